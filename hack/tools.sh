@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# Installs pinned tools into .tools/bin, and their data into .tools/share.
+# A tool is installed again only when its pin changes.
+#
+#   hack/tools.sh NAME...
+#
+# NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
+# kubernetes or lint. Versions not below are in hack/tools/*/go.mod.
+set -euo pipefail
+
+controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
+crossplane_cli=github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
+metallb_version=v0.16.2
+kubernetes_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0)
+lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
+# Crossplane needs a newer Go than this project. The go command fetches it.
+toolchain=go1.27.3
+
+cd "$(dirname "$0")/.."
+tools=$PWD/.tools
+bin=$tools/bin
+export CGO_ENABLED=0 GOBIN=$bin
+unset GOOS GOARCH
+
+# once FILE PIN COMMAND... runs COMMAND unless it has already made FILE from PIN.
+once() {
+	local file=$1 pin=$2 stamp
+	stamp=$tools/pins/$(basename "$file")
+	shift 2
+	if [[ -e $file && -e $stamp && $(<"$stamp") == "$pin" ]]; then
+		return
+	fi
+	echo "Installing ${file#"$PWD"/}" >&2
+	rm -f "$stamp"
+	"$@"
+	echo "$pin" >"$stamp"
+}
+
+newer_go() { GOTOOLCHAIN=$toolchain go "$@"; }
+
+module_pin() { echo "$toolchain $(cksum <"hack/tools/$1/go.mod")"; }
+
+# share NAME DIR copies a folder out of the read-only module cache.
+share() {
+	rm -rf "$tools/share/$1"
+	cp -R "$2" "$tools/share/$1"
+	chmod -R u+w "$tools/share/$1"
+}
+
+# Core's go.mod has a replace, which rules out go install.
+install_crossplane_core() {
+	local module=github.com/crossplane/crossplane/v2 dir
+	newer_go -C hack/tools/crossplane build -o "$bin/crossplane-core" $module/cmd/crossplane
+	dir=$(newer_go -C hack/tools/crossplane list -m -f '{{.Dir}}' $module)
+	share crossplane-crds "$dir/cluster/crds"
+	share crossplane-chart "$dir/cluster/charts/crossplane"
+}
+
+install_metallb() {
+	newer_go install go.universe.tf/metallb/controller@$metallb_version
+	mv "$bin/controller" "$bin/metallb-controller"
+	share metallb-crds "$(go env GOMODCACHE)/go.universe.tf/metallb@$metallb_version/config/crd/bases"
+}
+
+# conda DIR PACKAGE... installs conda-forge packages into DIR.
+conda() {
+	local dir=$1
+	shift
+	if ! command -v micromamba >/dev/null; then
+		echo "Cannot install $*: micromamba is not on PATH. See https://mamba.readthedocs.io." >&2
+		return 1
+	fi
+	micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$@"
+}
+
+# link SEARCH_PATH PROGRAM... links all the programs into .tools/bin, or none.
+link() {
+	local search=$1 program found paths=()
+	shift
+	for program; do
+		found=$(PATH=$search command -v "$program") || return 1
+		paths+=("$found")
+	done
+	for found in "${paths[@]}"; do
+		[[ $found -ef $bin/${found##*/} ]] || ln -sf "$found" "$bin/"
+	done
+}
+
+install_kubernetes() {
+	local programs=(etcd kube-apiserver kube-controller-manager kubectl helm)
+	if link "${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH" "${programs[@]}"; then
+		return
+	fi
+	once "$tools/kubernetes" "${kubernetes_packages[*]}" conda "$tools/kubernetes" "${kubernetes_packages[@]}"
+	link "$tools/kubernetes/bin" "${programs[@]}"
+}
+
+install_lint() {
+	once "$tools/lint" "${lint_packages[*]}" conda "$tools/lint" "${lint_packages[@]}"
+	link "$tools/lint/bin" golangci-lint actionlint
+}
+
+usage() {
+	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|lint}..." >&2
+	exit 2
+}
+
+(($#)) || usage
+mkdir -p "$bin" "$tools/pins" "$tools/share"
+for name; do
+	case $name in
+	controller-gen) once "$bin/controller-gen" $controller_gen go install $controller_gen ;;
+	crossplane) once "$bin/crossplane" "$toolchain $crossplane_cli" newer_go install $crossplane_cli ;;
+	crossplane-core) once "$bin/crossplane-core" "$(module_pin crossplane)" install_crossplane_core ;;
+	metallb) once "$bin/metallb-controller" "$toolchain $metallb_version" install_metallb ;;
+	peer)
+		once "$bin/function-go-templating" "$(module_pin peer)" \
+			newer_go -C hack/tools/peer build -o "$bin/" github.com/crossplane-contrib/function-go-templating
+		;;
+	kubernetes) install_kubernetes ;;
+	lint) install_lint ;;
+	*) usage ;;
+	esac
+done
