@@ -1,0 +1,79 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+    - uses: actions/checkout@v4
+    - uses: actions/setup-go@v5
+      with:
+        go-version-file: go.mod
+        cache-dependency-path: "**/go.sum"
+    - uses: mamba-org/setup-micromamba@v2
+    - uses: actions/cache@v4
+      with:
+        path: .tools
+        key: tools-${{ runner.arch }}-${{ hashFiles('hack/tools.sh', 'hack/tools/*/go.mod') }}
+    - name: Check that go.mod is tidy
+      run: for module in . test hack/image; do go -C "$module" mod tidy -diff; done
+    - run: make lint
+    # Ubuntu denies unprivileged users the namespaces that the suite runs in.
+    - run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+    - run: make test
+
+  dockerfile:
+    runs-on: ubuntu-24.04
+    steps:
+    - uses: actions/checkout@v4
+    - run: docker build --build-arg VERSION=v0.0.0-ci --tag runtime .
+    - run: docker run --rm --read-only runtime version | grep --fixed-strings v0.0.0-ci
+
+  package:
+    needs: [test, dockerfile]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      packages: write
+    steps:
+    - uses: actions/checkout@v4
+    - uses: actions/setup-go@v5
+      with:
+        go-version-file: go.mod
+        cache-dependency-path: "**/go.sum"
+    - uses: actions/cache/restore@v4
+      with:
+        path: .tools
+        key: tools-${{ runner.arch }}-${{ hashFiles('hack/tools.sh', 'hack/tools/*/go.mod') }}
+    - name: Choose the registry and the version
+      run: |
+        version=v0.0.0-$(TZ=UTC git show --no-patch --format=%cd-%h --date=format-local:%Y%m%d%H%M%S)
+        if [[ $GITHUB_REF_TYPE == tag ]]; then version=$GITHUB_REF_NAME; fi
+        echo "VERSION=$version" >>"$GITHUB_ENV"
+        echo "REGISTRY=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" >>"$GITHUB_ENV"
+    - run: make package REGISTRY="$REGISTRY" VERSION="$VERSION"
+    - uses: actions/upload-artifact@v4
+      with:
+        name: packages
+        path: dist/*.xpkg
+        if-no-files-found: error
+    - if: github.event_name == 'push'
+      uses: docker/login-action@v3
+      with:
+        registry: ghcr.io
+        username: ${{ github.actor }}
+        password: ${{ secrets.GITHUB_TOKEN }}
+    - if: github.event_name == 'push'
+      name: Push
+      run: |
+        .tools/bin/crossplane xpkg push --package-files dist/function-amd64.xpkg,dist/function-arm64.xpkg "$REGISTRY/function-virtualcluster:$VERSION"
+        .tools/bin/crossplane xpkg push --package-files dist/configuration.xpkg "$REGISTRY/configuration-virtualcluster:$VERSION"

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Builds the Crossplane packages, with no Docker daemon:
+# DIST/function-ARCH.xpkg and DIST/configuration.xpkg.
+#
+#   REGISTRY  where they will be pushed; the Configuration looks for the function there
+#   VERSION   the tag they will be pushed with, a semantic version
+#   ARCHS     the architectures to build the function for
+#   DIST      the folder to write to
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+default_registry=ghcr.io/functionvirtualcluster
+REGISTRY=${REGISTRY:-$default_registry}
+VERSION=${VERSION:-v0.0.0-dev}
+ARCHS=${ARCHS-amd64 arm64}
+DIST=${DIST:-dist}
+
+fail() {
+	echo "$0: $*" >&2
+	exit 1
+}
+
+# Crossplane would accept either mistake here, and fail only at install.
+[[ $VERSION =~ ^v[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?$ ]] ||
+	fail "VERSION \"$VERSION\" must be a semantic version, such as v0.1.0"
+[[ $REGISTRY =~ ^([a-z0-9-]+(\.[a-z0-9-]+)+(:[0-9]+)?|[a-z0-9-]+:[0-9]+)(/[a-z0-9._-]+)*$ ]] ||
+	fail "REGISTRY \"$REGISTRY\" must be a host and a lower-case path, such as $default_registry"
+
+# function_name REGISTRY prints the name that Crossplane gives the function when
+# it installs it as a dependency: its repository, less the host, as a DNS label.
+function_name() {
+	local package=$1/function-virtualcluster
+	echo "${package#*/}" | cut -c 1-63 | tr './' '--' | tr -d _ | sed -e 's/^-*//' -e 's/-*$//'
+}
+
+xpkg() { .tools/bin/crossplane xpkg build --examples-root "$work/no-examples" "$@"; }
+
+build_function() {
+	local arch=$1
+	CGO_ENABLED=0 GOOS=linux GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o "$work/function" .
+	go -C hack/image run . -binary "$work/function" -arch "$arch" -version "$VERSION" -out "$work/image.tar"
+	xpkg --package-root package/function --embed-runtime-image-tarball "$work/image.tar" --package-file "$DIST/function-$arch.xpkg"
+	echo "$DIST/function-$arch.xpkg"
+}
+
+build_configuration() {
+	local file
+	mkdir "$work/configuration"
+	for file in package/configuration/*.yaml; do
+		sed -e "s|$default_registry/function-virtualcluster|$REGISTRY/function-virtualcluster|" \
+			-e "s|$(function_name $default_registry)|$(function_name "$REGISTRY")|" \
+			-e "s|\">=v0.0.0-dev\"|\">=$VERSION\"|" \
+			"$file" >"$work/configuration/${file##*/}"
+	done
+	xpkg --package-root "$work/configuration" --package-file "$DIST/configuration.xpkg"
+	echo "$DIST/configuration.xpkg"
+}
+
+hack/tools.sh crossplane
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$DIST" "$work/no-examples"
+
+for arch in $ARCHS; do
+	build_function "$arch"
+done
+build_configuration
