@@ -1,0 +1,52 @@
+// Package checkout finds the project's files and tools, and the packages that
+// hack/e2e.sh built from them.
+package checkout
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Path returns the absolute path of a file named from the checkout's root.
+func Path(elem ...string) string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "hack", "e2e.sh")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return filepath.Join(dir, filepath.Join(elem...))
+}
+
+// Tool returns the path of a program that hack/tools.sh installs.
+func Tool(name string) string {
+	return Path(".tools", "bin", name)
+}
+
+// Packages is one output of hack/package.sh.
+type Packages struct {
+	Dir      string
+	Registry string
+	Version  string
+}
+
+// BuiltPackages returns the packages that hack/e2e.sh built for this run.
+func BuiltPackages() (Packages, error) {
+	p := Packages{Dir: os.Getenv("DIST"), Registry: os.Getenv("REGISTRY"), Version: os.Getenv("VERSION")}
+	if p.Dir == "" || p.Registry == "" || p.Version == "" {
+		return Packages{}, errors.New("no packages were built: run this through hack/e2e.sh")
+	}
+	return p, nil
+}
+
+// Function returns the path of the function's package for an architecture.
+func (p Packages) Function(arch string) string {
+	return filepath.Join(p.Dir, "function-"+arch+".xpkg")
+}
+
+// Configuration returns the path of the Configuration's package.
+func (p Packages) Configuration() string {
+	return filepath.Join(p.Dir, "configuration.xpkg")
+}

@@ -1,0 +1,50 @@
+package e2e
+
+import (
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	const spec = `expose: {loadBalancer: {loadBalancerClass: %s}}`
+	unserved := newVirtualCluster(t, namespace, "unserved")
+	unserved.apply(spec, unservedClass)
+	waiting := unserved.waitOnlyService(unservedClass)
+
+	for name, lb := range map[string]stack.MetalLB{"blue": stack.Blue, "green": stack.Green} {
+		vc := newVirtualCluster(t, namespace, name)
+		vc.apply(spec, lb.Class)
+		xr := vc.waitReady()
+		service := vc.waitOnlyService(lb.Class)
+		if !lb.Pool.Contains(addressOf(service)) {
+			t.Errorf("%s has address %s, want one from %s", name, addressOf(service), lb.Pool)
+		}
+		equal(t, "URL", urlOf(service, 443), xr.Status.URL)
+		equal(t, "endpoints", []stack.Endpoint{{
+			Name:              "default",
+			Type:              "LoadBalancer",
+			Phase:             "Ready",
+			ServiceName:       service.Name,
+			LoadBalancerClass: lb.Class,
+			Port:              443,
+			Addresses:         []string{addressOf(service).String()},
+			URL:               urlOf(service, 443),
+		}}, xr.Status.Endpoints)
+		sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
+		equal(t, "tlsSANs", []string{addressOf(service).String()}, sans)
+	}
+
+	// Both controllers have now served a Service that is younger than this one.
+	unserved.reconcile()
+	xr := unserved.waitReason("EndpointsReady", "Pending")
+	equal(t, "unserved ingress", nil, unserved.waitOnlyService(unservedClass).Status.LoadBalancer.Ingress)
+	equal(t, "unserved URL", "", xr.Status.URL)
+	equal(t, "unserved Ready", metav1.ConditionFalse, xr.Condition("Ready").Status)
+	mentions(t, xr.Condition("EndpointsReady").Message, waiting.Name, unservedClass, "443")
+}

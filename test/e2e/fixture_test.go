@@ -1,0 +1,272 @@
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+const (
+	endpointLabel = stack.Group + "/endpoint"
+	unservedClass = "example.com/nobody"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func eventually(t *testing.T, try func() error) {
+	t.Helper()
+	must(t, stack.Eventually(t.Context(), try))
+}
+
+func equal[T any](t *testing.T, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s: -want, +got:\n%s", what, diff)
+	}
+}
+
+func mentions(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q does not mention %q", text, part)
+		}
+	}
+}
+
+func mergePatch(t *testing.T, object client.Object, patch string) {
+	t.Helper()
+	must(t, host.Client.Patch(t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// newNamespace returns a namespace with a name that is also free at cluster scope.
+func newNamespace(t *testing.T) string {
+	t.Helper()
+	name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(t.Name(), "Test"), "/", "-"))
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%.30s-", name)}}
+	must(t, host.Client.Create(t.Context(), namespace))
+	return namespace.Name
+}
+
+// A virtualCluster is a test's handle on one XR and what is composed for it.
+type virtualCluster struct {
+	client.ObjectKey
+
+	t *testing.T
+}
+
+func newVirtualCluster(t *testing.T, namespace, name string) virtualCluster {
+	t.Helper()
+	return virtualCluster{t: t, ObjectKey: client.ObjectKey{Namespace: namespace, Name: name}}
+}
+
+// apply sets the XR's spec, given as a format for YAML.
+func (v virtualCluster) apply(spec string, args ...any) {
+	v.t.Helper()
+	must(v.t, host.ApplyXR(v.t.Context(), v.ObjectKey, fmt.Sprintf(spec, args...)))
+}
+
+func (v virtualCluster) object() *unstructured.Unstructured {
+	return stack.Object(stack.XRKind, v.ObjectKey)
+}
+
+// reconcile returns once Crossplane has reconciled the XR again.
+func (v virtualCluster) reconcile() {
+	v.t.Helper()
+	must(v.t, host.Reconcile(v.t.Context(), v.ObjectKey))
+}
+
+func (v virtualCluster) waitUntil(check func(*stack.XR) error) *stack.XR {
+	v.t.Helper()
+	var xr *stack.XR
+	eventually(v.t, func() error {
+		var err error
+		if xr, err = host.GetXR(v.t.Context(), v.ObjectKey); err != nil {
+			return err
+		}
+		return check(xr)
+	})
+	return xr
+}
+
+// waitReady waits until all is well and no replacement is under way.
+func (v virtualCluster) waitReady() *stack.XR {
+	v.t.Helper()
+	return v.waitUntil(func(xr *stack.XR) error {
+		for _, endpoint := range xr.Status.Endpoints {
+			if endpoint.Phase != "Ready" {
+				return fmt.Errorf("an endpoint is not Ready: %+v", xr.Status)
+			}
+		}
+		return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
+	})
+}
+
+func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {
+	v.t.Helper()
+	return v.waitUntil(func(xr *stack.XR) error {
+		if c := xr.Condition(conditionType); c.Reason != reason || c.ObservedGeneration != xr.Generation {
+			return fmt.Errorf("%s is not %s at generation %d: %+v", conditionType, reason, xr.Generation, xr.Status)
+		}
+		return nil
+	})
+}
+
+func (v virtualCluster) waitPhase(phase string) *stack.XR {
+	v.t.Helper()
+	return v.waitUntil(func(xr *stack.XR) error {
+		if len(xr.Status.Endpoints) == 0 || xr.Status.Endpoints[0].Phase != phase {
+			return fmt.Errorf("the endpoint is not %s: %+v", phase, xr.Status)
+		}
+		return nil
+	})
+}
+
+// services returns the Services of the XR's default load balancer, terminating or not.
+func (v virtualCluster) services() []corev1.Service {
+	v.t.Helper()
+	var list corev1.ServiceList
+	must(v.t, host.Client.List(v.t.Context(), &list, client.InNamespace(v.Namespace),
+		client.MatchingLabels{endpointLabel: "default", "crossplane.io/composite": v.Name}))
+	return list.Items
+}
+
+// waitOnlyService waits until the default load balancer has one Service, and that of a class.
+func (v virtualCluster) waitOnlyService(class string) *corev1.Service {
+	v.t.Helper()
+	var services []corev1.Service
+	eventually(v.t, func() error {
+		services = v.services()
+		if len(services) != 1 || classOf(&services[0]) != class || services[0].DeletionTimestamp != nil {
+			return fmt.Errorf("want one live Service of class %q, have %v", class, describe(services))
+		}
+		return nil
+	})
+	return &services[0]
+}
+
+// waitAddress waits until a Service of the default load balancer has an address from a MetalLB.
+func (v virtualCluster) waitAddress(lb stack.MetalLB) *corev1.Service {
+	v.t.Helper()
+	var found corev1.Service
+	eventually(v.t, func() error {
+		services := v.services()
+		for _, found = range services {
+			if lb.Pool.Contains(addressOf(&found)) {
+				return nil
+			}
+		}
+		return fmt.Errorf("no address from %s among %v", lb.Pool, describe(services))
+	})
+	return &found
+}
+
+func (v virtualCluster) cluster() *unstructured.Unstructured {
+	v.t.Helper()
+	cluster := stack.Object(standin.ClusterKind, v.ObjectKey)
+	must(v.t, host.Client.Get(v.t.Context(), v.ObjectKey, cluster))
+	return cluster
+}
+
+func (v virtualCluster) secret(name string) *corev1.Secret {
+	v.t.Helper()
+	secret := &corev1.Secret{}
+	must(v.t, host.Client.Get(v.t.Context(), client.ObjectKey{Namespace: v.Namespace, Name: name}, secret))
+	return secret
+}
+
+func (v virtualCluster) kubeconfig() []byte {
+	v.t.Helper()
+	return v.secret(v.Name + "-kubeconfig").Data["value"]
+}
+
+// settled returns a namespace's composed objects, once reconciling its XRs changes none.
+func settled(t *testing.T, vcs ...virtualCluster) map[string]stack.Revision {
+	t.Helper()
+	var revisions map[string]stack.Revision
+	eventually(t, func() error {
+		before := composed(t, vcs[0].Namespace)
+		for _, vc := range vcs {
+			vc.reconcile()
+		}
+		revisions = composed(t, vcs[0].Namespace)
+		if diff := cmp.Diff(before, revisions); diff != "" {
+			return errors.New("composed objects keep changing:\n" + diff)
+		}
+		return nil
+	})
+	return revisions
+}
+
+func composed(t *testing.T, namespace string) map[string]stack.Revision {
+	t.Helper()
+	revisions, err := host.Composed(t.Context(), namespace)
+	must(t, err)
+	return revisions
+}
+
+// stillLive fails the test if a Service has been deleted or made anew.
+func stillLive(t *testing.T, service *corev1.Service) {
+	t.Helper()
+	var now corev1.Service
+	must(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(service), &now))
+	if now.UID != service.UID || now.DeletionTimestamp != nil {
+		t.Fatalf("Service %s was deleted", service.Name)
+	}
+}
+
+func classOf(service *corev1.Service) string {
+	if service.Spec.LoadBalancerClass == nil {
+		return ""
+	}
+	return *service.Spec.LoadBalancerClass
+}
+
+// addressOf returns the zero address for a Service that has none.
+func addressOf(service *corev1.Service) netip.Addr {
+	if len(service.Status.LoadBalancer.Ingress) == 0 {
+		return netip.Addr{}
+	}
+	return netip.MustParseAddr(service.Status.LoadBalancer.Ingress[0].IP)
+}
+
+func urlOf(service *corev1.Service, port int) string {
+	return fmt.Sprintf("https://%s:%d", addressOf(service), port)
+}
+
+func describe(services []corev1.Service) []string {
+	lines := make([]string, len(services))
+	for i, s := range services {
+		lines[i] = fmt.Sprintf("{%s class=%q address=%s deleted=%t}", s.Name, classOf(&s), addressOf(&s), s.DeletionTimestamp != nil)
+	}
+	return lines
+}
+
+// waitRefused waits until the API server refuses a request, which shows that new
+// admission rules are in force.
+func waitRefused(t *testing.T, message string, request func() error) {
+	t.Helper()
+	eventually(t, func() error {
+		if err := request(); err == nil || !strings.Contains(err.Error(), message) {
+			return errors.Join(fmt.Errorf("want a refusal that mentions %q", message), err)
+		}
+		return nil
+	})
+}

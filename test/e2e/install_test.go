@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+func TestCrossplaneIsNotAnAdministrator(t *testing.T) {
+	t.Parallel()
+	cases := map[string]struct {
+		group, resource string
+		want            bool
+	}{
+		"OurClusterRole": {group: "k3k.io", resource: "clusters", want: true},
+		"ItsChart":       {resource: "services", want: true},
+		"NothingElse":    {resource: "pods"},
+	}
+	for name, tc := range cases {
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User:               "system:serviceaccount:" + stack.CrossplaneNamespace + ":crossplane",
+			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "create", Group: tc.group, Resource: tc.resource},
+		}}
+		must(t, host.Client.Create(t.Context(), review))
+		equal(t, name, tc.want, review.Status.Allowed)
+	}
+}
+
+func TestRuntimeConfigReachesTheDependency(t *testing.T) {
+	t.Parallel()
+	deployment := host.Function.Deployment
+	equal(t, "replicas", 2, *deployment.Spec.Replicas)
+	if resources := deployment.Spec.Template.Spec.Containers[0].Resources; resources.Requests.Cpu().IsZero() || resources.Limits.Memory().IsZero() {
+		t.Errorf("no CPU request or no memory limit in %v", resources)
+	}
+}
+
+func TestProbesAnswerWithoutACertificate(t *testing.T) {
+	t.Parallel()
+	container := host.Function.Deployment.Spec.Template.Spec.Containers[0]
+	ports := map[string]int32{}
+	for _, port := range container.Ports {
+		ports[port.Name] = port.ContainerPort
+	}
+	for name, probe := range map[string]*corev1.Probe{"liveness": container.LivenessProbe, "readiness": container.ReadinessProbe} {
+		if probe == nil || probe.HTTPGet == nil {
+			t.Fatalf("no HTTP %s probe", name)
+		}
+		equal(t, name+" port", 8080, ports[probe.HTTPGet.Port.String()])
+		// Another test may be restarting the function.
+		eventually(t, func() error {
+			_, err := stack.Fetch(t.Context(), http.DefaultClient, "http://"+stack.FunctionHTTPAddress+probe.HTTPGet.Path)
+			return err
+		})
+	}
+}
+
+func TestPodMeetsTheRestrictedStandard(t *testing.T) {
+	t.Parallel()
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: newNamespace(t)}}
+	mergePatch(t, namespace, `{"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}`)
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: "function"},
+		Spec:       *host.Function.Deployment.Spec.Template.Spec.DeepCopy(),
+	}
+	pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "", ""
+
+	lax := pod.DeepCopy()
+	lax.Spec.Containers[0].SecurityContext = nil
+	waitRefused(t, "violates PodSecurity", func() error { return host.Client.Create(t.Context(), lax.DeepCopy(), client.DryRunAll) })
+	must(t, host.Client.Create(t.Context(), pod, client.DryRunAll))
+}

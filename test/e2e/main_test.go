@@ -1,0 +1,42 @@
+// Package e2e tests the installed packages on a real control plane. Run it with
+// hack/e2e.sh. The tests share one stack, and each has a namespace of its own.
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"log"
+	"testing"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+var host *stack.Stack
+
+func TestMain(m *testing.M) {
+	err := stack.Run(context.Background(), func(_ context.Context, s *stack.Stack) error {
+		host = s
+		if m.Run() != 0 {
+			return errors.New("tests failed")
+		}
+		return checkFunctionLog()
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func checkFunctionLog() error {
+	text, err := host.Function.Log()
+	if err != nil {
+		return err
+	}
+	// The second is "-----BEGIN" in base64, as in a kubeconfig.
+	for _, forbidden := range []string{"-----BEGIN", "LS0tLS1CRUdJT", "panic"} {
+		if bytes.Contains(text, []byte(forbidden)) {
+			return errors.New("the function's log contains " + forbidden)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+const existingCluster = `
+apiVersion: k3k.io/v1beta1
+kind: Cluster
+metadata: {name: guest, namespace: %s}
+spec:
+  mode: virtual
+  servers: 3
+  version: v1.33.1-k3s1
+  serverArgs: [--disable=traefik]
+  tlsSANs: [old.example.com]
+`
+
+func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	must(t, host.Apply(t.Context(), fmt.Sprintf(existingCluster, vc.Namespace)))
+	var before *unstructured.Unstructured
+	eventually(t, func() error {
+		before = vc.cluster()
+		if phase, _, _ := unstructured.NestedString(before.Object, "status", "phase"); phase != "Ready" {
+			return fmt.Errorf("the Cluster is %q", phase)
+		}
+		return nil
+	})
+	untouched := func() *stack.XR {
+		t.Helper()
+		vc.reconcile()
+		xr := vc.waitUntil(func(xr *stack.XR) error {
+			if xr.Condition("SpecValid").Status != metav1.ConditionFalse {
+				return fmt.Errorf("not refused: %+v", xr.Status)
+			}
+			return nil
+		})
+		equal(t, "Cluster", before, vc.cluster())
+		equal(t, "composed objects", 0, len(composed(t, vc.Namespace)))
+		return xr
+	}
+
+	const spec = `{mode: virtual, servers: %d, version: v1.33.1+k3s1, serverArgs: [--disable=traefik], tlsSANs: [%s], %s}`
+	vc.apply(spec, 1, "", "")
+	vc.waitReason("SpecValid", "NameInUse")
+	mentions(t, untouched().Condition("SpecValid").Message, stack.Group+"/adopt")
+
+	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"`+stack.Group+`/adopt": "true"}}}`)
+	mentions(t, untouched().Condition("SpecValid").Message, "servers", "old.example.com")
+
+	vc.apply(spec, 3, "old.example.com", "")
+	xr := vc.waitReady()
+	adopted := vc.cluster()
+	equal(t, "UID", before.GetUID(), adopted.GetUID())
+	equal(t, "spec", before.Object["spec"], adopted.Object["spec"])
+	if !metav1.IsControlledBy(adopted, xr) {
+		t.Errorf("the XR does not control the Cluster, whose owners are %v", adopted.GetOwnerReferences())
+	}
+
+	vc.apply(spec, 3, "old.example.com", "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
+	vc.waitReady()
+	sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
+	equal(t, "tlsSANs", []string{"old.example.com", addressOf(vc.waitAddress(stack.Blue)).String()}, sans)
+}
+
+func TestExistingSecretIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: vc.Namespace, Name: "guest-kubeconfig"},
+		StringData: map[string]string{"value": "somebody else's"},
+	}
+	must(t, host.Client.Create(t.Context(), secret))
+
+	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
+	mentions(t, vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message, secret.Name)
+	equal(t, "resourceVersion", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
+
+	must(t, host.Client.Delete(t.Context(), secret))
+	vc.reconcile()
+	vc.waitReady()
+}
+
+func TestDeletionLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	const spec = `
+expose:
+  loadBalancer: {loadBalancerClass: %s}
+  additionalLoadBalancers: [{name: second, loadBalancerClass: example.com/green}]`
+	vc.apply(spec, stack.Blue.Class)
+	vc.waitReady()
+	// Mid-replacement is when the XR has the most to lose track of.
+	vc.apply(spec, stack.Green.Class)
+	vc.waitPhase("Draining")
+	equal(t, "composed objects", 5, len(composed(t, vc.Namespace)))
+
+	must(t, host.Client.Delete(t.Context(), vc.object()))
+	eventually(t, func() error {
+		left, err := host.List(t.Context(), vc.Namespace, stack.XRKind, standin.ClusterKind,
+			corev1.SchemeGroupVersion.WithKind("Service"),
+			corev1.SchemeGroupVersion.WithKind("Secret"),
+			discoveryv1.SchemeGroupVersion.WithKind("EndpointSlice"))
+		if len(left) > 0 {
+			return fmt.Errorf("%d objects are left, such as %s %s", len(left), left[0].GetKind(), left[0].GetName())
+		}
+		return err
+	})
+}

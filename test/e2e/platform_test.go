@@ -1,0 +1,187 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+const composition = `
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: {name: %s}
+spec:
+  compositeTypeRef: {apiVersion: virtualcluster.fn.crossplane.io/v1alpha1, kind: VirtualCluster}
+  mode: Pipeline
+  pipeline:
+  - step: virtualcluster
+    functionRef: {name: %s}
+    input: {apiVersion: virtualcluster.fn.crossplane.io/v1alpha1, kind: Input, %s}
+`
+
+// applyComposition sets a Composition's Input, given as a format for YAML.
+func applyComposition(t *testing.T, name, input string, args ...any) {
+	t.Helper()
+	must(t, host.Apply(t.Context(), fmt.Sprintf(composition, name, host.Function.Name, fmt.Sprintf(input, args...))))
+}
+
+func TestEditingAProfileMovesAFleet(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	const input = `profiles: [{name: internal, loadBalancer: {loadBalancerClass: %s, replacement: {drainPeriod: 10s}}}]`
+	applyComposition(t, namespace, input, stack.Blue.Class)
+	fleet := make([]virtualCluster, 20)
+	for i := range fleet {
+		fleet[i] = newVirtualCluster(t, namespace, fmt.Sprintf("guest-%d", i))
+		fleet[i].apply(`{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {profile: internal}}}`, namespace)
+	}
+	want := map[string][]string{}
+	for _, vc := range fleet {
+		vc.waitReady()
+		want[vc.Name] = []string{urlOf(vc.waitAddress(stack.Blue), 443)}
+	}
+
+	stop := recordURLs(t, namespace)
+	defer stop()
+	applyComposition(t, namespace, input, stack.Green.Class)
+	eventually(t, func() error { return movedToGreen(t, namespace) })
+	for _, vc := range fleet {
+		vc.waitOnlyService(stack.Green.Class)
+		vc.waitReady()
+		want[vc.Name] = append(want[vc.Name], urlOf(vc.waitAddress(stack.Green), 443))
+	}
+	equal(t, "every URL that each XR showed", want, stop())
+}
+
+// movedToGreen also fails the test if an XR's URL leads to no live Service.
+func movedToGreen(t *testing.T, namespace string) error {
+	t.Helper()
+	xrs, err := host.ListXRs(t.Context(), namespace)
+	must(t, err)
+	var services corev1.ServiceList
+	must(t, host.Client.List(t.Context(), &services, client.InNamespace(namespace), client.HasLabels{endpointLabel}))
+	live, blue := map[string]bool{}, 0
+	for _, service := range services.Items {
+		live[urlOf(&service, 443)] = service.DeletionTimestamp == nil
+		if classOf(&service) == stack.Blue.Class {
+			blue++
+		}
+	}
+	for _, xr := range xrs {
+		if !live[xr.Status.URL] {
+			t.Fatalf("no live Service is behind %s's URL %q", xr.Name, xr.Status.URL)
+		}
+	}
+	if blue > 0 {
+		return fmt.Errorf("%d Services of the old class are left", blue)
+	}
+	return nil
+}
+
+// recordURLs watches every write to a namespace's XRs. The returned function stops
+// it, and gives the URLs that each XR went through.
+func recordURLs(t *testing.T, namespace string) func() map[string][]string {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(stack.XRKind)
+	watch, err := host.Client.Watch(ctx, &list, client.InNamespace(namespace))
+	must(t, err)
+
+	urls := map[string][]string{}
+	var recorder sync.WaitGroup
+	recorder.Go(func() {
+		for event := range watch.ResultChan() {
+			if xr, ok := event.Object.(*unstructured.Unstructured); ok {
+				url, _, _ := unstructured.NestedString(xr.Object, "status", "url")
+				urls[xr.GetName()] = slices.Compact(append(urls[xr.GetName()], url))
+			}
+		}
+		if ctx.Err() == nil {
+			t.Error("the watch ended early")
+		}
+	})
+	return func() map[string][]string {
+		cancel()
+		recorder.Wait()
+		return urls
+	}
+}
+
+func TestTighteningThePolicyDeletesNothing(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	const input = `policy: {enforcement: %s, allowedClasses: [%s]}`
+	applyComposition(t, vc.Namespace, input, "Deny", `"example.com/*"`)
+	vc.apply(`{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`, vc.Namespace)
+	url := vc.waitReady().Status.URL
+	before := settled(t, vc)
+	equal(t, "composed objects", 3, len(before))
+
+	steps := []struct {
+		enforcement, reason string
+		status              metav1.ConditionStatus
+	}{
+		{"Warn", "ValidWithWarnings", metav1.ConditionTrue},
+		{"Deny", "PolicyViolation", metav1.ConditionFalse},
+	}
+	for _, step := range steps {
+		applyComposition(t, vc.Namespace, input, step.enforcement, stack.Green.Class)
+		vc.waitReason("SpecValid", step.reason)
+		vc.reconcile()
+		xr := vc.waitReason("SpecValid", step.reason)
+		equal(t, "SpecValid under "+step.enforcement, step.status, xr.Condition("SpecValid").Status)
+		mentions(t, xr.Condition("SpecValid").Message, stack.Blue.Class, stack.Green.Class)
+		equal(t, "URL under "+step.enforcement, url, xr.Status.URL)
+		equal(t, "composed objects under "+step.enforcement, before, composed(t, vc.Namespace))
+	}
+}
+
+const application = `
+apiVersion: v1
+kind: Service
+metadata:
+  name: %s
+  namespace: %s
+  annotations: {metallb.io/allow-shared-ip: %s, metallb.io/loadBalancerIPs: %s}
+spec:
+  type: LoadBalancer
+  loadBalancerClass: example.com/blue
+  selector: {app: web}
+  ports: [{port: 443}]
+`
+
+func TestApplicationSharesTheAddress(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(`
+expose:
+  loadBalancer:
+    loadBalancerClass: example.com/blue
+    serverPort: 8888
+    annotations: {metallb.io/allow-shared-ip: %s}`, vc.Namespace)
+	url := vc.waitReady().Status.URL
+	api := vc.waitAddress(stack.Blue)
+
+	must(t, host.Apply(t.Context(), fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))))
+	eventually(t, func() error {
+		var web corev1.Service
+		must(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: "web"}, &web))
+		if addressOf(&web) != addressOf(api) {
+			return fmt.Errorf("the application has address %s, want %s", addressOf(&web), addressOf(api))
+		}
+		return nil
+	})
+	vc.reconcile()
+	equal(t, "URL", url, vc.waitReady().Status.URL)
+	stillLive(t, api)
+}

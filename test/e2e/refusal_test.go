@@ -1,0 +1,34 @@
+package e2e
+
+import (
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+func TestBadEditDeletesNothing(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
+	url := vc.waitReady().Status.URL
+	service := vc.waitOnlyService(stack.Blue.Class)
+	before := settled(t, vc)
+	equal(t, "composed objects", 3, len(before))
+
+	// Taken at its word, this asks for a class-less load balancer in place of ours.
+	vc.apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/blue}}`)
+	vc.waitReason("SpecValid", "InvalidSpec")
+	vc.reconcile()
+	xr := vc.waitReason("SpecValid", "InvalidSpec")
+	equal(t, "SpecValid", metav1.ConditionFalse, xr.Condition("SpecValid").Status)
+	mentions(t, xr.Condition("SpecValid").Message, "loadBalancerKlass", "loadBalancerClass")
+	equal(t, "Ready", metav1.ConditionTrue, xr.Condition("Ready").Status)
+	equal(t, "URL", url, xr.Status.URL)
+	equal(t, "composed objects", before, composed(t, vc.Namespace))
+
+	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}`)
+	equal(t, "URL after the fix", urlOf(service, 8888), vc.waitReady().Status.URL)
+	stillLive(t, service)
+}

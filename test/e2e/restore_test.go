@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+// restoreWithoutOwner pauses an XR, and makes its Service anew as a backup tool does.
+func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Service {
+	t := vc.t
+	t.Helper()
+	setPaused(vc, true)
+	vc.waitReason("Synced", "ReconcilePaused")
+	must(t, host.Client.Delete(t.Context(), service))
+
+	restored := &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, Name: service.Name, Labels: service.Labels, Annotations: service.Annotations},
+		Spec:       *service.Spec.DeepCopy(),
+	}
+	restored.Spec.ClusterIP, restored.Spec.ClusterIPs, restored.Spec.Ports[0].NodePort = "", nil, 0
+	eventually(t, func() error { return host.Client.Create(t.Context(), restored, client.FieldOwner("restore")) })
+	return vc.waitAddress(stack.Blue)
+}
+
+func setPaused(vc virtualCluster, paused bool) {
+	vc.t.Helper()
+	mergePatch(vc.t, vc.object(), fmt.Sprintf(`{"metadata": {"annotations": {"crossplane.io/paused": "%t"}}}`, paused))
+}
+
+func TestRestoredServiceIsOwnedAgain(t *testing.T) {
+	t.Parallel()
+	vc, original := startOnBlue(t)
+	restored := restoreWithoutOwner(vc, original)
+
+	setPaused(vc, false)
+	settled(t, vc)
+	xr := vc.waitReady()
+	stillLive(t, restored)
+	equal(t, "URL", urlOf(restored, 443), xr.Status.URL)
+	if service := vc.waitOnlyService(stack.Blue.Class); !metav1.IsControlledBy(service, xr) {
+		t.Errorf("the XR does not control the Service, whose owners are %v", service.OwnerReferences)
+	}
+}
+
+// Crossplane forgets an ownerless resource that a function drops, and does not delete it.
+func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
+	t.Parallel()
+	for _, strategy := range []string{"Overlap", "Recreate"} {
+		t.Run(strategy, func(t *testing.T) {
+			t.Parallel()
+			vc, original := startOnBlue(t)
+			restoreWithoutOwner(vc, original)
+
+			vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: %s, drainPeriod: %s}}}`, strategy, shortDrain)
+			setPaused(vc, false)
+			vc.waitOnlyService(stack.Green.Class)
+			equal(t, "URL", urlOf(vc.waitAddress(stack.Green), 443), vc.waitReady().Status.URL)
+		})
+	}
+}
+
+func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
+	t.Parallel()
+	vc, service := startOnBlue(t)
+	before := settled(t, vc)
+	equal(t, "composed objects", 3, len(before))
+
+	must(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	eventually(t, func() error {
+		if _, err := host.GetXR(t.Context(), vc.ObjectKey); !apierrors.IsNotFound(err) {
+			return fmt.Errorf("XR %s is not gone", vc.ObjectKey)
+		}
+		return nil
+	})
+	equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))
+
+	vc.apply(classSpec, stack.Blue.Class, shortDrain)
+	equal(t, "URL", urlOf(service, 443), vc.waitReady().Status.URL)
+	after := composed(t, vc.Namespace)
+	equal(t, "composed objects", len(before), len(after))
+	for name, revision := range before {
+		equal(t, "UID of "+name, revision.UID, after[name].UID)
+	}
+}

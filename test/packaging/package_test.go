@@ -1,0 +1,121 @@
+package packaging
+
+import (
+	"debug/elf"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+)
+
+func TestImageIsStaticStrippedAndNotRoot(t *testing.T) {
+	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
+		t.Run(arch, func(t *testing.T) {
+			img := openPackage(t, packages.Function(arch))
+			config, err := img.ConfigFile()
+			must(t, err)
+			equal(t, "platform", "linux/"+arch, config.Platform().String())
+			equal(t, "user", "65532:65532", config.Config.User)
+
+			program, err := checkout.ExtractEntrypoint(img, t.TempDir())
+			must(t, err)
+			binary, err := elf.Open(program)
+			must(t, err)
+			defer binary.Close()
+			equal(t, "machine", machine, binary.Machine)
+			for _, section := range []string{".interp", ".dynamic", ".symtab", ".debug_info"} {
+				if binary.Section(section) != nil {
+					t.Errorf("the program has a %s section", section)
+				}
+			}
+			equal(t, "kinds", []string{"Function", "CustomResourceDefinition"}, kinds(contents(t, packages.Function(arch))))
+		})
+	}
+}
+
+func TestPackagedProgramKnowsItsVersion(t *testing.T) {
+	if out := string(run(t, "", nil, packagedProgram(t), "version")); !strings.Contains(out, packages.Version) {
+		t.Errorf("version printed %q, want %s", out, packages.Version)
+	}
+}
+
+func TestConfigurationFollowsTheRegistry(t *testing.T) {
+	cases := map[string]struct{ registry, functionName string }{
+		"Default":     {"ghcr.io/functionvirtualcluster", "functionvirtualcluster-function-virtualcluster"},
+		"HostOnly":    {"localhost:5000", "function-virtualcluster"},
+		"Punctuation": {"registry.example.com/acme.corp/team_a", "acme-corp-teama-function-virtualcluster"},
+		"CutAt63":     {"registry.example.com/" + strings.Repeat("a", 53), strings.Repeat("a", 53) + "-function"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			built := checkout.Packages{Dir: t.TempDir()}
+			run(t, "", []string{"REGISTRY=" + tc.registry, "VERSION=v1.2.3", "DIST=" + built.Dir, "ARCHS="}, checkout.Path("hack", "package.sh"))
+			objects := contents(t, built.Configuration())
+			if want := "Configuration Composition CompositeResourceDefinition"; strings.Join(kinds(objects), " ") != want {
+				t.Fatalf("the package holds %v, want %s", kinds(objects), want)
+			}
+
+			dependsOn, _, _ := unstructured.NestedSlice(objects[0].Object, "spec", "dependsOn")
+			equal(t, "dependsOn", []any{map[string]any{
+				"apiVersion": "pkg.crossplane.io/v1",
+				"kind":       "Function",
+				"package":    tc.registry + "/function-virtualcluster",
+				"version":    ">=v1.2.3",
+			}}, dependsOn)
+			pipeline, _, _ := unstructured.NestedSlice(objects[1].Object, "spec", "pipeline")
+			step, _ := pipeline[0].(map[string]any)
+			equal[any](t, "functionRef", map[string]any{"name": tc.functionName}, step["functionRef"])
+		})
+	}
+}
+
+func TestPackagingRefusesWhatWouldNotInstall(t *testing.T) {
+	for _, setting := range []string{"VERSION=latest", "REGISTRY=acme", "REGISTRY=ghcr.io/Acme"} {
+		cmd := exec.CommandContext(t.Context(), checkout.Path("hack", "package.sh"))
+		cmd.Env = append(os.Environ(), "DIST="+t.TempDir(), "ARCHS=", setting)
+		variable, _, _ := strings.Cut(setting, "=")
+		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), variable) {
+			t.Errorf("%s: want a refusal that names the variable, got error %v and output %q", setting, err, out)
+		}
+	}
+}
+
+func TestDockerfileBuildsAsTheScriptDoes(t *testing.T) {
+	dockerfile := read(t, checkout.Path("Dockerfile"))
+	build := regexp.MustCompile(`(?m)^\s*(.*) GOARCH=\S+ (go build .*) -o \S+ \.$`)
+	want, got := build.FindStringSubmatch(read(t, checkout.Path("hack", "package.sh"))), build.FindStringSubmatch(dockerfile)
+	if want == nil || got == nil {
+		t.Fatalf("cannot find both build commands: the script has %q, the Dockerfile %q", want, got)
+	}
+	equal(t, "environment and flags", want[1:], got[1:])
+
+	config, err := openPackage(t, packages.Function("amd64")).ConfigFile()
+	must(t, err)
+	for _, line := range []string{"USER " + config.Config.User, `ENTRYPOINT ["` + config.Config.Entrypoint[0] + `"]`} {
+		if !strings.Contains(dockerfile, "\n"+line+"\n") {
+			t.Errorf("the Dockerfile lacks %s", line)
+		}
+	}
+}
+
+func contents(t *testing.T, file string) []*unstructured.Unstructured {
+	t.Helper()
+	stream, err := checkout.ReadImageFile(openPackage(t, file), "/package.yaml")
+	must(t, err)
+	objects, err := checkout.ParseObjects(stream)
+	must(t, err)
+	return objects
+}
+
+func kinds(objects []*unstructured.Unstructured) []string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.GetKind()
+	}
+	return names
+}

@@ -1,0 +1,63 @@
+package packaging
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+)
+
+func TestOfficialRenderAgrees(t *testing.T) {
+	program := packagedProgram(t)
+	address := serve(t, program)
+	for _, e := range examples(t) {
+		t.Run(e.name, func(t *testing.T) {
+			ours := run(t, t.TempDir(), nil, program, e.renderArgs()...)
+			official := run(t, t.TempDir(), nil, checkout.Tool("crossplane"), append(e.renderArgs(),
+				"--crossplane-binary", checkout.Tool("crossplane-core"),
+				"--function-annotations", "render.crossplane.io/runtime=Development",
+				"--function-annotations", "render.crossplane.io/runtime-development-target="+address,
+			)...)
+			// Crossplane's render has no --now, so the two runs read the clock a moment apart.
+			if e.now() != "" {
+				timestamp := regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
+				ours, official = timestamp.ReplaceAll(ours, []byte("TIME")), timestamp.ReplaceAll(official, []byte("TIME"))
+			}
+
+			wantXR, wantComposed := parseRender(t, official)
+			gotXR, gotComposed := parseRender(t, ours)
+			equal(t, "XR status", wantXR.Object["status"], gotXR.Object["status"])
+			equal(t, "composed resources", wantComposed, gotComposed)
+		})
+	}
+}
+
+func parseRender(t *testing.T, output []byte) (*unstructured.Unstructured, []*unstructured.Unstructured) {
+	t.Helper()
+	objects, err := checkout.ParseObjects(output)
+	must(t, err)
+	if len(objects) < 2 || objects[0].Object["status"] == nil {
+		t.Fatalf("want an XR with status, then its resources, got:\n%s", output)
+	}
+	return objects[0], objects[1:]
+}
+
+// serve runs the function on a free loopback port. Crossplane waits for it to listen.
+func serve(t *testing.T, program string) string {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	must(t, err)
+	address := listener.Addr().String()
+	must(t, listener.Close())
+
+	cmd := exec.CommandContext(t.Context(), program, "--insecure", "--address", address, "--metrics-address", "")
+	cmd.Stderr = os.Stderr
+	must(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // The test's context has killed it by then.
+	return address
+}

@@ -1,0 +1,149 @@
+package stack
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+)
+
+// CrossplaneNamespace is where Crossplane and its functions are installed.
+const CrossplaneNamespace = "crossplane-system"
+
+const (
+	clientCertificateSecret = "crossplane-tls-client"
+	crossplaneMetricsPort   = "8090"
+	crossplaneHealthPort    = "8091"
+)
+
+func (s *Stack) startCrossplane(ctx context.Context) error {
+	if err := s.applyChartRBAC(ctx); err != nil {
+		return err
+	}
+	core, err := s.serviceAccountKubeconfig(ctx, "crossplane")
+	if err != nil {
+		return err
+	}
+	// This can lose a race with role aggregation or with discovery.
+	if err := Eventually(ctx, func() error {
+		_, err := output(tool(ctx, core, "crossplane-core", "core", "init",
+			"--enable-webhooks=false",
+			"--cr-ds-path", checkout.Path(".tools", "share", "crossplane-crds"),
+			"--tlsca-secret-name", "crossplane-root-ca",
+			"--tls-client-secret-name", clientCertificateSecret,
+		))
+		return err
+	}); err != nil {
+		return err
+	}
+	return errors.Join(s.startRBACManager(ctx), s.startCore(ctx, core))
+}
+
+// applyChartRBAC gives Crossplane what its Helm chart does, and nothing more.
+func (s *Stack) applyChartRBAC(ctx context.Context) error {
+	chart, err := output(tool(ctx, s.Kubeconfig, "helm", "template", "crossplane",
+		checkout.Path(".tools", "share", "crossplane-chart"), "--namespace", CrossplaneNamespace))
+	if err != nil {
+		return err
+	}
+	objects, err := checkout.ParseObjects(chart)
+	if err != nil {
+		return err
+	}
+	if err := s.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: CrossplaneNamespace}}); err != nil {
+		return err
+	}
+	for _, object := range objects {
+		switch object.GetKind() {
+		case "ServiceAccount", "ClusterRole", "ClusterRoleBinding":
+			if err := s.Client.Create(ctx, object); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Stack) startRBACManager(ctx context.Context) error {
+	kubeconfig, err := s.serviceAccountKubeconfig(ctx, "rbac-manager")
+	if err != nil {
+		return err
+	}
+	return s.daemon("crossplane-rbac", tool(ctx, kubeconfig, "crossplane-core", "rbac", "start",
+		"--provider-clusterrole", "crossplane:allowed-provider-permissions"))
+}
+
+func (s *Stack) startCore(ctx context.Context, kubeconfig string) error {
+	certificates, err := s.mountSecret(ctx, clientCertificateSecret)
+	if err != nil {
+		return err
+	}
+	cache, err := s.writeState("xpkg-cache", nil)
+	if err != nil {
+		return err
+	}
+	if err := s.daemon("crossplane", tool(ctx, kubeconfig, "crossplane-core", "core", "start",
+		"--enable-webhooks=false",
+		"--tls-client-certs-dir", certificates,
+		"--tls-client-secret-name", clientCertificateSecret,
+		"--xpkg-cache-dir", cache,
+		"--metrics-port", crossplaneMetricsPort,
+		"--health-probe-port", crossplaneHealthPort,
+	)); err != nil {
+		return err
+	}
+	return waitForURL(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneHealthPort+"/readyz")
+}
+
+func (s *Stack) serviceAccountKubeconfig(ctx context.Context, name string) (string, error) {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: CrossplaneNamespace, Name: name}}
+	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
+	if err := s.Client.SubResource("token").Create(ctx, account, request); err != nil {
+		return "", err
+	}
+	return s.writeKubeconfig(name, request.Status.Token)
+}
+
+// mountSecret waits for one of Crossplane's TLS Secrets, and returns a folder of its keys.
+func (s *Stack) mountSecret(ctx context.Context, name string) (string, error) {
+	var secret corev1.Secret
+	if err := Eventually(ctx, func() error {
+		if err := s.Client.Get(ctx, client.ObjectKey{Namespace: CrossplaneNamespace, Name: name}, &secret); err != nil {
+			return err
+		}
+		if len(secret.Data[corev1.TLSCertKey]) == 0 {
+			return errors.New("no certificate yet in Secret " + name)
+		}
+		return nil
+	}); err != nil {
+		return "", err
+	}
+	return s.writeState(name, secret.Data)
+}
+
+// FunctionCalls returns how many times Crossplane has called a function, by its own count.
+func (s *Stack) FunctionCalls(ctx context.Context) (int, error) {
+	text, err := Fetch(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneMetricsPort+"/metrics")
+	if err != nil {
+		return 0, err
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
+	if err != nil {
+		return 0, err
+	}
+	calls := 0
+	for _, metric := range families["function_run_function_request_total"].GetMetric() {
+		calls += int(metric.GetCounter().GetValue())
+	}
+	return calls, nil
+}

@@ -1,0 +1,107 @@
+// Package stack runs a real control plane with the project's packages installed:
+// etcd, kube-apiserver, kube-controller-manager, Crossplane under its chart's
+// RBAC, and two MetalLB controllers. k3k's controller is a stand-in. There is no
+// kubelet, so the function runs as a process.
+//
+// Ports are fixed, because the stack runs only inside hack/netns.sh.
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+// A Stack is a running control plane.
+type Stack struct {
+	// Dir holds each program's log and state.
+	Dir string
+	// Kubeconfig, Config and Client are an administrator's.
+	Kubeconfig string
+	Config     *rest.Config
+	Client     client.WithWatch
+
+	Packages checkout.Packages
+	Function *Function
+	K3k      *standin.Controller
+
+	hostsFile string
+	stops     []func()
+}
+
+// Run starts a stack, calls use, and stops the stack. It keeps the logs if
+// anything fails.
+func Run(ctx context.Context, use func(context.Context, *Stack) error) error {
+	s := &Stack{hostsFile: os.Getenv("NETNS_HOSTS")}
+	if s.hostsFile == "" {
+		return errors.New("not in a network namespace: run this through hack/e2e.sh")
+	}
+	var err error
+	if s.Packages, err = checkout.BuiltPackages(); err != nil {
+		return err
+	}
+	if s.Dir, err = os.MkdirTemp("", "virtualcluster-stack-"); err != nil {
+		return err
+	}
+
+	if err = s.start(ctx); err == nil {
+		err = use(ctx, s)
+	}
+	for _, stop := range slices.Backward(s.stops) {
+		stop()
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("%w\nlogs are in %s", err, s.path("logs")), os.RemoveAll(s.path("state")))
+	}
+	return os.RemoveAll(s.Dir)
+}
+
+func (s *Stack) start(ctx context.Context) error {
+	if err := errors.Join(os.Mkdir(s.path("logs"), 0o700), os.Mkdir(s.path("state"), 0o700)); err != nil {
+		return err
+	}
+	steps := []struct {
+		name string
+		run  func(context.Context) error
+	}{
+		{"Kubernetes", s.startKubernetes},
+		{"the k3k stand-in", s.startK3kStandIn},
+		{"MetalLB", s.startMetalLB},
+		{"Crossplane", s.startCrossplane},
+		{"the registry", s.startRegistry},
+		{"the packages", s.installPackages},
+	}
+	for _, step := range steps {
+		if err := step.run(ctx); err != nil {
+			return fmt.Errorf("cannot start %s: %w", step.name, err)
+		}
+	}
+	return nil
+}
+
+func (s *Stack) path(elem ...string) string {
+	return filepath.Join(s.Dir, filepath.Join(elem...))
+}
+
+// writeState writes files into a new folder of the stack's, and returns the folder.
+func (s *Stack) writeState(name string, files map[string][]byte) (string, error) {
+	dir := s.path("state", name)
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return "", err
+	}
+	for file, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, file), content, 0o600); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+}
