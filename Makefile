@@ -1,0 +1,55 @@
+REGISTRY ?= ghcr.io/functionvirtualcluster
+VERSION ?= v0.0.0-dev
+FUZZTIME ?= 3m
+
+MODULES := . test hack/image
+TOOLS := $(CURDIR)/.tools/bin
+
+.PHONY: test e2e lint generate check-generated examples package bench bench-render fleet fuzz
+
+test: ## Every test. What this machine cannot run is skipped, and named.
+	go test $(TESTFLAGS) ./...
+	hack/e2e.sh $(TESTFLAGS)
+
+e2e: ## Only the packages, and the real control plane.
+	hack/e2e.sh $(TESTFLAGS)
+
+lint: ## go vet, golangci-lint and actionlint.
+	hack/tools.sh lint
+	for module in $(MODULES); do (cd $$module && go vet ./... && "$(TOOLS)/golangci-lint" run) || exit; done
+	"$(TOOLS)/actionlint"
+
+generate: ## The XRD, the Input's CRD, the field reference and deep copies, from the types.
+	hack/tools.sh controller-gen
+	PATH="$(TOOLS):$$PATH" go generate ./...
+
+GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/configuration/definition.yaml package/function/input/input.yaml docs/reference.md
+
+check-generated: ## Fail if generated files or a go.mod are out of date.
+	before=$$(cksum $(GENERATED)) && $(MAKE) generate && test "$$before" = "$$(cksum $(GENERATED))" \
+		|| { echo "Generated files were out of date. Commit what make generate writes." >&2; exit 1; }
+	for module in $(MODULES); do go -C $$module mod tidy -diff || exit; done
+
+examples: ## Write the examples' expected output again.
+	go test . -run TestExamples -update
+
+package: ## dist/*.xpkg, with no Docker daemon.
+	REGISTRY=$(REGISTRY) VERSION=$(VERSION) hack/package.sh
+
+bench: ## Cost per call, beside a function that does nothing and function-go-templating.
+	@hack/tools.sh peer
+	@go -C test run ./bench calls
+
+bench-render: ## render beside crossplane render, and on ten times the XRs.
+	@hack/tools.sh crossplane crossplane-core
+	@go -C test run ./bench render
+
+fleet: ## 1,000 XRs on a real control plane.
+	hack/e2e.sh fleet
+
+fuzz: ## Each fuzz target, for FUZZTIME.
+	for package in ./fn ./internal/manifest; do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+		done; \
+	done

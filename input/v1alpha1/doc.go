@@ -1,0 +1,39 @@
+// Package v1alpha1 defines VirtualCluster, which users apply, and Input, with
+// which a platform team configures the function.
+//
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:Optional
+// +groupName=virtualcluster.fn.crossplane.io
+// +versionName=v1alpha1
+package v1alpha1
+
+// The API's names.
+const (
+	Group              = "virtualcluster.fn.crossplane.io"
+	APIVersion         = Group + "/v1alpha1"
+	KindVirtualCluster = "VirtualCluster"
+	KindInput          = "Input"
+)
+
+// Labels and annotations for users and their tools.
+const (
+	// AnnotationAdopt, set to "true" on a VirtualCluster, lets it take over
+	// an unowned k3k Cluster of the same name.
+	AnnotationAdopt = Group + "/adopt"
+
+	// LabelOwner holds the VirtualCluster's name on all that is composed for
+	// it. Unlike an owner reference, it survives a backup and restore.
+	LabelOwner = Group + "/owner"
+
+	// LabelEndpoint holds the load balancer's name on its Services.
+	LabelEndpoint = Group + "/endpoint"
+)
+
+// Endpoint names that additionalLoadBalancers cannot use.
+const (
+	// EndpointDefault is the name of spec.expose.loadBalancer.
+	EndpointDefault = "default"
+
+	// EndpointInCluster is the way in through k3k's own Service.
+	EndpointInCluster = "in-cluster"
+)

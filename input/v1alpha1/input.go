@@ -1,0 +1,135 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Input is the platform team's side of the function: defaults, profiles and
+// policy. It goes in a Composition's pipeline step, and all of it is optional.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=crossplane
+type Input struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Defaults fill in what a VirtualCluster leaves unset. Objects merge by key,
+	// and lists go whole.
+	Defaults *Defaults `json:"defaults,omitempty"`
+
+	// Profiles are fixed load balancer settings that a VirtualCluster picks by
+	// name. A profile wins over defaults.
+	// +listType=map
+	// +listMapKey=name
+	Profiles []Profile `json:"profiles,omitempty"`
+
+	// Policy limits what a VirtualCluster may ask for. Any policy, even {}, turns
+	// on the restrictive defaults of its fields.
+	Policy *Policy `json:"policy,omitempty"`
+}
+
+// Defaults fill in what a VirtualCluster leaves unset.
+type Defaults struct {
+	// Cluster is a k3k Cluster spec, without expose.loadBalancer. A changed
+	// default never alters what k3k cannot change in an existing Cluster.
+	Cluster *ClusterDefaults `json:"cluster,omitempty"`
+
+	// LoadBalancer applies to every load balancer that is asked for, and makes
+	// none. {name} and {namespace} expand in its hostname.
+	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
+}
+
+// ClusterDefaults is a k3k Cluster spec, without expose.loadBalancer.
+type ClusterDefaults struct {
+	ClusterSpec `json:",inline"`
+
+	// Expose holds defaults for annotations, and for nodePort or ingress.
+	Expose *ClusterExpose `json:"expose,omitempty"`
+}
+
+// A Profile is a named set of fixed load balancer settings.
+type Profile struct {
+	// Name by which a VirtualCluster picks the profile.
+	// +required
+	Name Name `json:"name"`
+
+	// LoadBalancer holds the settings. {name} and {namespace} expand in its
+	// hostname. loadBalancerClass "" fixes a Service with no class.
+	LoadBalancer LoadBalancerSettings `json:"loadBalancer,omitzero"`
+}
+
+// Enforcement says what happens to a VirtualCluster that breaks the policy.
+// +kubebuilder:validation:Enum=Deny;Warn
+type Enforcement string
+
+// The ways to enforce a policy.
+const (
+	EnforcementDeny Enforcement = "Deny"
+	EnforcementWarn Enforcement = "Warn"
+)
+
+// Policy limits what a VirtualCluster may ask for. In its patterns, * matches
+// any run of characters, and {name} and {namespace} expand. An empty list of
+// what is allowed allows nothing.
+type Policy struct {
+	// Enforcement Deny, the default, refuses the VirtualCluster. Warn only says
+	// so in SpecValid.
+	Enforcement Enforcement `json:"enforcement,omitempty"`
+
+	// RequireProfile makes every load balancer use a profile.
+	RequireProfile bool `json:"requireProfile,omitempty"`
+
+	// AllowedClasses are patterns for loadBalancerClass; "" admits a Service with
+	// no class. Omitted, any class is allowed.
+	// +listType=atomic
+	AllowedClasses []string `json:"allowedClasses,omitzero"`
+
+	// ForbiddenPorts are ports that no load balancer may listen on. The built-in
+	// 443 counts.
+	// +listType=atomic
+	// +kubebuilder:validation:items:Minimum=1
+	// +kubebuilder:validation:items:Maximum=65535
+	ForbiddenPorts []int32 `json:"forbiddenPorts,omitzero"`
+
+	// AllowedSourceRanges makes source ranges mandatory, for each of a Service's
+	// IP families, and inside these networks. Omitted, any or none are allowed.
+	// +listType=atomic
+	AllowedSourceRanges []CIDR `json:"allowedSourceRanges,omitzero"`
+
+	// MaxLoadBalancers is the most that one VirtualCluster may ask for. Omitted,
+	// it may have all 8.
+	// +kubebuilder:validation:Minimum=0
+	MaxLoadBalancers *int32 `json:"maxLoadBalancers,omitempty"`
+
+	// AllowedModes are the modes that may be used. Defaults to shared alone.
+	// +listType=atomic
+	AllowedModes []Mode `json:"allowedModes,omitzero"`
+
+	// AllowedTargetPorts are the ports of the server pods that may be reached.
+	// Defaults to 6443 alone, so etcdPort needs 2379 here.
+	// +listType=atomic
+	// +kubebuilder:validation:items:Minimum=1
+	// +kubebuilder:validation:items:Maximum=65535
+	AllowedTargetPorts []int32 `json:"allowedTargetPorts,omitzero"`
+
+	// AllowedHostnames are patterns for a hostname that a VirtualCluster sets
+	// itself. Defaults to none.
+	// +listType=atomic
+	AllowedHostnames []string `json:"allowedHostnames,omitzero"`
+
+	// AllowedAnnotations are patterns for the keys of Service annotations that a
+	// VirtualCluster sets itself. An annotation can undo any other rule. Defaults
+	// to none.
+	// +listType=atomic
+	AllowedAnnotations []string `json:"allowedAnnotations,omitzero"`
+
+	// AllowedLabels are patterns for the keys of Service labels that a
+	// VirtualCluster sets itself. Defaults to none.
+	// +listType=atomic
+	AllowedLabels []string `json:"allowedLabels,omitzero"`
+
+	// AllowedFields are patterns for the guarded fields that a VirtualCluster may
+	// set, such as serverArgs, expose.ingress or loadBalancerIP. Defaults to none.
+	// +listType=atomic
+	AllowedFields []string `json:"allowedFields,omitzero"`
+}

@@ -1,0 +1,119 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// A VirtualCluster is a k3k cluster, the load balancers in front of its API
+// server, and a kubeconfig that works through them. Deleting it deletes the
+// cluster's data.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=vc
+// +kubebuilder:printcolumn:name="URL",type=string,JSONPath=".status.url"
+// +kubebuilder:printcolumn:name="CLASS",type=string,JSONPath=".status.endpoints[0].loadBalancerClass"
+// +kubebuilder:printcolumn:name="PORT",type=integer,JSONPath=".status.endpoints[0].port"
+// +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('.')",message="metadata.name cannot contain a dot; use a hyphen"
+// +kubebuilder:validation:XValidation:rule="!self.metadata.name.startsWith('k3k-')",message="metadata.name cannot start with k3k-, which k3k uses for its own objects; drop the prefix"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name != 'system'",message="metadata.name cannot be system, which k3k reserves; choose another name"
+type VirtualCluster struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Spec is the spec of a k3k Cluster, with a richer expose.
+	// +required
+	Spec VirtualClusterSpec `json:"spec"`
+
+	// Status tells where the cluster can be reached.
+	Status VirtualClusterStatus `json:"status,omitzero"`
+}
+
+// VirtualClusterSpec is the spec of a k3k Cluster, with a richer expose.
+//
+// +kubebuilder:validation:XValidation:rule="self.?mode.orValue('') != 'hcp' || !has(self.expose) || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer) || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)",message="mode hcp with a load balancer needs expose.nodePort or expose.ingress too, because k3k points outside workers at its own Service"
+// +kubebuilder:validation:XValidation:rule="self.?mode.orValue('virtual') == 'virtual' || self.?expose.?loadBalancer.?additionalPorts.orValue([]).all(p, p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259])",message="outside virtual mode, additionalPorts can only target 6443, 2379, 2381, 10257 or 10259; give an application its own LoadBalancer Service in the guest, which can share this address",fieldPath=".expose.loadBalancer"
+// +kubebuilder:validation:XValidation:rule="self.?mode.orValue('virtual') == 'virtual' || !has(self.expose) || !has(self.expose.additionalLoadBalancers) || self.expose.additionalLoadBalancers.all(l, !has(l.additionalPorts) || l.additionalPorts.all(p, p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259]))",message="outside virtual mode, additionalPorts can only target 6443, 2379, 2381, 10257 or 10259; give an application its own LoadBalancer Service in the guest, which can share this address",fieldPath=".expose.additionalLoadBalancers"
+type VirtualClusterSpec struct {
+	ClusterSpec `json:",inline"`
+
+	// Expose says how the API server is reached from outside the host cluster.
+	Expose *Expose `json:"expose,omitempty"`
+}
+
+// VirtualClusterStatus tells where the cluster can be reached.
+type VirtualClusterStatus struct {
+	// URL of the API server: that of the load balancer named default, else of
+	// the first by name. It is the in-cluster URL if no load balancer was asked
+	// for, and absent while the load balancer has no address.
+	URL string `json:"url,omitempty"`
+
+	// KubeconfigSecretRef names the Secret and key that hold the admin
+	// kubeconfig, in the VirtualCluster's namespace.
+	KubeconfigSecretRef *SecretKeyReference `json:"kubeconfigSecretRef,omitempty"`
+
+	// KubeconfigExpiresAt is when the kubeconfig's client certificate expires.
+	// The Secret is renewed well before; a downloaded copy is not.
+	KubeconfigExpiresAt *metav1.Time `json:"kubeconfigExpiresAt,omitempty"`
+
+	// Endpoints has an entry per load balancer: default first, then by name.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	Endpoints []Endpoint `json:"endpoints,omitempty"`
+}
+
+// A SecretKeyReference names a key of a Secret.
+type SecretKeyReference struct {
+	// Name of the Secret.
+	// +required
+	Name string `json:"name"`
+
+	// Key within the Secret.
+	// +required
+	Key string `json:"key"`
+}
+
+// An EndpointPhase is where a load balancer stands.
+// +kubebuilder:validation:Enum=Pending;Ready;Replacing;Draining
+type EndpointPhase string
+
+// The phases of a load balancer.
+const (
+	PhasePending   EndpointPhase = "Pending"
+	PhaseReady     EndpointPhase = "Ready"
+	PhaseReplacing EndpointPhase = "Replacing"
+	PhaseDraining  EndpointPhase = "Draining"
+)
+
+// An Endpoint describes a load balancer by the Service that serves it now.
+type Endpoint struct {
+	// Name of the load balancer.
+	// +required
+	Name string `json:"name"`
+
+	// Type of the endpoint: LoadBalancer.
+	// +required
+	Type string `json:"type"`
+
+	// Phase is Pending without an address, Replacing until a new Service has
+	// taken over, Draining while the old one is kept for its last clients, and
+	// otherwise Ready.
+	// +required
+	Phase EndpointPhase `json:"phase"`
+
+	// ServiceName is the name of the Service that serves now.
+	ServiceName string `json:"serviceName,omitempty"`
+
+	// LoadBalancerClass is that Service's class, whoever wrote it.
+	LoadBalancerClass string `json:"loadBalancerClass,omitempty"`
+
+	// Port is that Service's port for the API server.
+	Port int32 `json:"port,omitempty"`
+
+	// Addresses are that Service's IP addresses and DNS names, sorted.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	Addresses []string `json:"addresses,omitempty"`
+
+	// URL of the API server through that Service.
+	URL string `json:"url,omitempty"`
+}

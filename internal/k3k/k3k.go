@@ -1,0 +1,100 @@
+// Package k3k holds all that the function knows about k3k, as of its releases
+// v1.0 to v1.2.
+package k3k
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// The Cluster's type.
+const (
+	Group      = "k3k.io"
+	APIVersion = Group + "/v1beta1"
+	Kind       = "Cluster"
+)
+
+// The server pods' ports, and the names that k3k gives them on its own Service.
+const (
+	ServerPort     = 6443
+	EtcdPort       = 2379
+	ServerPortName = "k3s-server-port"
+	EtcdPortName   = "k3s-etcd-port"
+)
+
+const (
+	// MaxNameLength is the longest name for which k3k can start a server: its
+	// pods have a label made from the name.
+	MaxNameLength = 41
+
+	// KubeconfigKey is the key of the admin kubeconfig in k3k's Secret.
+	KubeconfigKey = "kubeconfig.yaml"
+
+	// CertificateLife is how long k3k's admin certificates last.
+	CertificateLife = 365 * 24 * time.Hour
+
+	// ServerName is in every k3s serving certificate from its first start.
+	ServerName = "kubernetes"
+
+	prefix      = "k3k-"
+	servicePort = 443
+)
+
+// ControlPlanePorts returns the ports that a server pod listens on in every
+// mode: the API, etcd, and the metrics of etcd, controllers and scheduler.
+func ControlPlanePorts() []int32 {
+	return []int32{ServerPort, EtcdPort, 2381, 10257, 10259}
+}
+
+// IsCluster reports whether an object is a k3k Cluster.
+func IsCluster(o object.Object) bool {
+	return o.Kind() == Kind && o.Group() == Group
+}
+
+// ServerSelector returns the labels of a cluster's server pods.
+func ServerSelector(name string) object.Object {
+	return object.Object{"cluster": object.Text(name), "role": object.Text("server")}
+}
+
+// KubeconfigSecretName returns the name of k3k's admin Secret.
+func KubeconfigSecretName(name string) string {
+	return prefix + name + "-kubeconfig"
+}
+
+// InClusterURL returns the URL of k3k's own Service. An adopted Cluster's own
+// expose.loadBalancer may have renumbered its port.
+func InClusterURL(name, namespace string, cluster object.Object) string {
+	port := cluster.Int("spec", "expose", "loadBalancer", "serverPort")
+	if validation.IsValidPortNum(int(port)) != nil {
+		port = servicePort
+	}
+	return fmt.Sprintf("https://%s%s-service.%s.svc:%d", prefix, name, namespace, port)
+}
+
+// NameProblem says why k3k cannot run a cluster of some name, or returns "".
+func NameProblem(name string) string {
+	var problem string
+	switch {
+	case name == "":
+		return "is missing; give the VirtualCluster a name"
+	case len(name) > MaxNameLength:
+		problem = fmt.Sprintf("has %d characters, and k3k starts no server beyond %d; shorten it", len(name), MaxNameLength)
+	case strings.Contains(name, "."):
+		problem = "has a dot, which the names of k3k's Services cannot; use a hyphen"
+	case strings.HasPrefix(name, prefix):
+		problem = "starts with k3k-, which k3k uses for its own objects; drop the prefix"
+	case name == "system":
+		problem = "is reserved by k3k; choose another name"
+	case validation.IsDNS1123Label(name) != nil:
+		problem = "is not a DNS label; use lower-case letters and digits, with hyphens between them"
+	default:
+		return ""
+	}
+	return report.Quote(name) + " " + problem
+}

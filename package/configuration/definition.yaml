@@ -1,0 +1,954 @@
+# Generated from input/v1alpha1 by make generate. DO NOT EDIT.
+apiVersion: apiextensions.crossplane.io/v2
+kind: CompositeResourceDefinition
+metadata:
+  name: virtualclusters.virtualcluster.fn.crossplane.io
+spec:
+  defaultCompositionRef:
+    name: virtualcluster
+  group: virtualcluster.fn.crossplane.io
+  names:
+    kind: VirtualCluster
+    listKind: VirtualClusterList
+    plural: virtualclusters
+    shortNames:
+    - vc
+    singular: virtualcluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.url
+      name: URL
+      type: string
+    - jsonPath: .status.endpoints[0].loadBalancerClass
+      name: CLASS
+      type: string
+    - jsonPath: .status.endpoints[0].port
+      name: PORT
+      type: integer
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: A VirtualCluster is a k3k cluster, the load balancers in front
+          of its API server, and a kubeconfig that works through them. Deleting it
+          deletes the cluster's data.
+        properties:
+          apiVersion:
+            description: 'APIVersion defines the versioned schema of this representation
+              of an object. Servers should convert recognized schemas to the latest
+              internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources'
+            type: string
+          kind:
+            description: 'Kind is a string value representing the REST resource this
+              object represents. Servers may infer this from the endpoint the client
+              submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+            type: string
+          metadata:
+            properties:
+              name:
+                maxLength: 41
+                type: string
+            type: object
+          spec:
+            description: Spec is the spec of a k3k Cluster, with a richer expose.
+            properties:
+              addons:
+                description: Addons are Secrets with manifests to apply when the cluster
+                  starts.
+                items:
+                  description: An Addon is a Secret with manifests to apply when the
+                    cluster starts.
+                  properties:
+                    secretNamespace:
+                      description: SecretNamespace is the Secret's namespace.
+                      maxLength: 32768
+                      type: string
+                    secretRef:
+                      description: SecretRef is the Secret's name.
+                      maxLength: 32768
+                      type: string
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              agentAffinity:
+                description: AgentAffinity is the affinity of the agent pods. Needs
+                  k3k v1.1.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              agentArgs:
+                description: AgentArgs are extra arguments for k3s agent.
+                items:
+                  maxLength: 32768
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              agentEnvs:
+                description: AgentEnvs are environment variables for the agents, as
+                  in a container.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              agents:
+                description: Agents is the number of worker pods in virtual mode.
+                  k3k defaults to 0.
+                format: int32
+                minimum: 0
+                type: integer
+              clusterCIDR:
+                description: ClusterCIDR is the guest's pod network. Cannot be changed.
+                maxLength: 32768
+                type: string
+              clusterDNS:
+                description: ClusterDNS is the IP of the guest's DNS Service, inside
+                  serviceCIDR. Cannot be changed.
+                maxLength: 32768
+                type: string
+              customCAs:
+                description: CustomCAs names Secrets with certificate authorities
+                  for k3s to use.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              expose:
+                description: Expose says how the API server is reached from outside
+                  the host cluster.
+                properties:
+                  additionalLoadBalancers:
+                    description: AdditionalLoadBalancers are more load balancers for
+                      the same API server. Their order means nothing.
+                    items:
+                      description: A NamedLoadBalancer is one of additionalLoadBalancers.
+                      properties:
+                        additionalPorts:
+                          description: AdditionalPorts are more ports that lead to
+                            the server pods.
+                          items:
+                            description: A Port is an additional port of a load balancer.
+                            properties:
+                              name:
+                                description: Name of the port on the Service.
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                type: string
+                                x-kubernetes-validations:
+                                - message: k3s-server-port and k3s-etcd-port are reserved;
+                                    choose another name
+                                  rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
+                              port:
+                                description: Port on the load balancer.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              protocol:
+                                description: Protocol is TCP, UDP or SCTP. Defaults
+                                  to TCP.
+                                enum:
+                                - TCP
+                                - UDP
+                                - SCTP
+                                type: string
+                              targetPort:
+                                description: 'TargetPort on the server pods. Defaults
+                                  to port. Outside virtual mode, only the control
+                                  plane listens there: 6443, 2379, 2381, 10257 and
+                                  10259.'
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                            required:
+                            - name
+                            - port
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                          x-kubernetes-validations:
+                          - message: each port can be listed once per protocol; remove
+                              or renumber the repeat
+                            rule: self.all(a, self.exists_one(b, a.port == b.port
+                              && a.?protocol.orValue('TCP') == b.?protocol.orValue('TCP')))
+                        allocateLoadBalancerNodePorts:
+                          description: AllocateLoadBalancerNodePorts, when false,
+                            frees the Service's node ports, which bypass loadBalancerSourceRanges.
+                            Some implementations need them.
+                          type: boolean
+                        annotations:
+                          additionalProperties:
+                            maxLength: 32768
+                            type: string
+                          description: Annotations of the Service. Changing one that
+                            is known to choose the scheme, type, pool or subnet replaces
+                            the load balancer.
+                          maxProperties: 64
+                          type: object
+                          x-kubernetes-validations:
+                          - message: each key must be a name with an optional DNS
+                              prefix, such as example.com/key
+                            rule: self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))
+                          - message: keys under crossplane.io and its subdomains are
+                              reserved; remove them
+                            rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                        etcdPort:
+                          description: EtcdPort, above 0, publishes etcd on that port.
+                            Unlike in k3k, it is off by default.
+                          format: int32
+                          maximum: 65535
+                          type: integer
+                        externalTrafficPolicy:
+                          description: ExternalTrafficPolicy is Cluster or Local,
+                            as on a Service.
+                          enum:
+                          - Cluster
+                          - Local
+                          type: string
+                        hostname:
+                          description: Hostname is used in the URL, added to tlsSANs
+                            and given to external-dns. It keeps a downloaded kubeconfig
+                            working when the address changes.
+                          maxLength: 260
+                          pattern: ^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$
+                          type: string
+                        ipFamilies:
+                          description: IPFamilies lists IPv4, IPv6 or both, as on
+                            a Service. Changing the first replaces the load balancer.
+                          items:
+                            description: IPFamily represents the IP Family (IPv4 or
+                              IPv6). This type is used to express the family of an
+                              IP expressed by a type (e.g. service.spec.ipFamilies).
+                            enum:
+                            - IPv4
+                            - IPv6
+                            type: string
+                          maxItems: 2
+                          type: array
+                          x-kubernetes-list-type: atomic
+                          x-kubernetes-validations:
+                          - message: a family can be listed once; remove the repeat
+                            rule: size(self) < 2 || self[0] != self[1]
+                        ipFamilyPolicy:
+                          description: IPFamilyPolicy is SingleStack, PreferDualStack
+                            or RequireDualStack, as on a Service.
+                          enum:
+                          - SingleStack
+                          - PreferDualStack
+                          - RequireDualStack
+                          type: string
+                        labels:
+                          additionalProperties:
+                            description: A LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          description: Labels of the Service.
+                          maxProperties: 64
+                          type: object
+                          x-kubernetes-validations:
+                          - message: each key must be a name with an optional DNS
+                              prefix, such as example.com/key
+                            rule: self.all(k, k.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          - message: keys under crossplane.io and its subdomains are
+                              reserved; remove them
+                            rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
+                        loadBalancerClass:
+                          description: LoadBalancerClass picks one of the host's load
+                            balancer implementations. Unset or "", the host's default
+                            takes the Service. Changing it replaces the load balancer,
+                            as replacement says.
+                          maxLength: 320
+                          pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
+                          type: string
+                        loadBalancerIP:
+                          description: LoadBalancerIP asks for a fixed address, where
+                            the implementation reads it.
+                          maxLength: 64
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be an IP address, such as 203.0.113.7
+                            rule: size(self) == 0 || isIP(self)
+                        loadBalancerSourceRanges:
+                          description: LoadBalancerSourceRanges are the networks that
+                            may connect, as CIDRs. Empty means everyone.
+                          items:
+                            description: A CIDR is a network, such as 10.0.0.0/8.
+                            maxLength: 64
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be a network with no host bits, such as
+                                10.0.0.0/24, or 10.0.0.1/32 for one address
+                              rule: isCIDR(self.trim()) && cidr(self.trim()) == cidr(self.trim()).masked()
+                          maxItems: 128
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        name:
+                          description: Name of the load balancer, in status and in
+                            the kubeconfig's contexts. A new name is a new load balancer,
+                            and the old one goes at once.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: default and in-cluster are reserved; choose another
+                              name
+                            rule: '!(self in [''default'', ''in-cluster''])'
+                        profile:
+                          description: Profile names a set of settings that the platform
+                            team has fixed. What the profile sets cannot be set here.
+                          maxLength: 32768
+                          type: string
+                        replacement:
+                          description: Replacement says how the load balancer is replaced,
+                            when an edit cannot be made in place.
+                          properties:
+                            drainPeriod:
+                              description: DrainPeriod is how long the old Service
+                                stays once status and kubeconfig show the new one,
+                                such as 90s or 1h30m. Defaults to 15m.
+                              maxLength: 32
+                              pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                              type: string
+                            strategy:
+                              description: Strategy Overlap, the default, keeps the
+                                old Service until the new one has taken over. Recreate
+                                deletes the old one at once, with an outage.
+                              enum:
+                              - Overlap
+                              - Recreate
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        serverPort:
+                          description: ServerPort is the port on which the load balancer
+                            serves the API. Defaults to 443.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-validations:
+                      - message: serverPort and etcdPort must differ; change one
+                        rule: '!has(self.serverPort) || !has(self.etcdPort) || self.serverPort
+                          != self.etcdPort'
+                      - message: an additional TCP port repeats serverPort or etcdPort;
+                          choose another port
+                        rule: '!has(self.additionalPorts) || self.additionalPorts.all(p,
+                          p.?protocol.orValue(''TCP'') != ''TCP'' || (p.port != self.?serverPort.orValue(0)
+                          && p.port != self.?etcdPort.orValue(0)))'
+                      - message: two ipFamilies need ipFamilyPolicy PreferDualStack
+                          or RequireDualStack
+                        rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2
+                          || self.?ipFamilyPolicy.orValue('''') != ''SingleStack'''
+                    maxItems: 7
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  annotations:
+                    additionalProperties:
+                      maxLength: 32768
+                      type: string
+                    description: Annotations go on every load balancer's Service,
+                      where the load balancer's own key wins. With nodePort or ingress
+                      they go to k3k too, which then needs to be v1.2.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a name with an optional DNS prefix,
+                        such as example.com/key
+                      rule: self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))
+                    - message: keys under crossplane.io and its subdomains are reserved;
+                        remove them
+                      rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                  ingress:
+                    description: Ingress has k3k make an Ingress for each DNS name
+                      in tlsSANs.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          maxLength: 32768
+                          type: string
+                        description: Annotations of the Ingress.
+                        maxProperties: 256
+                        type: object
+                      ingressClassName:
+                        description: IngressClassName of the Ingress.
+                        maxLength: 32768
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  loadBalancer:
+                    description: LoadBalancer is the load balancer named default.
+                      {} is valid. Without it, none is made.
+                    properties:
+                      additionalPorts:
+                        description: AdditionalPorts are more ports that lead to the
+                          server pods.
+                        items:
+                          description: A Port is an additional port of a load balancer.
+                          properties:
+                            name:
+                              description: Name of the port on the Service.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                              x-kubernetes-validations:
+                              - message: k3s-server-port and k3s-etcd-port are reserved;
+                                  choose another name
+                                rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
+                            port:
+                              description: Port on the load balancer.
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                            protocol:
+                              description: Protocol is TCP, UDP or SCTP. Defaults
+                                to TCP.
+                              enum:
+                              - TCP
+                              - UDP
+                              - SCTP
+                              type: string
+                            targetPort:
+                              description: 'TargetPort on the server pods. Defaults
+                                to port. Outside virtual mode, only the control plane
+                                listens there: 6443, 2379, 2381, 10257 and 10259.'
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                          required:
+                          - name
+                          - port
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                        x-kubernetes-validations:
+                        - message: each port can be listed once per protocol; remove
+                            or renumber the repeat
+                          rule: self.all(a, self.exists_one(b, a.port == b.port &&
+                            a.?protocol.orValue('TCP') == b.?protocol.orValue('TCP')))
+                      allocateLoadBalancerNodePorts:
+                        description: AllocateLoadBalancerNodePorts, when false, frees
+                          the Service's node ports, which bypass loadBalancerSourceRanges.
+                          Some implementations need them.
+                        type: boolean
+                      annotations:
+                        additionalProperties:
+                          maxLength: 32768
+                          type: string
+                        description: Annotations of the Service. Changing one that
+                          is known to choose the scheme, type, pool or subnet replaces
+                          the load balancer.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a name with an optional DNS prefix,
+                            such as example.com/key
+                          rule: self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))
+                        - message: keys under crossplane.io and its subdomains are
+                            reserved; remove them
+                          rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                      etcdPort:
+                        description: EtcdPort, above 0, publishes etcd on that port.
+                          Unlike in k3k, it is off by default.
+                        format: int32
+                        maximum: 65535
+                        type: integer
+                      externalTrafficPolicy:
+                        description: ExternalTrafficPolicy is Cluster or Local, as
+                          on a Service.
+                        enum:
+                        - Cluster
+                        - Local
+                        type: string
+                      hostname:
+                        description: Hostname is used in the URL, added to tlsSANs
+                          and given to external-dns. It keeps a downloaded kubeconfig
+                          working when the address changes.
+                        maxLength: 260
+                        pattern: ^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$
+                        type: string
+                      ipFamilies:
+                        description: IPFamilies lists IPv4, IPv6 or both, as on a
+                          Service. Changing the first replaces the load balancer.
+                        items:
+                          description: IPFamily represents the IP Family (IPv4 or
+                            IPv6). This type is used to express the family of an IP
+                            expressed by a type (e.g. service.spec.ipFamilies).
+                          enum:
+                          - IPv4
+                          - IPv6
+                          type: string
+                        maxItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: a family can be listed once; remove the repeat
+                          rule: size(self) < 2 || self[0] != self[1]
+                      ipFamilyPolicy:
+                        description: IPFamilyPolicy is SingleStack, PreferDualStack
+                          or RequireDualStack, as on a Service.
+                        enum:
+                        - SingleStack
+                        - PreferDualStack
+                        - RequireDualStack
+                        type: string
+                      labels:
+                        additionalProperties:
+                          description: A LabelValue is the value of a label.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: Labels of the Service.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a name with an optional DNS prefix,
+                            such as example.com/key
+                          rule: self.all(k, k.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                        - message: keys under crossplane.io and its subdomains are
+                            reserved; remove them
+                          rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
+                      loadBalancerClass:
+                        description: LoadBalancerClass picks one of the host's load
+                          balancer implementations. Unset or "", the host's default
+                          takes the Service. Changing it replaces the load balancer,
+                          as replacement says.
+                        maxLength: 320
+                        pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
+                        type: string
+                      loadBalancerIP:
+                        description: LoadBalancerIP asks for a fixed address, where
+                          the implementation reads it.
+                        maxLength: 64
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an IP address, such as 203.0.113.7
+                          rule: size(self) == 0 || isIP(self)
+                      loadBalancerSourceRanges:
+                        description: LoadBalancerSourceRanges are the networks that
+                          may connect, as CIDRs. Empty means everyone.
+                        items:
+                          description: A CIDR is a network, such as 10.0.0.0/8.
+                          maxLength: 64
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a network with no host bits, such as
+                              10.0.0.0/24, or 10.0.0.1/32 for one address
+                            rule: isCIDR(self.trim()) && cidr(self.trim()) == cidr(self.trim()).masked()
+                        maxItems: 128
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      profile:
+                        description: Profile names a set of settings that the platform
+                          team has fixed. What the profile sets cannot be set here.
+                        maxLength: 32768
+                        type: string
+                      replacement:
+                        description: Replacement says how the load balancer is replaced,
+                          when an edit cannot be made in place.
+                        properties:
+                          drainPeriod:
+                            description: DrainPeriod is how long the old Service stays
+                              once status and kubeconfig show the new one, such as
+                              90s or 1h30m. Defaults to 15m.
+                            maxLength: 32
+                            pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                            type: string
+                          strategy:
+                            description: Strategy Overlap, the default, keeps the
+                              old Service until the new one has taken over. Recreate
+                              deletes the old one at once, with an outage.
+                            enum:
+                            - Overlap
+                            - Recreate
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      serverPort:
+                        description: ServerPort is the port on which the load balancer
+                          serves the API. Defaults to 443.
+                        format: int32
+                        maximum: 65535
+                        minimum: 1
+                        type: integer
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    x-kubernetes-validations:
+                    - message: serverPort and etcdPort must differ; change one
+                      rule: '!has(self.serverPort) || !has(self.etcdPort) || self.serverPort
+                        != self.etcdPort'
+                    - message: an additional TCP port repeats serverPort or etcdPort;
+                        choose another port
+                      rule: '!has(self.additionalPorts) || self.additionalPorts.all(p,
+                        p.?protocol.orValue(''TCP'') != ''TCP'' || (p.port != self.?serverPort.orValue(0)
+                        && p.port != self.?etcdPort.orValue(0)))'
+                    - message: two ipFamilies need ipFamilyPolicy PreferDualStack
+                        or RequireDualStack
+                      rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 ||
+                        self.?ipFamilyPolicy.orValue('''') != ''SingleStack'''
+                  nodePort:
+                    description: NodePort has k3k open its own Service on the host's
+                      nodes.
+                    properties:
+                      etcdPort:
+                        description: EtcdPort is the node port for etcd.
+                        format: int32
+                        type: integer
+                      serverPort:
+                        description: ServerPort is the node port for the API server.
+                        format: int32
+                        type: integer
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                x-kubernetes-validations:
+                - message: k3k takes nodePort or ingress, not both; remove one
+                  rule: '!(has(self.nodePort) && has(self.ingress))'
+              hostUsers:
+                description: HostUsers, when false, gives servers and agents a user
+                  namespace of their own. Needs k3k v1.1.
+                type: boolean
+              mirrorHostNodes:
+                description: MirrorHostNodes shows the host's nodes in the guest.
+                type: boolean
+              mode:
+                description: Mode is shared (workloads run on the host's nodes), virtual
+                  (on k3s agents in pods) or hcp (on outside workers). k3k defaults
+                  to shared. Cannot be changed.
+                enum:
+                - shared
+                - virtual
+                - hcp
+                type: string
+              nodeSelector:
+                additionalProperties:
+                  maxLength: 32768
+                  type: string
+                description: NodeSelector picks the host nodes for servers and agents,
+                  and in shared mode for workloads.
+                maxProperties: 256
+                type: object
+              persistence:
+                description: Persistence says where the cluster's data is kept. Cannot
+                  be changed.
+                properties:
+                  storageClassName:
+                    description: StorageClassName of the volumes.
+                    maxLength: 32768
+                    type: string
+                  storageRequestSize:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: StorageRequestSize of each volume. k3k defaults to
+                      2G.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                  type:
+                    description: Type is dynamic (a volume per server) or ephemeral
+                      (lost when the servers restart). k3k defaults to dynamic.
+                    enum:
+                    - dynamic
+                    - ephemeral
+                    type: string
+                type: object
+              podSecurityContext:
+                description: PodSecurityContext of the server and agent pods. Needs
+                  k3k v1.2.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              priorityClass:
+                description: PriorityClass of servers and agents, and in shared mode
+                  of workloads.
+                maxLength: 32768
+                type: string
+              runtimeClassName:
+                description: RuntimeClassName of servers and agents. Needs k3k v1.1.
+                maxLength: 32768
+                type: string
+              secretMounts:
+                description: SecretMounts are Secrets to mount in the server and agent
+                  pods.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              securityContext:
+                description: SecurityContext of the server and agent containers. Needs
+                  k3k v1.1.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              serverAffinity:
+                description: ServerAffinity is the affinity of the server pods. Needs
+                  k3k v1.1.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              serverArgs:
+                description: ServerArgs are extra arguments for k3s server. An edit
+                  restarts the servers.
+                items:
+                  maxLength: 32768
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              serverEnvs:
+                description: ServerEnvs are environment variables for the servers,
+                  as in a container. An edit restarts the servers.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              serverLimit:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: ServerLimit holds each server's resource limits.
+                maxProperties: 256
+                type: object
+              serverResources:
+                description: ServerResources holds each server's requests and limits,
+                  as in a container. Needs k3k v1.1.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              servers:
+                description: Servers is the number of control plane pods. k3k defaults
+                  to 1.
+                format: int32
+                minimum: 1
+                type: integer
+              serviceCIDR:
+                description: ServiceCIDR is the guest's Service network. Cannot be
+                  changed.
+                maxLength: 32768
+                type: string
+              sync:
+                description: Sync chooses the kinds of object that k3k copies between
+                  guest and host.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              tlsSANs:
+                description: TLSSANs are extra names for the API server's certificate.
+                  The load balancers' hostnames and addresses are added after them.
+                  k3s serves a new name only once it has restarted.
+                items:
+                  maxLength: 32768
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              tokenSecretRef:
+                description: TokenSecretRef names a Secret whose key "token" lets
+                  nodes join.
+                properties:
+                  name:
+                    description: Name of the Secret.
+                    maxLength: 32768
+                    type: string
+                  namespace:
+                    description: Namespace of the Secret.
+                    maxLength: 32768
+                    type: string
+                type: object
+              version:
+                description: Version of k3s, such as v1.33.1+k3s1 or v1.33.1-k3s1.
+                  k3k defaults to the host's Kubernetes version.
+                maxLength: 32768
+                type: string
+              workerLimit:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: WorkerLimit holds each agent's resource limits.
+                maxProperties: 256
+                type: object
+              workerResources:
+                description: WorkerResources holds each agent's requests and limits,
+                  as in a container. Needs k3k v1.1.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+            type: object
+            x-kubernetes-validations:
+            - message: mode hcp with a load balancer needs expose.nodePort or expose.ingress
+                too, because k3k points outside workers at its own Service
+              rule: self.?mode.orValue('') != 'hcp' || !has(self.expose) || has(self.expose.nodePort)
+                || has(self.expose.ingress) || !(has(self.expose.loadBalancer) ||
+                size(self.expose.?additionalLoadBalancers.orValue([])) > 0)
+            - fieldPath: .expose.loadBalancer
+              message: outside virtual mode, additionalPorts can only target 6443,
+                2379, 2381, 10257 or 10259; give an application its own LoadBalancer
+                Service in the guest, which can share this address
+              rule: self.?mode.orValue('virtual') == 'virtual' || self.?expose.?loadBalancer.?additionalPorts.orValue([]).all(p,
+                p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259])
+            - fieldPath: .expose.additionalLoadBalancers
+              message: outside virtual mode, additionalPorts can only target 6443,
+                2379, 2381, 10257 or 10259; give an application its own LoadBalancer
+                Service in the guest, which can share this address
+              rule: self.?mode.orValue('virtual') == 'virtual' || !has(self.expose)
+                || !has(self.expose.additionalLoadBalancers) || self.expose.additionalLoadBalancers.all(l,
+                !has(l.additionalPorts) || l.additionalPorts.all(p, p.?targetPort.orValue(p.port)
+                in [6443, 2379, 2381, 10257, 10259]))
+          status:
+            description: Status tells where the cluster can be reached.
+            properties:
+              endpoints:
+                description: 'Endpoints has an entry per load balancer: default first,
+                  then by name.'
+                items:
+                  description: An Endpoint describes a load balancer by the Service
+                    that serves it now.
+                  properties:
+                    addresses:
+                      description: Addresses are that Service's IP addresses and DNS
+                        names, sorted.
+                      items:
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    loadBalancerClass:
+                      description: LoadBalancerClass is that Service's class, whoever
+                        wrote it.
+                      type: string
+                    name:
+                      description: Name of the load balancer.
+                      type: string
+                    phase:
+                      description: Phase is Pending without an address, Replacing
+                        until a new Service has taken over, Draining while the old
+                        one is kept for its last clients, and otherwise Ready.
+                      enum:
+                      - Pending
+                      - Ready
+                      - Replacing
+                      - Draining
+                      type: string
+                    port:
+                      description: Port is that Service's port for the API server.
+                      format: int32
+                      type: integer
+                    serviceName:
+                      description: ServiceName is the name of the Service that serves
+                        now.
+                      type: string
+                    type:
+                      description: 'Type of the endpoint: LoadBalancer.'
+                      type: string
+                    url:
+                      description: URL of the API server through that Service.
+                      type: string
+                  required:
+                  - name
+                  - phase
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
+              kubeconfigExpiresAt:
+                description: KubeconfigExpiresAt is when the kubeconfig's client certificate
+                  expires. The Secret is renewed well before; a downloaded copy is
+                  not.
+                format: date-time
+                type: string
+              kubeconfigSecretRef:
+                description: KubeconfigSecretRef names the Secret and key that hold
+                  the admin kubeconfig, in the VirtualCluster's namespace.
+                properties:
+                  key:
+                    description: Key within the Secret.
+                    type: string
+                  name:
+                    description: Name of the Secret.
+                    type: string
+                required:
+                - key
+                - name
+                type: object
+              url:
+                description: 'URL of the API server: that of the load balancer named
+                  default, else of the first by name. It is the in-cluster URL if
+                  no load balancer was asked for, and absent while the load balancer
+                  has no address.'
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: metadata.name cannot contain a dot; use a hyphen
+          rule: '!self.metadata.name.contains(''.'')'
+        - message: metadata.name cannot start with k3k-, which k3k uses for its own
+            objects; drop the prefix
+          rule: '!self.metadata.name.startsWith(''k3k-'')'
+        - message: metadata.name cannot be system, which k3k reserves; choose another
+            name
+          rule: self.metadata.name != 'system'
+        - fieldPath: .spec.mode
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?mode == oldSelf.spec.?mode || oldSelf.?status.?conditions.orValue([]).exists(c,
+            c.type == 'SpecValid' && c.status == 'False')
+        - fieldPath: .spec.clusterCIDR
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?clusterCIDR == oldSelf.spec.?clusterCIDR || oldSelf.?status.?conditions.orValue([]).exists(c,
+            c.type == 'SpecValid' && c.status == 'False')
+        - fieldPath: .spec.serviceCIDR
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?serviceCIDR == oldSelf.spec.?serviceCIDR || oldSelf.?status.?conditions.orValue([]).exists(c,
+            c.type == 'SpecValid' && c.status == 'False')
+        - fieldPath: .spec.clusterDNS
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?clusterDNS == oldSelf.spec.?clusterDNS || oldSelf.?status.?conditions.orValue([]).exists(c,
+            c.type == 'SpecValid' && c.status == 'False')
+        - fieldPath: .spec.persistence.type
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?persistence.?type == oldSelf.spec.?persistence.?type ||
+            oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
+            && c.status == 'False')
+        - fieldPath: .spec.persistence.storageClassName
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?persistence.?storageClassName == oldSelf.spec.?persistence.?storageClassName
+            || oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
+            && c.status == 'False')
+        - fieldPath: .spec.persistence.storageRequestSize
+          message: k3k cannot change this, so it cannot be edited, added or removed;
+            put it back, or make a new VirtualCluster
+          rule: self.spec.?persistence.?storageRequestSize == oldSelf.spec.?persistence.?storageRequestSize
+            || oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
+            && c.status == 'False')
+    served: true
