@@ -14,6 +14,7 @@ import (
 	"github.com/crossplane/function-sdk-go/logging"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/fn"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/render"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/server"
 )
 
@@ -22,17 +23,18 @@ var version string
 
 type cli struct {
 	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve the function over gRPC. This is the default."`
-	Version versionCmd `cmd:""                    help:"Print the version."`
+	Render  renderCmd  `cmd:"" help:"Print what the function composes for XRs, with no Docker, cluster or network."`
+	Version versionCmd `cmd:"" help:"Print the version."`
 }
 
 type serveCmd struct {
-	Debug              bool   `help:"Log each call."                                                             short:"d"`
-	Network            string `default:"tcp"                                                                     help:"Network to listen on."`
-	Address            string `default:":9443"                                                                   help:"Address to serve gRPC on."`
-	TLSCertsDir        string `env:"TLS_SERVER_CERTS_DIR"                                                        help:"Folder with tls.crt, tls.key and ca.crt."`
+	Debug              bool   `help:"Log each call." short:"d"`
+	Network            string `default:"tcp" help:"Network to listen on."`
+	Address            string `default:":9443" help:"Address to serve gRPC on."`
+	TLSCertsDir        string `env:"TLS_SERVER_CERTS_DIR" help:"Folder with tls.crt, tls.key and ca.crt."`
 	Insecure           bool   `help:"Serve without mTLS, for development. Wins over --tls-certs-dir."`
-	MaxRecvMessageSize int    `default:"4"                                                                       help:"Largest request, in MiB."`
-	MetricsAddress     string `default:":8080"                                                                   help:"Address for /metrics, /healthz and /readyz. Empty turns them off."`
+	MaxRecvMessageSize int    `default:"4" help:"Largest request, in MiB."`
+	MetricsAddress     string `default:":8080" help:"Address for /metrics, /healthz and /readyz. Empty turns them off."`
 }
 
 func (c *serveCmd) Run() error {
@@ -55,6 +57,14 @@ func (c *serveCmd) Run() error {
 	}, log)
 }
 
+type renderCmd struct {
+	render.Options
+}
+
+func (c *renderCmd) Run(streams render.Streams) error {
+	return render.Render(context.Background(), &c.Options, streams)
+}
+
 type versionCmd struct{}
 
 func (versionCmd) Run(k *kong.Context) error {
@@ -67,6 +77,24 @@ func (versionCmd) Run(k *kong.Context) error {
 }
 
 func main() {
-	k := kong.Parse(&cli{}, kong.Name("function-virtualcluster"), kong.Description("A Crossplane composition function for k3k virtual clusters."))
-	k.FatalIfErrorf(k.Run())
+	os.Exit(run(os.Args[1:], render.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+}
+
+func run(args []string, streams render.Streams) (exitCode int) {
+	parser := kong.Must(&cli{},
+		kong.Name("function-virtualcluster"),
+		kong.Description("A Crossplane composition function for k3k virtual clusters."),
+		kong.Writers(streams.Out, streams.Err),
+		kong.Bind(streams),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		_, _ = fmt.Fprintf(streams.Err, "error: %v; see --help\n", err)
+		return 2
+	}
+	if err := command.Run(); err != nil {
+		_, _ = fmt.Fprintf(streams.Err, "error: %v\n", err)
+		return 1
+	}
+	return 0
 }

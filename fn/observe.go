@@ -110,7 +110,6 @@ func (seen *observed) require(req *fnv1.RunFunctionRequest, c *claim) (_ object.
 func (seen *observed) shown() func(name string) endpoint.Shown {
 	server := kubeconfig.Servers(seen.xr.Name(), seen.secret.existing)
 	return func(name string) endpoint.Shown {
-		status := seen.xr.Find("name", name, "status", "endpoints")
-		return endpoint.Shown{Service: status.Text("serviceName"), URL: status.Text("url"), Kubeconfig: func() string { return server(name) }}
+		return endpoint.ShownIn(seen.xr, name, func() string { return server(name) })
 	}
 }

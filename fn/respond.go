@@ -111,11 +111,8 @@ func (all *conditions) proto() []*fnv1.Condition {
 func (all *conditions) newTrouble(xr object.Object) []report.Event {
 	var events []report.Event
 	for i, c := range all {
-		switch c.Reason {
-		case v1alpha1.ReasonValidWithWarnings, v1alpha1.ReasonStalled, v1alpha1.ReasonFailed, v1alpha1.ReasonInvalidSource, v1alpha1.ReasonExpired:
-			if shown := xr.Condition(conditionTypes()[i]); shown.Text("reason") != c.Reason || shown.Text("message") != c.Message {
-				events = append(events, report.Event{Warning: true, Reason: c.Reason, Message: c.Message})
-			}
+		if shown := xr.Condition(conditionTypes()[i]); report.NeedsAttention(c.Reason) && (shown.Text("reason") != c.Reason || shown.Text("message") != c.Message) {
+			events = append(events, report.Event{Warning: true, Reason: c.Reason, Message: c.Message})
 		}
 	}
 	return events

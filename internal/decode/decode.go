@@ -115,7 +115,7 @@ func (d *decoder) structure(v *structpb.Value, into reflect.Value, path string) 
 		return unless(ok, wantQuantity)
 	}
 	o := object.Of(v)
-	if o != nil && !opaque(into.Type()) {
+	if o != nil && hasFields(into.Type()) {
 		d.fields(o, into, path)
 	}
 	return unless(o != nil, wantObject)
@@ -152,8 +152,9 @@ func join(path, key string) string {
 	return path + "." + key
 }
 
-func opaque(t reflect.Type) bool {
-	return t == reflect.TypeFor[runtime.RawExtension]() || t == reflect.TypeFor[metav1.ObjectMeta]()
+// hasFields reports whether a type is decoded field by field.
+func hasFields(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t != reflect.TypeFor[runtime.RawExtension]() && t != reflect.TypeFor[metav1.ObjectMeta]() && t != reflect.TypeFor[resource.Quantity]()
 }
 
 func unless(ok bool, want string) string {

@@ -26,10 +26,8 @@ func mismatch(v *structpb.Value, want string) string {
 	switch kind := v.GetKind().(type) {
 	case *structpb.Value_StringValue:
 		return misplacedString(kind.StringValue, want)
-	case *structpb.Value_NumberValue:
-		return misplacedScalar(strconv.FormatFloat(kind.NumberValue, 'g', 15, 64), want)
-	case *structpb.Value_BoolValue:
-		return misplacedScalar(strconv.FormatBool(kind.BoolValue), want)
+	case *structpb.Value_NumberValue, *structpb.Value_BoolValue:
+		return misplacedScalar(report.Value(v), want)
 	case *structpb.Value_ListValue:
 		return "is a list; write " + want
 	case *structpb.Value_StructValue:

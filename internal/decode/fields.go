@@ -56,9 +56,9 @@ func locate(name string, root reflect.Type, rootPath string) string {
 		for _, key := range known.names() {
 			t := at.t.FieldByIndex(known[key]).Type
 			switch {
-			case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct:
+			case t.Kind() == reflect.Slice && hasFields(t.Elem()):
 				lists = append(lists, place{t.Elem(), join(at.path, key) + "[]"})
-			case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
+			case t.Kind() == reflect.Pointer && hasFields(t.Elem()):
 				queue = append(queue, place{t.Elem(), join(at.path, key)})
 			}
 		}

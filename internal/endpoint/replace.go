@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 )
 
 // This file is the state machine that docs/replacing.md describes. It is pure:
@@ -19,6 +20,12 @@ type Shown struct {
 	// Kubeconfig returns the URL in the Secret. It is costly, and only called
 	// while there is more than one Service.
 	Kubeconfig func() string
+}
+
+// ShownIn reads where an XR's status sends the clients of a load balancer.
+func ShownIn(xr object.Object, name string, kubeconfig func() string) Shown {
+	status := xr.Find("name", name, "status", "endpoints")
+	return Shown{Service: status.Text("serviceName"), URL: status.Text("url"), Kubeconfig: kubeconfig}
 }
 
 // A state is the outcome for one load balancer.

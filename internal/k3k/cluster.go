@@ -72,14 +72,3 @@ func WarnOfOwnLoadBalancer(cluster object.Object, warnings *report.Problems) {
 		warnings.Add("Cluster spec.expose.loadBalancer", "k3k still runs a load balancer of its own; once clients have moved, remove it: %s", patch)
 	}
 }
-
-// RestartsServers reports whether an edit of a field of the Cluster's spec is
-// expected to restart the server pods. A field that is new to us is.
-func RestartsServers(field string) bool {
-	switch field {
-	case "tlsSANs", "expose", "servers", "agents", "sync", "mirrorHostNodes":
-		return false
-	default:
-		return !strings.HasPrefix(field, "agent") && !strings.HasPrefix(field, "worker")
-	}
-}

@@ -1,11 +1,9 @@
 package k3k
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -58,11 +56,11 @@ func KeepImmutable(spec, written, cluster object.Object, problems *report.Proble
 		stored := cluster.Object("spec").Get(path...)
 		asked, current := written.Get(path...), effective(cluster, path)
 		if asked != nil && !same(asked, current, path) {
-			problems.Add("spec."+strings.Join(path, "."), "%s differs from the Cluster's %s, which k3k cannot change; put it back, or make a new VirtualCluster", show(asked), show(current))
+			problems.Add(fieldName(path), "%s differs from the Cluster's %s, which k3k cannot change; put it back, or make a new VirtualCluster", report.Value(asked), report.Value(current))
 		}
 		// A field that we stop sending is removed, so only k3k's own default can
 		// be left out.
-		if stored != nil && !spec.Has(path...) && proto.Equal(stored, Default(path...)) {
+		if stored != nil && !spec.Has(path...) && object.Equal(stored, Default(path...)) {
 			continue
 		}
 		if asked == nil || stored != nil {
@@ -76,28 +74,16 @@ func KeepImmutable(spec, written, cluster object.Object, problems *report.Proble
 // desired one would change, and every name that its certificate would lose.
 func CheckAdoption(desired, cluster object.Object, problems *report.Problems) {
 	spec := desired.Object("spec")
-	checkUnchanged(spec.Without("tlsSANs"), cluster, nil, problems)
+	changes, _ := Changes(desired.With(nil, "spec", "tlsSANs"), cluster, false)
+	for _, c := range changes {
+		problems.Add(c.Path, "adopting the Cluster would change it from %s to %s; copy the Cluster's value here, and edit it once adopted", c.From, c.To)
+	}
 
 	lost := slices.DeleteFunc(cluster.Texts("spec", "tlsSANs"), func(name string) bool {
 		return slices.Contains(spec.Texts("tlsSANs"), name)
 	})
 	if len(lost) > 0 {
 		problems.Add("spec.tlsSANs", "adopting the Cluster would lose %s; list them here", report.List(lost))
-	}
-}
-
-func checkUnchanged(fields, cluster object.Object, parent []string, problems *report.Problems) {
-	for _, key := range fields.Keys() {
-		path := append(slices.Clip(parent), key)
-		asked, current := fields[key], effective(cluster, path)
-		// Objects are applied key by key, except this one, which k3k's CRD makes
-		// atomic. An empty nodePort or ingress is a choice in itself.
-		whole := key == "tokenSecretRef" || (current == nil && len(parent) == 1 && parent[0] == "expose")
-		if child := object.Of(asked); child != nil && !whole {
-			checkUnchanged(child, cluster, path, problems)
-		} else if !same(asked, current, path) {
-			problems.Add(report.Word("spec."+strings.Join(path, ".")), "adopting the Cluster would change it from %s to %s; copy the Cluster's value here, and edit it once adopted", show(current), show(asked))
-		}
 	}
 }
 
@@ -119,26 +105,13 @@ func same(a, b *structpb.Value, path []string) bool {
 		qb, okB := decode.Quantity(b)
 		return okA && okB && qa.Equal(qb)
 	}
-	return proto.Equal(a, b) || (blank(a) && blank(b))
+	if len(path) == 2 && path[0] == "expose" && object.Of(a) != nil && object.Of(b) != nil {
+		return true // Both choose this way in; its fields are compared one by one.
+	}
+	return object.Equal(a, b) || (blank(a) && blank(b))
 }
 
 // blank is true of what k3k cannot tell from unset.
 func blank(v *structpb.Value) bool {
-	return v == nil || proto.Equal(v, object.Text("")) || (v.GetListValue() != nil && len(v.GetListValue().GetValues()) == 0)
-}
-
-// show leaves out the content of lists and objects, which may hold tokens.
-func show(v *structpb.Value) string {
-	switch kind := v.GetKind().(type) {
-	case *structpb.Value_StringValue:
-		return report.Quote(kind.StringValue)
-	case *structpb.Value_NumberValue, *structpb.Value_BoolValue:
-		return fmt.Sprint(v.AsInterface())
-	case *structpb.Value_ListValue:
-		return fmt.Sprintf("a list of %d", len(kind.ListValue.GetValues()))
-	case *structpb.Value_StructValue:
-		return "an object"
-	default:
-		return "unset"
-	}
+	return v == nil || object.Equal(v, object.Text("")) || (v.GetListValue() != nil && len(v.GetListValue().GetValues()) == 0)
 }

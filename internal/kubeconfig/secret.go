@@ -42,6 +42,11 @@ func Servers(owner string, secret object.Object) func(endpoint string) string {
 	return func(endpoint string) string { return servers()[contextName(owner, endpoint)] }
 }
 
+// Server returns the URL of the current context in an observed Secret of ours.
+func Server(secret object.Object) string {
+	return string(data(secret, keyServer))
+}
+
 func contextName(owner, endpoint string) string {
 	if endpoint == v1alpha1.EndpointDefault {
 		return owner

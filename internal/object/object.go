@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
@@ -153,6 +154,11 @@ func Merge(layers ...Object) Object {
 		}
 	}
 	return out
+}
+
+// Equal reports whether two values are the same. Either may be nil.
+func Equal(a, b *structpb.Value) bool {
+	return proto.Equal(a, b)
 }
 
 // IsNull reports whether a value is missing or null.

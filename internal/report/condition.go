@@ -1,12 +1,27 @@
 package report
 
-import "time"
+import (
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+)
 
 // A Condition is the state of one part of a VirtualCluster.
 type Condition struct {
 	OK      bool
 	Reason  string
 	Message string
+}
+
+// NeedsAttention reports whether a condition's reason is one that refuses
+// nothing, but that waiting is unlikely to mend.
+func NeedsAttention(reason string) bool {
+	switch reason {
+	case v1alpha1.ReasonValidWithWarnings, v1alpha1.ReasonStalled, v1alpha1.ReasonFailed, v1alpha1.ReasonInvalidSource, v1alpha1.ReasonExpired:
+		return true
+	default:
+		return false
+	}
 }
 
 // An Event marks a change. None is sent at rest.

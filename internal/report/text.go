@@ -31,12 +31,17 @@ func Word(s string) string {
 
 // Prose returns another program's message, shortened, on one line.
 func Prose(s string) string {
+	return Printable(Shorten(s, maxProseBytes))
+}
+
+// Printable replaces line breaks and control characters with spaces.
+func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r
 		}
 		return ' '
-	}, Shorten(s, maxProseBytes))
+	}, s)
 }
 
 // Shorten cuts a string to at most limit bytes of valid UTF-8.

@@ -1,0 +1,115 @@
+---
+apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+kind: VirtualCluster
+metadata:
+  name: legacy
+  namespace: testing
+spec:
+  crossplane:
+    resourceRefs:
+    - apiVersion: k3k.io/v1beta1
+      kind: Cluster
+      name: legacy
+    - apiVersion: v1
+      kind: Service
+      name: vc-legacy-default-2544d7bf53
+status:
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: WatchCircuitClosed
+    status: "True"
+    type: Responsive
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: |-
+      The VirtualCluster is accepted, with warnings:
+      - Cluster spec.expose.loadBalancer: k3k still runs a load balancer of its own; once clients have moved, remove it: kubectl -n testing patch clusters.k3k.io legacy --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'
+    reason: ValidWithWarnings
+    status: "True"
+    type: SpecValid
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: ClusterReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-legacy-default-2544d7bf53 (class example.com/blue,
+      port 443) is waiting for an address. If this lasts, check that a controller
+      serves its class.'
+    reason: Pending
+    status: "False"
+    type: EndpointsReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: Waiting for k3k to write Secret k3k-legacy-kubeconfig, which it does
+      once the servers are up.
+    reason: Pending
+    status: "False"
+    type: KubeconfigReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Unready resources: virtualcluster/cluster, virtualcluster/service/default/2544d7bf53'
+    reason: Creating
+    status: "False"
+    type: Ready
+  endpoints:
+  - loadBalancerClass: example.com/blue
+    name: default
+    phase: Pending
+    port: 443
+    serviceName: vc-legacy-default-2544d7bf53
+    type: LoadBalancer
+---
+apiVersion: k3k.io/v1beta1
+kind: Cluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/cluster
+  labels:
+    crossplane.io/composite: legacy
+    virtualcluster.fn.crossplane.io/owner: legacy
+  name: legacy
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: legacy
+    uid: 266fc749-44a0-58ca-8da1-9cbaf608a6ef
+spec:
+  mode: shared
+  servers: 3
+  tlsSANs:
+  - legacy.example.com
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/service/default/2544d7bf53
+    virtualcluster.fn.crossplane.io/applied: '{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]}'
+  labels:
+    crossplane.io/composite: legacy
+    virtualcluster.fn.crossplane.io/endpoint: default
+    virtualcluster.fn.crossplane.io/owner: legacy
+  name: vc-legacy-default-2544d7bf53
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: legacy
+    uid: 266fc749-44a0-58ca-8da1-9cbaf608a6ef
+spec:
+  loadBalancerClass: example.com/blue
+  ports:
+  - name: k3s-server-port
+    port: 443
+    protocol: TCP
+    targetPort: 6443
+  selector:
+    cluster: legacy
+    role: server
+  type: LoadBalancer

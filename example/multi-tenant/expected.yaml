@@ -1,0 +1,121 @@
+---
+apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+kind: VirtualCluster
+metadata:
+  name: ci
+  namespace: team-a
+spec:
+  crossplane:
+    resourceRefs:
+    - apiVersion: k3k.io/v1beta1
+      kind: Cluster
+      name: ci
+    - apiVersion: v1
+      kind: Service
+      name: vc-ci-default-b16ce5c1ee
+status:
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: WatchCircuitClosed
+    status: "True"
+    type: Responsive
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Valid
+    status: "True"
+    type: SpecValid
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: The k3k Cluster does not exist yet.
+    reason: Provisioning
+    status: "False"
+    type: ClusterReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-ci-default-b16ce5c1ee (class example.com/blue,
+      port 8888) is waiting for an address. If this lasts, check that a controller
+      serves its class.'
+    reason: Pending
+    status: "False"
+    type: EndpointsReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: Waiting for k3k to write Secret k3k-ci-kubeconfig, which it does once
+      the servers are up.
+    reason: Pending
+    status: "False"
+    type: KubeconfigReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Unready resources: virtualcluster/cluster, virtualcluster/service/default/b16ce5c1ee'
+    reason: Creating
+    status: "False"
+    type: Ready
+  endpoints:
+  - loadBalancerClass: example.com/blue
+    name: default
+    phase: Pending
+    port: 8888
+    serviceName: vc-ci-default-b16ce5c1ee
+    type: LoadBalancer
+---
+apiVersion: k3k.io/v1beta1
+kind: Cluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/cluster
+  labels:
+    crossplane.io/composite: ci
+    virtualcluster.fn.crossplane.io/owner: ci
+  name: ci
+  namespace: team-a
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: ci
+    uid: 7348f7dd-58a1-50d3-9a90-9fb48bf455dd
+spec:
+  persistence:
+    storageClassName: standard
+  servers: 3
+  tlsSANs:
+  - ci.team-a.k8s.example.com
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/service/default/b16ce5c1ee
+    external-dns.alpha.kubernetes.io/hostname: ci.team-a.k8s.example.com
+    external-dns.kubernetes.io/hostname: ci.team-a.k8s.example.com
+    virtualcluster.fn.crossplane.io/applied: '{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"hostname":"ci.team-a.k8s.example.com","sourceRanges":["10.0.0.0/8"],"allocateNodePorts":false,"labels":{"example.com/cost-centre":"payments"}}'
+  labels:
+    crossplane.io/composite: ci
+    example.com/cost-centre: payments
+    virtualcluster.fn.crossplane.io/endpoint: default
+    virtualcluster.fn.crossplane.io/owner: ci
+  name: vc-ci-default-b16ce5c1ee
+  namespace: team-a
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: ci
+    uid: 7348f7dd-58a1-50d3-9a90-9fb48bf455dd
+spec:
+  allocateLoadBalancerNodePorts: false
+  loadBalancerClass: example.com/blue
+  loadBalancerSourceRanges:
+  - 10.0.0.0/8
+  ports:
+  - name: k3s-server-port
+    nodePort: 0
+    port: 8888
+    protocol: TCP
+    targetPort: 6443
+  selector:
+    cluster: ci
+    role: server
+  type: LoadBalancer

@@ -1,0 +1,110 @@
+---
+apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+kind: VirtualCluster
+metadata:
+  name: test-cluster
+  namespace: testing
+spec:
+  crossplane:
+    resourceRefs:
+    - apiVersion: k3k.io/v1beta1
+      kind: Cluster
+      name: test-cluster
+    - apiVersion: v1
+      kind: Service
+      name: vc-test-cluster-default-1eaa24e6b3
+status:
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: WatchCircuitClosed
+    status: "True"
+    type: Responsive
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Valid
+    status: "True"
+    type: SpecValid
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: The k3k Cluster does not exist yet.
+    reason: Provisioning
+    status: "False"
+    type: ClusterReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-test-cluster-default-1eaa24e6b3 (class
+      networking.gke.io/l4-regional-internal-legacy, port 443) is waiting for an address.
+      If this lasts, check that a controller serves its class. GKE''s legacy controller
+      is off by default: the cloud controller manager must list gke-service in --controllers.'
+    reason: Pending
+    status: "False"
+    type: EndpointsReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: Waiting for k3k to write Secret k3k-test-cluster-kubeconfig, which it
+      does once the servers are up.
+    reason: Pending
+    status: "False"
+    type: KubeconfigReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Unready resources: virtualcluster/cluster, virtualcluster/service/default/1eaa24e6b3'
+    reason: Creating
+    status: "False"
+    type: Ready
+  endpoints:
+  - loadBalancerClass: networking.gke.io/l4-regional-internal-legacy
+    name: default
+    phase: Pending
+    port: 443
+    serviceName: vc-test-cluster-default-1eaa24e6b3
+    type: LoadBalancer
+---
+apiVersion: k3k.io/v1beta1
+kind: Cluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/cluster
+  labels:
+    crossplane.io/composite: test-cluster
+    virtualcluster.fn.crossplane.io/owner: test-cluster
+  name: test-cluster
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: test-cluster
+    uid: d92411ad-abd4-5765-ac7a-4f66672dea42
+spec: {}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/service/default/1eaa24e6b3
+    virtualcluster.fn.crossplane.io/applied: '{"class":"networking.gke.io/l4-regional-internal-legacy","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]}'
+  labels:
+    crossplane.io/composite: test-cluster
+    virtualcluster.fn.crossplane.io/endpoint: default
+    virtualcluster.fn.crossplane.io/owner: test-cluster
+  name: vc-test-cluster-default-1eaa24e6b3
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: test-cluster
+    uid: d92411ad-abd4-5765-ac7a-4f66672dea42
+spec:
+  loadBalancerClass: networking.gke.io/l4-regional-internal-legacy
+  ports:
+  - name: k3s-server-port
+    port: 443
+    protocol: TCP
+    targetPort: 6443
+  selector:
+    cluster: test-cluster
+    role: server
+  type: LoadBalancer

@@ -1,0 +1,104 @@
+# What the XRD, at kubectl apply, and the function say of each spec. The function's
+# side is tested here, and the XRD's on a real API server in test/e2e.
+# message is part of the function's refusal. old is the spec before an edit.
+
+# Accepted by both.
+- {name: Empty, spec: {}, xrd: accepts, function: accepts}
+- {name: EmptyLoadBalancer, spec: {expose: {loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: LongestName, xrName: a2345678901234567890123456789012345678901, spec: {expose: {loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: NameStartsWithDigit, xrName: 1st, spec: {expose: {loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: EmptyClass, spec: {expose: {loadBalancer: {loadBalancerClass: ""}}}, xrd: accepts, function: accepts}
+- {name: Untidy, spec: {expose: {loadBalancer: {loadBalancerClass: " example.com/a ", hostname: " API.Example.com. ", loadBalancerSourceRanges: [" 10.0.0.0/8 "]}}}, xrd: accepts, function: accepts}
+- {name: PortBounds, spec: {expose: {loadBalancer: {serverPort: 1, etcdPort: 65535}}}, xrd: accepts, function: accepts}
+- {name: EtcdOff, spec: {expose: {loadBalancer: {etcdPort: -1}}}, xrd: accepts, function: accepts}
+- {name: OnePortTwoProtocols, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}}}, xrd: accepts, function: accepts}
+- {name: ControlPlaneTarget, spec: {mode: shared, expose: {loadBalancer: {additionalPorts: [{name: a, port: 6443}, {name: b, port: 9000, targetPort: 2381}]}}}, xrd: accepts, function: accepts}
+- {name: HCPWithNodePort, spec: {mode: hcp, expose: {nodePort: {}, loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: DualStack, spec: {expose: {loadBalancer: {ipFamilies: [IPv6, IPv4], ipFamilyPolicy: PreferDualStack, loadBalancerSourceRanges: ["2001:db8::/32"]}}}, xrd: accepts, function: accepts}
+- {name: NoDrain, spec: {expose: {loadBalancer: {replacement: {drainPeriod: 0s}}}}, xrd: accepts, function: accepts}
+- {name: EditOfServers, old: {mode: virtual, servers: 1}, spec: {mode: virtual, servers: 3}, xrd: accepts, function: accepts}
+
+# Refused by both.
+- {name: NameTooLong, xrName: a23456789012345678901234567890123456789012, spec: {}, xrd: refuses, function: refuses, message: "metadata.name: "}
+- {name: NameWithDot, xrName: a.b, spec: {}, xrd: refuses, function: refuses, message: use a hyphen}
+- {name: NameWithPrefix, xrName: k3k-a, spec: {}, xrd: refuses, function: refuses, message: drop the prefix}
+- {name: NameSystem, xrName: system, spec: {}, xrd: refuses, function: refuses, message: reserved by k3k}
+- {name: NoSpec, xrd: refuses, function: refuses, message: "spec: is missing"}
+- {name: UnknownClusterField, spec: {server: 3}, xrd: refuses, function: refuses, message: "did you mean servers?"}
+- {name: UnknownMode, spec: {mode: Shared}, xrd: refuses, function: refuses, message: "write one of shared, virtual, hcp"}
+- {name: EmptyMode, spec: {mode: ""}, xrd: refuses, function: refuses, message: "spec.mode: "}
+- {name: NoServers, spec: {servers: 0}, xrd: refuses, function: refuses, message: "spec.servers: 0"}
+- {name: NegativeAgents, spec: {agents: -1}, xrd: refuses, function: refuses, message: "spec.agents: -1"}
+- {name: NumberAsVersion, spec: {version: 1.33}, xrd: refuses, function: refuses, message: put it in quotes}
+- {name: UnknownPersistence, spec: {persistence: {type: static}}, xrd: refuses, function: refuses, message: "spec.persistence.type: "}
+- {name: BadQuantity, spec: {persistence: {storageRequestSize: 2GB}}, xrd: refuses, function: refuses, message: a quantity}
+- {name: NodePortAndIngress, spec: {expose: {nodePort: {}, ingress: {}}}, xrd: refuses, function: refuses, message: remove one}
+- {name: HCPAlone, spec: {mode: hcp, expose: {loadBalancer: {}}}, xrd: refuses, function: refuses, message: needs expose.nodePort or expose.ingress}
+- {name: HCPAloneAdditional, spec: {mode: hcp, expose: {additionalLoadBalancers: [{name: a}]}}, xrd: refuses, function: refuses, message: needs expose.nodePort or expose.ingress}
+- {name: BadClass, spec: {expose: {loadBalancer: {loadBalancerClass: a/b/c}}}, xrd: refuses, function: refuses, message: is not a valid class}
+- {name: PortZero, spec: {expose: {loadBalancer: {serverPort: 0}}}, xrd: refuses, function: refuses, message: "serverPort: 0 is not a port"}
+- {name: PortTooHigh, spec: {expose: {loadBalancer: {serverPort: 65536}}}, xrd: refuses, function: refuses, message: "serverPort: 65536 is not a port"}
+- {name: PortQuoted, spec: {expose: {loadBalancer: {serverPort: "8888"}}}, xrd: refuses, function: refuses, message: remove the quotes}
+- {name: PortFractional, spec: {expose: {loadBalancer: {serverPort: 88.5}}}, xrd: refuses, function: refuses, message: write a whole number}
+- {name: EtcdTooHigh, spec: {expose: {loadBalancer: {etcdPort: 65536}}}, xrd: refuses, function: refuses, message: "etcdPort: 65536"}
+- {name: EtcdOnServerPort, spec: {expose: {loadBalancer: {serverPort: 8888, etcdPort: 8888}}}, xrd: refuses, function: refuses, message: already in serverPort}
+- {name: AdditionalOnServerPort, spec: {mode: virtual, expose: {loadBalancer: {serverPort: 8888, additionalPorts: [{name: a, port: 8888}]}}}, xrd: refuses, function: refuses, message: already in serverPort}
+- {name: PortTwice, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 80}, {name: b, port: 80, protocol: TCP}]}}}, xrd: refuses, function: refuses, message: "additionalPorts[1]: TCP port 80"}
+- {name: PortNameTwice, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 80}, {name: a, port: 81}]}}}, xrd: refuses, function: refuses, message: listed twice}
+- {name: PortNameReserved, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: k3s-server-port, port: 80}]}}}, xrd: refuses, function: refuses, message: is reserved}
+- {name: PortWithoutName, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{port: 80}]}}}, xrd: refuses, function: refuses, message: "name: is missing"}
+- {name: PortWithoutNumber, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a}]}}}, xrd: refuses, function: refuses, message: "additionalPorts[0].port: "}
+- {name: UnknownProtocol, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 80, protocol: tcp}]}}}, xrd: refuses, function: refuses, message: "one of TCP, UDP, SCTP"}
+- {name: ApplicationPortInShared, spec: {mode: shared, expose: {loadBalancer: {additionalPorts: [{name: a, port: 80}]}}}, xrd: refuses, function: refuses, message: sharing key}
+- {name: ApplicationPortInSharedAdditional, spec: {mode: shared, expose: {additionalLoadBalancers: [{name: a, additionalPorts: [{name: a, port: 6443, targetPort: 80}]}]}}, xrd: refuses, function: refuses, message: "additionalLoadBalancers[0].additionalPorts[0].targetPort"}
+- {name: HostnameIsURL, spec: {expose: {loadBalancer: {hostname: "https://a.example.com"}}}, xrd: refuses, function: refuses, message: is not a DNS name}
+- {name: HostnameIsTwo, spec: {expose: {loadBalancer: {hostname: "a.example.com,b.example.com"}}}, xrd: refuses, function: refuses, message: is not a DNS name}
+- {name: HostnameIsIP, spec: {expose: {loadBalancer: {hostname: 203.0.113.7}}}, xrd: refuses, function: refuses, message: is an IP address}
+- {name: HostnameIsPlaceholder, spec: {expose: {loadBalancer: {hostname: "{name}.example.com"}}}, xrd: refuses, function: refuses, message: is not a DNS name}
+- {name: RangeIsIP, spec: {expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.1]}}}, xrd: refuses, function: refuses, message: write 10.0.0.1/32}
+- {name: RangeHasHostBits, spec: {expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.1/24]}}}, xrd: refuses, function: refuses, message: write 10.0.0.0/24}
+- {name: RangeIsMapped, spec: {expose: {loadBalancer: {loadBalancerSourceRanges: ["::ffff:10.0.0.0/120"]}}}, xrd: refuses, function: refuses, message: is not a network}
+- {name: RangeIsEmpty, spec: {expose: {loadBalancer: {loadBalancerSourceRanges: [""]}}}, xrd: refuses, function: refuses, message: is not a network}
+- {name: RangesAreAString, spec: {expose: {loadBalancer: {loadBalancerSourceRanges: 10.0.0.0/8}}}, xrd: refuses, function: refuses, message: write a list}
+- {name: BadIP, spec: {expose: {loadBalancer: {loadBalancerIP: 203.0.113}}}, xrd: refuses, function: refuses, message: is not an IP address}
+- {name: BlankIP, spec: {expose: {loadBalancer: {loadBalancerIP: " "}}}, xrd: refuses, function: refuses, message: is not an IP address}
+- {name: EmptyTrafficPolicy, spec: {expose: {loadBalancer: {externalTrafficPolicy: ""}}}, xrd: refuses, function: refuses, message: "one of Cluster, Local"}
+- {name: FamilyTwice, spec: {expose: {loadBalancer: {ipFamilies: [IPv4, IPv4], ipFamilyPolicy: PreferDualStack}}}, xrd: refuses, function: refuses, message: repeats a family}
+- {name: TwoFamiliesSingleStack, spec: {expose: {loadBalancer: {ipFamilies: [IPv4, IPv6], ipFamilyPolicy: SingleStack}}}, xrd: refuses, function: refuses, message: write PreferDualStack}
+- {name: BadAnnotationKey, spec: {expose: {loadBalancer: {annotations: {"a b": c}}}}, xrd: refuses, function: refuses, message: is not a valid key}
+- {name: CrossplaneAnnotation, spec: {expose: {annotations: {crossplane.io/composition-resource-name: a}}}, xrd: refuses, function: refuses, message: are reserved}
+- {name: OurAnnotation, spec: {expose: {loadBalancer: {annotations: {virtualcluster.fn.Crossplane.io/served: "9"}}}}, xrd: refuses, function: refuses, message: are reserved}
+- {name: CrossplaneLabel, spec: {expose: {additionalLoadBalancers: [{name: a, labels: {crossplane.io/composite: a}}]}}, xrd: refuses, function: refuses, message: are reserved}
+- {name: AnnotationIsBoolean, spec: {expose: {loadBalancer: {annotations: {a: true}}}}, xrd: refuses, function: refuses, message: put it in quotes}
+- {name: BadLabelValue, spec: {expose: {loadBalancer: {labels: {a: "b c"}}}}, xrd: refuses, function: refuses, message: is not a label value}
+- {name: UnknownStrategy, spec: {expose: {loadBalancer: {replacement: {strategy: Rolling}}}}, xrd: refuses, function: refuses, message: "one of Overlap, Recreate"}
+- {name: DrainInDays, spec: {expose: {loadBalancer: {replacement: {drainPeriod: 1d}}}}, xrd: refuses, function: refuses, message: is not a duration}
+- {name: DrainNegative, spec: {expose: {loadBalancer: {replacement: {drainPeriod: -1m}}}}, xrd: refuses, function: refuses, message: is not a duration}
+- {name: DrainEmpty, spec: {expose: {loadBalancer: {replacement: {drainPeriod: ""}}}}, xrd: refuses, function: refuses, message: is not a duration}
+- {name: NamedDefault, spec: {expose: {additionalLoadBalancers: [{name: default}]}}, xrd: refuses, function: refuses, message: is reserved}
+- {name: NamedInCluster, spec: {expose: {additionalLoadBalancers: [{name: in-cluster}]}}, xrd: refuses, function: refuses, message: is reserved}
+- {name: NamedTwice, spec: {expose: {additionalLoadBalancers: [{name: a}, {name: a}]}}, xrd: refuses, function: refuses, message: listed twice}
+- {name: NamedInCapitals, spec: {expose: {additionalLoadBalancers: [{name: Public}]}}, xrd: refuses, function: refuses, message: is not a DNS label}
+- {name: EightAdditional, spec: {expose: {additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}, {name: h}]}}, xrd: refuses, function: refuses, message: keep it to 7}
+- {name: EditOfMode, old: {mode: shared}, spec: {mode: virtual}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: ModeAdded, old: {}, spec: {mode: virtual}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: EditOfClusterCIDR, old: {clusterCIDR: 10.42.0.0/16}, spec: {clusterCIDR: 10.44.0.0/16}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: EditOfServiceCIDR, old: {serviceCIDR: 10.43.0.0/16}, spec: {serviceCIDR: 10.44.0.0/16}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: EditOfClusterDNS, old: {clusterDNS: 10.43.0.10}, spec: {clusterDNS: 10.43.0.11}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: EditOfPersistence, old: {persistence: {type: dynamic}}, spec: {persistence: {type: ephemeral}}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: EditOfStorageSize, old: {persistence: {storageRequestSize: 2Gi}}, spec: {persistence: {storageRequestSize: 4Gi}}, xrd: refuses, function: refuses, message: k3k cannot change}
+- {name: StorageClassAdded, old: {}, spec: {persistence: {storageClassName: fast}}, xrd: refuses, function: refuses, message: k3k cannot change}
+
+# Left to the function: the XRD keeps unknown fields under expose, and cannot see the Input.
+- {name: MistypedClassField, spec: {expose: {loadBalancer: {loadbalancerClass: a}}}, xrd: accepts, function: refuses, message: "did you mean loadBalancerClass?"}
+- {name: ShortClassField, spec: {expose: {additionalLoadBalancers: [{name: a, class: a}]}}, xrd: accepts, function: refuses, message: "did you mean loadBalancerClass?"}
+- {name: ClassAtWrongDepth, spec: {expose: {loadBalancer: {}, loadBalancerClass: a}}, xrd: accepts, function: refuses, message: move it to spec.expose.loadBalancer.loadBalancerClass}
+- {name: MistypedPortField, spec: {expose: {loadBalancer: {additionalPorts: [{name: a, port: 6443, protokol: TCP}]}}}, xrd: accepts, function: refuses, message: "did you mean protocol?"}
+- {name: MistypedReplacementField, spec: {expose: {loadBalancer: {replacement: {stratergy: Recreate}}}}, xrd: accepts, function: refuses, message: "did you mean strategy?"}
+- {name: MistypedIngressField, spec: {expose: {ingress: {className: a}}}, xrd: accepts, function: refuses, message: "did you mean ingressClassName?"}
+- {name: ApplicationPortInDefaultMode, spec: {expose: {loadBalancer: {additionalPorts: [{name: a, port: 80}]}}}, xrd: accepts, function: refuses, message: in shared mode}
+- {name: AdditionalOnDefaultPort, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 443}]}}}, xrd: accepts, function: refuses, message: already in serverPort}
+- {name: TwoFamiliesNoPolicy, spec: {expose: {loadBalancer: {ipFamilies: [IPv4, IPv6]}}}, xrd: accepts, function: refuses, message: write PreferDualStack}
+- {name: UnknownProfile, spec: {expose: {loadBalancer: {profile: internal}}}, xrd: accepts, function: refuses, message: is not a profile}
+- {name: BadClusterCIDR, spec: {clusterCIDR: 10.42.0.0}, xrd: accepts, function: refuses, message: write a network}
+- {name: HostnameAndAnnotation, spec: {expose: {loadBalancer: {hostname: a.example.com, annotations: {external-dns.kubernetes.io/hostname: b.example.com}}}}, xrd: accepts, function: refuses, message: would be overwritten}

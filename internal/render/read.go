@@ -1,0 +1,93 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+type reader struct {
+	stdin io.Reader
+	notes io.Writer
+}
+
+func (r *reader) skip(d manifest.Document, why string) {
+	_, _ = fmt.Fprintf(r.notes, "%s: skipping %s, %s\n", d.Place, d, why)
+}
+
+// some reads a file that must not be empty.
+func (r *reader) some(path, want string) ([]manifest.Document, error) {
+	documents, err := r.file(path)
+	if err == nil && len(documents) == 0 {
+		return nil, fmt.Errorf("%s: is empty; give a file with %s", displayName(path), want)
+	}
+	return documents, err
+}
+
+// all reads files, and the YAML and JSON files directly inside folders.
+func (r *reader) all(paths []string) ([]manifest.Document, error) {
+	var all []manifest.Document
+	for _, path := range paths {
+		for _, file := range filesIn(path) {
+			documents, err := r.file(file)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, documents...)
+		}
+	}
+	return all, nil
+}
+
+func filesIn(path string) []string {
+	// Opening a pipe to list it would use it up.
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return []string{path} // Reading it says why.
+	}
+	var files []string
+	for _, entry := range entries {
+		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			files = append(files, filepath.Join(path, entry.Name()))
+		}
+	}
+	return files
+}
+
+func (r *reader) file(path string) ([]manifest.Document, error) {
+	from := r.stdin
+	if path == "-" {
+		if r.stdin = nil; from == nil {
+			return nil, errors.New("standard input is given twice; name a file for one of them")
+		}
+	} else {
+		f, err := os.Open(path) //nolint:gosec // The user's own choice of file.
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close() //nolint:errcheck // Only read.
+		from = f
+	}
+	text, err := io.ReadAll(io.LimitReader(from, manifest.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Parse(displayName(path), text)
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return report.Prose(path)
+}
