@@ -74,11 +74,13 @@ func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 // does not get past them. A refused XR is exempt, or one that was made with a
 // wrong value could never be mended; the function still guards its Cluster.
 func immutabilityRules() extv1.ValidationRules {
-	const refused = "oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid' && c.status == 'False')"
+	const refused = "(has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, c.type == 'SpecValid' && c.status == 'False'))"
 	var rules extv1.ValidationRules
 	for _, path := range k3k.ImmutableFields() {
+		// The cost of comparing two optionals is taken to have no bound.
+		isSet := "spec.?" + strings.Join(path, ".?") + ".hasValue()"
 		rules = append(rules, extv1.ValidationRule{
-			Rule:      fmt.Sprintf("self.spec.?%s == oldSelf.spec.?%[1]s || %s", strings.Join(path, ".?"), refused),
+			Rule:      fmt.Sprintf("(self.%s ? oldSelf.%[1]s && self.spec.%s == oldSelf.spec.%[2]s : !oldSelf.%[1]s) || %[3]s", isSet, strings.Join(path, "."), refused),
 			FieldPath: ".spec." + strings.Join(path, "."),
 			Message:   "k3k cannot change this, so it cannot be edited, added or removed; put it back, or make a new VirtualCluster",
 		})

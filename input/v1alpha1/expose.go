@@ -102,7 +102,7 @@ type LoadBalancerSettings struct {
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
-	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.port == b.port && a.?protocol.orValue('TCP') == b.?protocol.orValue('TCP')))",message="each port can be listed once per protocol; remove or renumber the repeat"
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.port == b.port && (has(a.protocol) ? a.protocol : 'TCP') == (has(b.protocol) ? b.protocol : 'TCP')))",message="each port can be listed once per protocol; remove or renumber the repeat"
 	AdditionalPorts []Port `json:"additionalPorts,omitempty"`
 
 	// Hostname is used in the URL, added to tlsSANs and given to external-dns. It

@@ -175,8 +175,9 @@ spec:
                           x-kubernetes-validations:
                           - message: each port can be listed once per protocol; remove
                               or renumber the repeat
-                            rule: self.all(a, self.exists_one(b, a.port == b.port
-                              && a.?protocol.orValue('TCP') == b.?protocol.orValue('TCP')))
+                            rule: 'self.all(a, self.exists_one(b, a.port == b.port
+                              && (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
+                              ? b.protocol : ''TCP'')))'
                         allocateLoadBalancerNodePorts:
                           description: AllocateLoadBalancerNodePorts, when false,
                             frees the Service's node ports, which bypass loadBalancerSourceRanges.
@@ -442,8 +443,9 @@ spec:
                         x-kubernetes-validations:
                         - message: each port can be listed once per protocol; remove
                             or renumber the repeat
-                          rule: self.all(a, self.exists_one(b, a.port == b.port &&
-                            a.?protocol.orValue('TCP') == b.?protocol.orValue('TCP')))
+                          rule: 'self.all(a, self.exists_one(b, a.port == b.port &&
+                            (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
+                            ? b.protocol : ''TCP'')))'
                       allocateLoadBalancerNodePorts:
                         description: AllocateLoadBalancerNodePorts, when false, frees
                           the Service's node ports, which bypass loadBalancerSourceRanges.
@@ -807,8 +809,10 @@ spec:
               message: outside virtual mode, additionalPorts can only target 6443,
                 2379, 2381, 10257 or 10259; give an application its own LoadBalancer
                 Service in the guest, which can share this address
-              rule: self.?mode.orValue('virtual') == 'virtual' || self.?expose.?loadBalancer.?additionalPorts.orValue([]).all(p,
-                p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259])
+              rule: self.?mode.orValue('virtual') == 'virtual' || !has(self.expose)
+                || !has(self.expose.loadBalancer) || !has(self.expose.loadBalancer.additionalPorts)
+                || self.expose.loadBalancer.additionalPorts.all(p, p.?targetPort.orValue(p.port)
+                in [6443, 2379, 2381, 10257, 10259])
             - fieldPath: .expose.additionalLoadBalancers
               message: outside virtual mode, additionalPorts can only target 6443,
                 2379, 2381, 10257 or 10259; give an application its own LoadBalancer
@@ -916,39 +920,52 @@ spec:
         - fieldPath: .spec.mode
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?mode == oldSelf.spec.?mode || oldSelf.?status.?conditions.orValue([]).exists(c,
-            c.type == 'SpecValid' && c.status == 'False')
+          rule: '(self.spec.?mode.hasValue() ? oldSelf.spec.?mode.hasValue() && self.spec.mode
+            == oldSelf.spec.mode : !oldSelf.spec.?mode.hasValue()) || (has(oldSelf.status)
+            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.clusterCIDR
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?clusterCIDR == oldSelf.spec.?clusterCIDR || oldSelf.?status.?conditions.orValue([]).exists(c,
-            c.type == 'SpecValid' && c.status == 'False')
+          rule: '(self.spec.?clusterCIDR.hasValue() ? oldSelf.spec.?clusterCIDR.hasValue()
+            && self.spec.clusterCIDR == oldSelf.spec.clusterCIDR : !oldSelf.spec.?clusterCIDR.hasValue())
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.serviceCIDR
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?serviceCIDR == oldSelf.spec.?serviceCIDR || oldSelf.?status.?conditions.orValue([]).exists(c,
-            c.type == 'SpecValid' && c.status == 'False')
+          rule: '(self.spec.?serviceCIDR.hasValue() ? oldSelf.spec.?serviceCIDR.hasValue()
+            && self.spec.serviceCIDR == oldSelf.spec.serviceCIDR : !oldSelf.spec.?serviceCIDR.hasValue())
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.clusterDNS
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?clusterDNS == oldSelf.spec.?clusterDNS || oldSelf.?status.?conditions.orValue([]).exists(c,
-            c.type == 'SpecValid' && c.status == 'False')
+          rule: '(self.spec.?clusterDNS.hasValue() ? oldSelf.spec.?clusterDNS.hasValue()
+            && self.spec.clusterDNS == oldSelf.spec.clusterDNS : !oldSelf.spec.?clusterDNS.hasValue())
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.persistence.type
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?persistence.?type == oldSelf.spec.?persistence.?type ||
-            oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
-            && c.status == 'False')
+          rule: '(self.spec.?persistence.?type.hasValue() ? oldSelf.spec.?persistence.?type.hasValue()
+            && self.spec.persistence.type == oldSelf.spec.persistence.type : !oldSelf.spec.?persistence.?type.hasValue())
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.persistence.storageClassName
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?persistence.?storageClassName == oldSelf.spec.?persistence.?storageClassName
-            || oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
-            && c.status == 'False')
+          rule: '(self.spec.?persistence.?storageClassName.hasValue() ? oldSelf.spec.?persistence.?storageClassName.hasValue()
+            && self.spec.persistence.storageClassName == oldSelf.spec.persistence.storageClassName
+            : !oldSelf.spec.?persistence.?storageClassName.hasValue()) || (has(oldSelf.status)
+            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.persistence.storageRequestSize
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
-          rule: self.spec.?persistence.?storageRequestSize == oldSelf.spec.?persistence.?storageRequestSize
-            || oldSelf.?status.?conditions.orValue([]).exists(c, c.type == 'SpecValid'
-            && c.status == 'False')
+          rule: '(self.spec.?persistence.?storageRequestSize.hasValue() ? oldSelf.spec.?persistence.?storageRequestSize.hasValue()
+            && self.spec.persistence.storageRequestSize == oldSelf.spec.persistence.storageRequestSize
+            : !oldSelf.spec.?persistence.?storageRequestSize.hasValue()) || (has(oldSelf.status)
+            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            c.type == ''SpecValid'' && c.status == ''False''))'
     served: true

@@ -378,8 +378,9 @@ spec:
                     x-kubernetes-validations:
                     - message: each port can be listed once per protocol; remove or
                         renumber the repeat
-                      rule: self.all(a, self.exists_one(b, a.port == b.port && a.?protocol.orValue('TCP')
-                        == b.?protocol.orValue('TCP')))
+                      rule: 'self.all(a, self.exists_one(b, a.port == b.port && (has(a.protocol)
+                        ? a.protocol : ''TCP'') == (has(b.protocol) ? b.protocol :
+                        ''TCP'')))'
                   allocateLoadBalancerNodePorts:
                     description: AllocateLoadBalancerNodePorts, when false, frees
                       the Service's node ports, which bypass loadBalancerSourceRanges.
@@ -722,8 +723,9 @@ spec:
                       x-kubernetes-validations:
                       - message: each port can be listed once per protocol; remove
                           or renumber the repeat
-                        rule: self.all(a, self.exists_one(b, a.port == b.port && a.?protocol.orValue('TCP')
-                          == b.?protocol.orValue('TCP')))
+                        rule: 'self.all(a, self.exists_one(b, a.port == b.port &&
+                          (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
+                          ? b.protocol : ''TCP'')))'
                     allocateLoadBalancerNodePorts:
                       description: AllocateLoadBalancerNodePorts, when false, frees
                         the Service's node ports, which bypass loadBalancerSourceRanges.
