@@ -47,10 +47,13 @@ share() {
 	chmod -R u+w "$tools/share/$1"
 }
 
-# Core's go.mod has a replace, which rules out go install.
+# Core's go.mod has a replace, which rules out go install. Without its version it
+# installs no package that asks for one.
 install_crossplane_core() {
-	local module=github.com/crossplane/crossplane/v2 dir
-	newer_go -C hack/tools/crossplane build -o "$bin/crossplane-core" $module/cmd/crossplane
+	local module=github.com/crossplane/crossplane/v2 version dir
+	version=$(newer_go -C hack/tools/crossplane list -m -f '{{.Version}}' $module)
+	newer_go -C hack/tools/crossplane build -o "$bin/crossplane-core" \
+		-ldflags "-X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=$version" $module/cmd/crossplane
 	dir=$(newer_go -C hack/tools/crossplane list -m -f '{{.Dir}}' $module)
 	share crossplane-crds "$dir/cluster/crds"
 	share crossplane-chart "$dir/cluster/charts/crossplane"

@@ -57,6 +57,7 @@ spec:
 ---
 # A Function that Crossplane installs as a dependency has no runtimeConfigRef of
 # ours, so this attaches the above by image. With another registry, edit the prefix.
+# It needs Crossplane v2.2; before that, set the Function's runtimeConfigRef.
 apiVersion: pkg.crossplane.io/v1beta1
 kind: ImageConfig
 metadata:
