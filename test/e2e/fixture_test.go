@@ -122,10 +122,10 @@ func (v virtualCluster) waitReady() *stack.XR {
 func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {
 	v.t.Helper()
 	return v.waitUntil(func(xr *stack.XR) error {
-		if c := xr.Condition(conditionType); c.Reason != reason || c.ObservedGeneration != xr.Generation {
-			return fmt.Errorf("%s is not %s at generation %d: %+v", conditionType, reason, xr.Generation, xr.Status)
+		if xr.Condition(conditionType).Reason != reason {
+			return fmt.Errorf("%s is not %s: %+v", conditionType, reason, xr.Status)
 		}
-		return nil
+		return xr.Current()
 	})
 }
 

@@ -56,6 +56,9 @@ func Run(ctx context.Context, use func(context.Context, *Stack) error) error {
 	if err = s.start(ctx); err == nil {
 		err = use(ctx, s)
 	}
+	if err != nil && s.Client != nil {
+		err = errors.Join(err, s.saveEvents(ctx))
+	}
 	for _, stop := range slices.Backward(s.stops) {
 		stop()
 	}
@@ -86,6 +89,16 @@ func (s *Stack) start(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// saveEvents keeps Kubernetes events with the logs, since Crossplane reports most
+// trouble only there.
+func (s *Stack) saveEvents(ctx context.Context) error {
+	events, err := s.Kubectl(ctx, nil, "events", "--all-namespaces")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(s.path("logs", "events.log"), events, 0o600)
 }
 
 func (s *Stack) path(elem ...string) string {

@@ -2,7 +2,6 @@ package stack
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -34,11 +33,10 @@ type XR struct {
 
 // Status is an XR's status.
 type Status struct {
-	URL                    string                   `json:"url"`
-	KubeconfigSecretRef    corev1.SecretKeySelector `json:"kubeconfigSecretRef"`
-	Endpoints              []Endpoint               `json:"endpoints"`
-	Conditions             []metav1.Condition       `json:"conditions"`
-	LastHandledReconcileAt string                   `json:"lastHandledReconcileAt"`
+	URL                 string                   `json:"url"`
+	KubeconfigSecretRef corev1.SecretKeySelector `json:"kubeconfigSecretRef"`
+	Endpoints           []Endpoint               `json:"endpoints"`
+	Conditions          []metav1.Condition       `json:"conditions"`
 }
 
 // An Endpoint is the status of one load balancer.
@@ -61,14 +59,26 @@ func (xr *XR) Condition(conditionType string) metav1.Condition {
 	return metav1.Condition{}
 }
 
-// Holds returns an error unless the conditions are true of the XR's present spec.
-func (xr *XR) Holds(conditionTypes ...string) error {
-	for _, conditionType := range conditionTypes {
-		if c := xr.Condition(conditionType); c.Status != metav1.ConditionTrue || c.ObservedGeneration != xr.Generation {
-			return fmt.Errorf("%s is not %s at generation %d: %+v", xr.Name, conditionType, xr.Generation, xr.Status)
+// Current returns an error unless the status is of the XR's present spec.
+// Crossplane stamps a generation on Responsive as it starts and on Synced as it
+// ends, and none on a function's conditions.
+func (xr *XR) Current() error {
+	for _, conditionType := range []string{"Responsive", "Synced"} {
+		if xr.Condition(conditionType).ObservedGeneration != xr.Generation {
+			return fmt.Errorf("%s has not been reconciled at generation %d: %+v", xr.Name, xr.Generation, xr.Status)
 		}
 	}
 	return nil
+}
+
+// Holds returns an error unless the conditions are true of the XR's present spec.
+func (xr *XR) Holds(conditionTypes ...string) error {
+	for _, conditionType := range conditionTypes {
+		if xr.Condition(conditionType).Status != metav1.ConditionTrue {
+			return fmt.Errorf("%s is not %s: %+v", xr.Name, conditionType, xr.Status)
+		}
+	}
+	return xr.Current()
 }
 
 // ToXR reads an XR out of an unstructured object.
@@ -164,23 +174,4 @@ func (s *Stack) Composed(ctx context.Context, namespace string) (map[string]Revi
 		}
 	}
 	return composed, nil
-}
-
-// Reconcile has Crossplane reconcile an XR now, and waits until it has.
-func (s *Stack) Reconcile(ctx context.Context, key client.ObjectKey) error {
-	token := rand.Text()
-	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"crossplane.io/reconcile-requested-at": %q}}}`, token)
-	if err := s.Client.Patch(ctx, Object(XRKind, key), client.RawPatch(types.MergePatchType, patch)); err != nil {
-		return err
-	}
-	return Eventually(ctx, func() error {
-		xr, err := s.GetXR(ctx, key)
-		if err != nil {
-			return err
-		}
-		if xr.Status.LastHandledReconcileAt != token {
-			return fmt.Errorf("%s has not been reconciled: %+v", key, xr.Status)
-		}
-		return nil
-	})
 }

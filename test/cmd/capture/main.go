@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -45,19 +46,20 @@ func requestAtRest(ctx context.Context, s *stack.Stack) (*fnv1.RunFunctionReques
 	if err := s.ApplyXR(ctx, key, spec); err != nil {
 		return nil, err
 	}
-	if err := stack.Eventually(ctx, func() error {
+	var req *fnv1.RunFunctionRequest
+	err = stack.Eventually(ctx, func() error {
 		xr, err := s.GetXR(ctx, key)
 		if err != nil {
 			return err
 		}
+		req = r.last.Load()
+		metadata := req.GetObserved().GetComposite().GetResource().GetFields()["metadata"].GetStructValue()
+		if metadata.GetFields()["resourceVersion"].GetStringValue() != xr.ResourceVersion {
+			return errors.New("the latest request does not hold the latest XR")
+		}
 		return xr.Holds("Synced", "Ready")
-	}); err != nil {
-		return nil, err
-	}
-	if err := s.Reconcile(ctx, key); err != nil {
-		return nil, err
-	}
-	return r.last.Load(), nil
+	})
+	return req, err
 }
 
 func write(file string, req *fnv1.RunFunctionRequest) error {

@@ -1,0 +1,55 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Reconcile returns once Crossplane has done a reconcile of an XR that it began
+// after the call.
+//
+// Crossplane loses its answer to crossplane.io/reconcile-requested-at whenever
+// composition succeeds. So this removes the Synced condition and waits for it to
+// come back, twice, since the first time may be the end of an earlier reconcile.
+func (s *Stack) Reconcile(ctx context.Context, key client.ObjectKey) error {
+	for range 2 {
+		if err := Eventually(ctx, func() error { return s.removeSynced(ctx, key) }); err != nil {
+			return err
+		}
+		if err := Eventually(ctx, func() error { return s.hasSynced(ctx, key) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Stack) removeSynced(ctx context.Context, key client.ObjectKey) error {
+	xr := Object(XRKind, key)
+	if err := s.Client.Get(ctx, key, xr); err != nil {
+		return err
+	}
+	conditions, _, _ := unstructured.NestedSlice(xr.Object, "status", "conditions")
+	conditions = slices.DeleteFunc(conditions, func(c any) bool {
+		fields, _ := c.(map[string]any)
+		return fields["type"] == "Synced"
+	})
+	if err := unstructured.SetNestedSlice(xr.Object, conditions, "status", "conditions"); err != nil {
+		return err
+	}
+	return s.Client.Status().Update(ctx, xr)
+}
+
+func (s *Stack) hasSynced(ctx context.Context, key client.ObjectKey) error {
+	xr, err := s.GetXR(ctx, key)
+	if err != nil {
+		return err
+	}
+	if xr.Condition("Synced").Status == "" {
+		return fmt.Errorf("%s has not been reconciled: %+v", key, xr.Status)
+	}
+	return nil
+}
