@@ -14,6 +14,10 @@ func (s *Service) hasIdentity(want *Settings) bool {
 	if family := want.firstFamily(); family != "" && family != s.family() {
 		return false
 	}
+	return s.hasChoices(want)
+}
+
+func (s *Service) hasChoices(want *Settings) bool {
 	for _, choice := range identityChoices(want.Class) {
 		wanted, applied := choice.read(want.annotation), choice.read(s.applied.annotation)
 		if wanted != applied && (applied != "" || wanted != choice.read(s.live.Annotation)) {

@@ -40,7 +40,7 @@ type Service struct {
 func Observe(key, endpoint string, live object.Object) Service {
 	s := Service{key: key, name: live.Name(), endpoint: endpoint, memory: recall(live), live: live, addresses: ingress(live)}
 	err := json.Unmarshal([]byte(live.Annotation(AnnotationApplied)), &s.applied)
-	if err != nil || len(s.applied.Ports) == 0 {
+	if err != nil || len(s.applied.Ports) == 0 || slices.ContainsFunc(s.applied.Ports, func(p Port) bool { return p.Port < 1 }) {
 		s.applied, s.recovered = recoverSettings(live), true
 	}
 	return s

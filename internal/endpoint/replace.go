@@ -60,10 +60,9 @@ func step(owner string, lb *LoadBalancer, services []*Service, shown Shown, now 
 		st.url = st.current.url(st.settingsOf(st.current).Hostname, shown.URL)
 		// A Service's turn goes out in one apply with its hostname, so seeing the
 		// turn is seeing that DNS has been told.
-		marked := st.current.turn > 0 && st.current.turn == recall(st.current.live).turn && !slices.ContainsFunc(services, func(s *Service) bool {
-			return s != st.current && s.turn >= st.current.turn
-		})
-		if !marked && (st.current.turn == 0 || len(services) > 1) {
+		servedLast := st.current.turn > 0 && !slices.ContainsFunc(services, func(s *Service) bool { return s != st.current && s.turn >= st.current.turn })
+		marked := servedLast && st.current.turn == recall(st.current.live).turn
+		if !servedLast {
 			st.current.turn = lastTurn + 1
 		}
 		st.moved = marked && len(others) > 0 && shown.Service == st.current.name && shown.URL == st.url && shown.Kubeconfig() == st.url
@@ -130,10 +129,11 @@ func chooseTarget(owner string, lb *LoadBalancer, services []*Service) *Service 
 		if i < 0 {
 			return &Service{key: key, name: name, endpoint: lb.Name, applied: lb.Settings}
 		}
-		if services[i].recovered {
-			// Its record is lost, but its name proves what it was made for.
-			services[i].applied.Class = lb.Settings.Class
-			return services[i]
+		if s := services[i]; s.recovered || s.hasChoices(&lb.Settings) {
+			// It is misread, but its name proves what it was made for. Only a choice
+			// that someone else made first can have changed in place.
+			s.applied.Class = lb.Settings.Class
+			return s
 		}
 	}
 }

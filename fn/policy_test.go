@@ -1,0 +1,161 @@
+package fn_test
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+const platform = `
+defaults: {cluster: {agentArgs: [--platform]}, loadBalancer: {annotations: {platform: a}}}
+profiles:
+- {name: a, loadBalancer: {loadBalancerClass: a.io/x, hostname: platform.example.com, labels: {profile: a, platform: a}}}
+- {name: b, loadBalancer: {serverPort: 8888, loadBalancerSourceRanges: [10.0.0.0/8], labels: {profile: b}}}
+`
+
+func (d dice) policy() string {
+	return d.some(3,
+		[]string{"requireProfile", "true", "false"},
+		[]string{"allowedClasses", `["a.io/*"]`, `["", b.io/y]`, `["*"]`, `[]`},
+		[]string{"forbiddenPorts", "[80]", "[80, 443]"},
+		[]string{"allowedSourceRanges", "[10.0.0.0/8]", `[10.1.0.0/16, "2001:db8::/32"]`},
+		[]string{"maxLoadBalancers", "1", "2"},
+		[]string{"allowedModes", "[shared, virtual]"},
+		[]string{"allowedTargetPorts", "[6443, 2379]", "[6443, 80]"},
+		[]string{"allowedHostnames", `["*.{namespace}.example.com"]`},
+		[]string{"allowedAnnotations", `["ok/*"]`},
+		[]string{"allowedLabels", `[ok]`},
+		[]string{"allowedFields", "[serverArgs, loadBalancerIP]", `["expose.*", "allocate*"]`},
+	)
+}
+
+func (d dice) tenantSpec() string {
+	lb := func() string {
+		return d.some(2, []string{"profile", "a", "b"}) + d.some(8,
+			[]string{"loadBalancerClass", "a.io/x", "b.io/y", `" "`, `" b.io/y"`},
+			[]string{"serverPort", "80", "8888"},
+			[]string{"etcdPort", "80", "2379", "-1"},
+			[]string{"additionalPorts", "[{name: a, port: 80}]", "[{name: a, port: 81, targetPort: 6443}]"},
+			[]string{"hostname", "A.testing.example.com.", "a.other.example.com"},
+			[]string{"loadBalancerSourceRanges", "[10.1.0.0/24]", "[]", "[0.0.0.0/0]", `["2001:db8::/48"]`, `[10.1.0.0/16, "2001:db8::/48"]`},
+			[]string{"ipFamilies", "[IPv6]"},
+			[]string{"ipFamilyPolicy", "PreferDualStack"},
+			[]string{"loadBalancerIP", "203.0.113.1"},
+			[]string{"allocateLoadBalancerNodePorts", "true", "false"},
+			[]string{"annotations", "{ok/a: b}", "{bad: b}", "{platform: tenant}", "{external-dns.kubernetes.io/hostname: a.other.example.com}"},
+			[]string{"labels", "{ok: a}", "{bad: a}"},
+		)
+	}
+	expose := "loadBalancer: {" + lb() + "}, " + d.some(5,
+		[]string{"additionalLoadBalancers", "[{" + lb() + "name: a}]"},
+		[]string{"annotations", "{ok/a: b}", "{bad: b}"},
+		[]string{"nodePort", "{}"},
+	)
+	return "{" + d.some(6, []string{"mode", "virtual", "shared"}, []string{"serverArgs", "[a]"}, []string{"agentArgs", "[a]"}, []string{"servers", "3"}) + "expose: {" + expose + "}}"
+}
+
+func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
+	accepted := 0
+	forSeeds(t, 5000, func(d dice) {
+		spec := d.tenantSpec()
+		w := newWorld(spec)
+		w.input = testkit.Input(platform + "policy: {" + d.policy() + "}")
+		if a := w.call(); a.fatal() == "" {
+			accepted++
+			c := checker{policy: w.input.Object("policy")}
+			if c.check(a); c.broken != nil {
+				t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy.Struct().AsMap())
+			}
+		}
+	})
+	if accepted < 300 {
+		t.Errorf("only %d were accepted, which proves little", accepted)
+	}
+}
+
+// A checker judges composed objects, and shares no code with the function.
+type checker struct {
+	policy object.Object
+	broken []string
+}
+
+func (c *checker) require(ok bool, rule string) {
+	if !ok {
+		c.broken = append(c.broken, rule)
+	}
+}
+
+// allows matches a value against a list in the policy, or else the fallback.
+func (c *checker) allows(rule string, value any, fallback ...any) bool {
+	if c.policy.Has(rule) {
+		fallback = c.policy.Get(rule).GetListValue().AsSlice()
+	}
+	return slices.ContainsFunc(fallback, func(pattern any) bool {
+		expr := strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(fmt.Sprint(pattern), "{namespace}", "testing")), `\*`, ".*")
+		return regexp.MustCompile("^" + expr + "$").MatchString(fmt.Sprint(value))
+	})
+}
+
+func (c *checker) check(a answer) {
+	cluster := a.desired(keyCluster).Object("spec")
+	c.require(c.allows("allowedModes", cmp.Or(cluster.Text("mode"), "shared"), "shared"), "mode")
+	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs")
+	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs")
+	c.require(!cluster.Has("expose") || c.allows("allowedFields", "expose.nodePort"), "nodePort")
+	c.require(!c.policy.Has("maxLoadBalancers") || len(a.services()) <= int(c.policy.Int("maxLoadBalancers")), "maxLoadBalancers")
+	for _, service := range a.services() {
+		c.checkSpec(service.Object("spec"))
+		c.checkRanges(service.Object("spec"))
+		c.checkMetadata(service)
+	}
+}
+
+func (c *checker) checkSpec(spec object.Object) {
+	c.require(c.allows("allowedClasses", spec.Text("loadBalancerClass"), "*"), "class")
+	c.require(!spec.Has("loadBalancerIP") || c.allows("allowedFields", "loadBalancerIP"), "loadBalancerIP")
+	c.require(!spec.Get("allocateLoadBalancerNodePorts").GetBoolValue() || c.allows("allowedFields", "allocateLoadBalancerNodePorts"), "node ports")
+	for _, port := range spec.Objects("ports") {
+		c.require(!c.allows("forbiddenPorts", port.Int("port")), "port")
+		c.require(c.allows("allowedTargetPorts", port.Int("targetPort"), 6443), "target port")
+	}
+}
+
+// checkRanges tries clients, as kube-proxy would treat them on an IPv4 host.
+func (c *checker) checkRanges(spec object.Object) {
+	in := func(ranges []string, client netip.Addr) (inside, filtered bool) {
+		for _, r := range ranges {
+			network := netip.MustParsePrefix(r)
+			inside, filtered = inside || network.Contains(client), filtered || network.Addr().Is4() == client.Is4()
+		}
+		return inside, filtered
+	}
+	for _, text := range []string{"10.0.0.1", "10.1.0.1", "192.0.2.1", "2001:db8::1", "2001:db9::1"} {
+		client := netip.MustParseAddr(text)
+		hasFamily := spec.Has("ipFamilyPolicy") || client.Is6() == spec.Has("ipFamilies")
+		inside, filtered := in(spec.Texts("loadBalancerSourceRanges"), client)
+		allowed, _ := in(c.policy.Texts("allowedSourceRanges"), client)
+		c.require(!c.policy.Has("allowedSourceRanges") || allowed || !hasFamily || (filtered && !inside), "client "+text)
+	}
+}
+
+func (c *checker) checkMetadata(service object.Object) {
+	c.require(!c.policy.Get("requireProfile").GetBoolValue() || service.Label("profile") != "", "profile")
+	for key := range service.Object("metadata", "labels") {
+		c.require(strings.HasPrefix(key, ours) || key == "profile" || key == "platform" || c.allows("allowedLabels", key), "label "+key)
+	}
+	for key := range service.Object("metadata", "annotations") {
+		value := service.Annotation(key)
+		if strings.HasPrefix(key, "external-dns.") {
+			c.require(value == "platform.example.com" || c.allows("allowedHostnames", value), "hostname")
+		} else {
+			c.require(strings.HasPrefix(key, ours) || key+value == "platforma" || c.allows("allowedAnnotations", key), "annotation "+key)
+		}
+	}
+}

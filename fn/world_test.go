@@ -1,0 +1,239 @@
+package fn_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/fn"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+const (
+	keyCluster = "virtualcluster/cluster"
+	keySecret  = "virtualcluster/kubeconfig"
+	ours       = "virtualcluster.fn.crossplane.io/"
+)
+
+var (
+	start = time.Now().Truncate(time.Second)
+	ca    = testkit.NewCA()
+	admin = ca.Issue(start, start.Add(testkit.Year))
+)
+
+// A world stands in for Crossplane and the API server, for one XR.
+type world struct {
+	xr, input object.Object
+	now       time.Time
+
+	// live is what is composed, by key, and others what else exists.
+	live   map[string]object.Object
+	others []object.Object
+
+	addresses int
+}
+
+func newWorld(spec string) *world {
+	return &world{xr: testkit.XR(spec), now: start, live: map[string]object.Object{}}
+}
+
+// running returns a world in which the XR is ready.
+func running(spec string) *world {
+	w := newWorld(spec)
+	w.settle()
+	return w
+}
+
+func (w *world) edit(spec string) {
+	w.xr = w.xr.With(testkit.Parse(spec).Value(), "spec")
+}
+
+// request is the last of a reconcile, with every requirement answered.
+func (w *world) request() *fnv1.RunFunctionRequest {
+	req := w.firstRequest()
+	req.RequiredResources = map[string]*fnv1.Resources{}
+	for name, want := range w.run(req).GetRequirements().GetResources() {
+		answer := &fnv1.Resources{}
+		for _, o := range w.others {
+			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && o.Name() == want.GetMatchName() && o.Namespace() == want.GetNamespace() {
+				answer.Items = []*fnv1.Resource{{Resource: o.Struct()}}
+			}
+		}
+		req.RequiredResources[name] = answer
+	}
+	return req
+}
+
+func (w *world) firstRequest() *fnv1.RunFunctionRequest {
+	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: w.xr.Struct()}, Resources: map[string]*fnv1.Resource{}}}
+	if w.input != nil {
+		req.Input = w.input.Struct()
+	}
+	for key, o := range w.live {
+		req.Observed.Resources[key] = &fnv1.Resource{Resource: o.Struct()}
+	}
+	return req
+}
+
+func (w *world) run(req *fnv1.RunFunctionRequest) answer {
+	rsp, err := (&fn.Function{Now: func() time.Time { return w.now }}).RunFunction(context.Background(), req)
+	if err != nil {
+		panic(err)
+	}
+	return answer{rsp}
+}
+
+func (w *world) call() answer {
+	return w.run(w.request())
+}
+
+// reconcile applies what is desired, and deletes the rest.
+func (w *world) reconcile() answer {
+	a := w.call()
+	status := w.xr.Object("status")
+	if a.fatal() == "" {
+		status = a.status()
+		next := map[string]object.Object{}
+		for key := range a.GetDesired().GetResources() {
+			next[key] = w.applied(a.desired(key), w.live[key])
+		}
+		w.live = next
+	}
+	var conditions []object.Object
+	for _, c := range a.GetConditions() {
+		conditions = append(conditions, object.TextMap(map[string]string{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()}))
+	}
+	w.xr = w.xr.With(status.With(object.List(conditions, object.Object.Value), "conditions").Value(), "status")
+	return a
+}
+
+var owned = testkit.Parse(`{metadata: {namespace: testing, ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}]}}`)
+
+func (w *world) applied(desired, live object.Object) object.Object {
+	created := live.Get("metadata", "creationTimestamp")
+	if created == nil {
+		created = object.Text(w.now.Format(time.RFC3339))
+	}
+	return object.Merge(desired, owned).With(created, "metadata", "creationTimestamp").With(live.Get("status"), "status")
+}
+
+// settle reconciles while k3k and the load balancers do their part.
+func (w *world) settle() answer {
+	for range 5 {
+		w.reconcile()
+		w.startCluster()
+		for _, key := range w.serviceKeys() {
+			if !w.live[key].Has("status") {
+				w.addresses++
+				w.set(key, fmt.Sprintf(`{status: {loadBalancer: {ingress: [{ip: 203.0.113.%d}]}}}`, w.addresses))
+			}
+		}
+	}
+	return w.reconcile()
+}
+
+func (w *world) startCluster() {
+	if w.live[keyCluster] != nil && !w.live[keyCluster].Has("status") {
+		w.set(keyCluster, `{status: {phase: Ready}}`)
+		w.others = append(w.others, testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin)))
+	}
+}
+
+func (w *world) set(key, fields string) {
+	w.live[key] = object.Merge(w.live[key], testkit.Parse(fields))
+}
+
+func (w *world) serviceKeys() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.live)), func(key string) bool { return !strings.Contains(key, "/service/") })
+}
+
+type answer struct {
+	*fnv1.RunFunctionResponse
+}
+
+func (a answer) fatal() string {
+	for _, r := range a.GetResults() {
+		if r.GetSeverity() == fnv1.Severity_SEVERITY_FATAL {
+			return r.GetMessage()
+		}
+	}
+	return ""
+}
+
+func (a answer) keys() []string {
+	return slices.Sorted(maps.Keys(a.GetDesired().GetResources()))
+}
+
+func (a answer) desired(key string) object.Object {
+	return object.From(a.GetDesired().GetResources()[key].GetResource())
+}
+
+// services returns them sorted by key.
+func (a answer) services() []object.Object {
+	var services []object.Object
+	for _, key := range a.keys() {
+		if o := a.desired(key); o.Kind() == "Service" {
+			services = append(services, o)
+		}
+	}
+	return services
+}
+
+func (a answer) status() object.Object {
+	return object.From(a.GetDesired().GetComposite().GetResource()).Object("status")
+}
+
+// ready is Crossplane's verdict on the XR.
+func (a answer) ready() bool {
+	for _, r := range a.GetDesired().GetResources() {
+		if r.GetReady() != fnv1.Ready_READY_TRUE {
+			return false
+		}
+	}
+	return a.GetDesired().GetComposite().GetReady() != fnv1.Ready_READY_FALSE
+}
+
+func (a answer) condition(conditionType string) *fnv1.Condition {
+	for _, c := range a.GetConditions() {
+		if c.GetType() == conditionType {
+			return c
+		}
+	}
+	return nil
+}
+
+// expect checks a condition, written as in "SpecValid=True/Valid".
+func (a answer) expect(t *testing.T, want string, mentions ...string) {
+	t.Helper()
+	conditionType, _, _ := strings.Cut(want, "=")
+	c := a.condition(conditionType)
+	status := map[fnv1.Status]string{fnv1.Status_STATUS_CONDITION_TRUE: "True", fnv1.Status_STATUS_CONDITION_FALSE: "False", fnv1.Status_STATUS_CONDITION_UNKNOWN: "Unknown"}[c.GetStatus()]
+	if got := conditionType + "=" + status + "/" + c.GetReason(); got != want {
+		t.Errorf("want %s, got %s: %s", want, got, c.GetMessage())
+	}
+	testkit.Mentions(t, c.GetMessage(), mentions...)
+}
+
+// expectRefusal also checks that the refusal is whole.
+func (a answer) expectRefusal(t *testing.T, reason string, mentions ...string) {
+	t.Helper()
+	a.expect(t, "SpecValid=False/"+reason, mentions...)
+	testkit.Equal(t, "fatal result", a.condition("SpecValid").GetMessage(), a.fatal())
+	testkit.Equal(t, "composed resources", nil, a.keys())
+	testkit.Equal(t, "conditions", 4, len(a.GetConditions()))
+}
+
+func (a answer) accepted(t *testing.T) answer {
+	t.Helper()
+	if message := a.fatal(); message != "" {
+		t.Fatalf("refused: %s", message)
+	}
+	return a
+}
