@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -28,13 +27,4 @@ func ParseObjects(stream []byte) ([]*unstructured.Unstructured, error) {
 			objects = append(objects, object)
 		}
 	}
-}
-
-// ReadObjects returns the objects in a YAML file.
-func ReadObjects(file string) ([]*unstructured.Unstructured, error) {
-	stream, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	return ParseObjects(stream)
 }

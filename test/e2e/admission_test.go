@@ -59,7 +59,7 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	must(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"))
 	vc.waitReady()
 	must(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"))
-	equal(t, "port", 8888, vc.waitReady().Status.Endpoints[0].Port)
+	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
 
 	for _, choice := range []string{
 		"compositionRef: {name: lax}",

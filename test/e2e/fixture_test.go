@@ -109,14 +109,28 @@ func (v virtualCluster) waitUntil(check func(*stack.XR) error) *stack.XR {
 // waitReady waits until all is well and no replacement is under way.
 func (v virtualCluster) waitReady() *stack.XR {
 	v.t.Helper()
+	return v.waitUntil(allIsWell)
+}
+
+// waitReadyAt is for an edit that moves the URL. Crossplane writes status and
+// conditions apart, so for a moment an XR can look ready with its old one.
+func (v virtualCluster) waitReadyAt(url string) *stack.XR {
+	v.t.Helper()
 	return v.waitUntil(func(xr *stack.XR) error {
-		for _, endpoint := range xr.Status.Endpoints {
-			if endpoint.Phase != "Ready" {
-				return fmt.Errorf("an endpoint is not Ready: %+v", xr.Status)
-			}
+		if xr.Status.URL != url {
+			return fmt.Errorf("the URL is not %s: %+v", url, xr.Status)
 		}
-		return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
+		return allIsWell(xr)
 	})
+}
+
+func allIsWell(xr *stack.XR) error {
+	for _, endpoint := range xr.Status.Endpoints {
+		if endpoint.Phase != "Ready" {
+			return fmt.Errorf("an endpoint is not Ready: %+v", xr.Status)
+		}
+	}
+	return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
 }
 
 func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {

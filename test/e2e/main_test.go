@@ -6,25 +6,38 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"testing"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
+// Crossplane throttles an XR for 5 minutes once it has spent 100 tokens, and one
+// edit costs about 20. Tests edit faster than people, so they get more.
+const circuitBreakerBurst = "--circuit-breaker-burst=1000"
+
 var host *stack.Stack
 
 func TestMain(m *testing.M) {
-	err := stack.Run(context.Background(), func(_ context.Context, s *stack.Stack) error {
+	err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
 		host = s
 		if m.Run() != 0 {
 			return errors.New("tests failed")
 		}
-		return checkFunctionLog()
-	})
+		return errors.Join(checkFunctionLog(), checkNoXRLooped(ctx))
+	}, circuitBreakerBurst)
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func checkNoXRLooped(ctx context.Context) error {
+	n, err := host.CircuitOpenings(ctx)
+	if n > 0 {
+		return fmt.Errorf("%d XRs changed so often that Crossplane throttled them", n)
+	}
+	return err
 }
 
 func checkFunctionLog() error {

@@ -54,7 +54,8 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 		vc.waitPhase(phase)
 		must(t, host.Function.Restart(t.Context()))
 		vc.reconcile()
-		vc.waitPhase(phase)
+		xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "Ready") })
+		equal(t, "phase after a restart", phase, xr.Status.Endpoints[0].Phase)
 	}
 
 	moves := []struct {
@@ -73,7 +74,7 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 		vc.apply(outageSpec, move.to.Class, vc.Namespace, 10*time.Second)
 		vc.waitOnlyService(move.to.Class)
 		urls = append(urls, "https://"+move.address+":8003")
-		equal(t, "URL", urls[len(urls)-1], vc.waitReady().Status.URL)
+		vc.waitReadyAt(urls[len(urls)-1])
 	}
 
 	calls := stop()

@@ -29,6 +29,6 @@ func TestBadEditDeletesNothing(t *testing.T) {
 	equal(t, "composed objects", before, composed(t, vc.Namespace))
 
 	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}`)
-	equal(t, "URL after the fix", urlOf(service, 8888), vc.waitReady().Status.URL)
+	vc.waitReadyAt(urlOf(service, 8888))
 	stillLive(t, service)
 }

@@ -142,8 +142,7 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 
 	mergePatch(t, old, `{"metadata": {"finalizers": null}}`)
 	blue := vc.waitOnlyService(stack.Blue.Class)
-	xr = vc.waitReady()
-	equal(t, "URL", urlOf(vc.waitAddress(stack.Blue), 443), xr.Status.URL)
+	xr = vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 443))
 	if blue.UID == old.UID || blue.UID == green.UID || !metav1.IsControlledBy(blue, xr) {
 		t.Errorf("want a new Service that the XR controls, have %v", blue.ObjectMeta)
 	}

@@ -61,7 +61,7 @@ func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
 			vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: %s, drainPeriod: %s}}}`, strategy, shortDrain)
 			setPaused(vc, false)
 			vc.waitOnlyService(stack.Green.Class)
-			equal(t, "URL", urlOf(vc.waitAddress(stack.Green), 443), vc.waitReady().Status.URL)
+			vc.waitReadyAt(urlOf(vc.waitAddress(stack.Green), 443))
 		})
 	}
 }

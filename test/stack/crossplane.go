@@ -1,13 +1,10 @@
 package stack
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
 
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -91,14 +88,16 @@ func (s *Stack) startCore(ctx context.Context, kubeconfig string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.daemon("crossplane", tool(ctx, kubeconfig, "crossplane-core", "core", "start",
+	args := append([]string{
+		"core", "start",
 		"--enable-webhooks=false",
 		"--tls-client-certs-dir", certificates,
 		"--tls-client-secret-name", clientCertificateSecret,
 		"--xpkg-cache-dir", cache,
 		"--metrics-port", crossplaneMetricsPort,
 		"--health-probe-port", crossplaneHealthPort,
-	)); err != nil {
+	}, s.crossplaneFlags...)
+	if err := s.daemon("crossplane", tool(ctx, kubeconfig, "crossplane-core", args...)); err != nil {
 		return err
 	}
 	return waitForURL(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneHealthPort+"/readyz")
@@ -128,22 +127,4 @@ func (s *Stack) mountSecret(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	return s.writeState(name, secret.Data)
-}
-
-// FunctionCalls returns how many times Crossplane has called a function, by its own count.
-func (s *Stack) FunctionCalls(ctx context.Context) (int, error) {
-	text, err := Fetch(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneMetricsPort+"/metrics")
-	if err != nil {
-		return 0, err
-	}
-	parser := expfmt.NewTextParser(model.UTF8Validation)
-	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
-	if err != nil {
-		return 0, err
-	}
-	calls := 0
-	for _, metric := range families["function_run_function_request_total"].GetMetric() {
-		calls += int(metric.GetCounter().GetValue())
-	}
-	return calls, nil
 }

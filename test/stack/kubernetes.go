@@ -64,10 +64,19 @@ func (s *Stack) startKubernetes(ctx context.Context) error {
 	if err := s.connect(ctx); err != nil {
 		return err
 	}
-	// Crossplane deletes in the foreground, which hangs without the garbage collector.
-	return s.daemon("kube-controller-manager", tool(ctx, "", "kube-controller-manager",
+	return s.startControllers(ctx, "kube-controller-manager", "namespace,serviceaccount,endpointslice,clusterrole-aggregation")
+}
+
+// startGarbageCollector must follow the last CRD. The collector looks for new kinds
+// only every 30 seconds, and until then neither deletes nor orphans their objects.
+func (s *Stack) startGarbageCollector(ctx context.Context) error {
+	return s.startControllers(ctx, "garbage-collector", "garbagecollector")
+}
+
+func (s *Stack) startControllers(ctx context.Context, name, controllers string) error {
+	return s.daemon(name, tool(ctx, "", "kube-controller-manager",
 		"--kubeconfig", s.Kubeconfig,
-		"--controllers", "garbagecollector,namespace,serviceaccount,endpointslice,clusterrole-aggregation",
+		"--controllers", controllers,
 		"--leader-elect=false",
 		"--secure-port", "0",
 		"--kube-api-qps", "200",

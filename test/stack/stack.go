@@ -34,14 +34,15 @@ type Stack struct {
 	Function *Function
 	K3k      *standin.Controller
 
-	hostsFile string
-	stops     []func()
+	crossplaneFlags []string
+	hostsFile       string
+	stops           []func()
 }
 
 // Run starts a stack, calls use, and stops the stack. It keeps the logs if
 // anything fails.
-func Run(ctx context.Context, use func(context.Context, *Stack) error) error {
-	s := &Stack{hostsFile: os.Getenv("NETNS_HOSTS")}
+func Run(ctx context.Context, use func(context.Context, *Stack) error, crossplaneFlags ...string) error {
+	s := &Stack{crossplaneFlags: crossplaneFlags, hostsFile: os.Getenv("NETNS_HOSTS")}
 	if s.hostsFile == "" {
 		return errors.New("not in a network namespace: run this through hack/e2e.sh")
 	}
@@ -82,6 +83,7 @@ func (s *Stack) start(ctx context.Context) error {
 		{"Crossplane", s.startCrossplane},
 		{"the registry", s.startRegistry},
 		{"the packages", s.installPackages},
+		{"the garbage collector", s.startGarbageCollector},
 	}
 	for _, step := range steps {
 		if err := step.run(ctx); err != nil {

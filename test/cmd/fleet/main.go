@@ -61,6 +61,10 @@ func (f fleet) measure(ctx context.Context, rest time.Duration) error {
 	if err != nil {
 		return err
 	}
+	throttled, err := f.CircuitOpenings(ctx)
+	if err != nil {
+		return err
+	}
 	peak, err := f.Function.PeakMemory()
 	if err != nil {
 		return err
@@ -70,6 +74,7 @@ func (f fleet) measure(ctx context.Context, rest time.Duration) error {
 	fmt.Printf("time to Ready: %s\n", elapsed.Round(time.Second))
 	fmt.Printf("calls per XR to Ready: %.1f\n", float64(callsToReady)/float64(f.size))
 	fmt.Printf("calls per XR in %s at rest: %.1f\n", rest, float64(calls-callsToReady)/float64(f.size))
+	fmt.Printf("XRs throttled by Crossplane's circuit breaker: %d\n", throttled)
 	fmt.Printf("function's peak memory: %d MiB\n", peak>>20)
 	fmt.Printf("composed objects changed at rest: %d of %d\n", len(changed), total)
 	if len(changed) > 0 {
