@@ -40,10 +40,16 @@ type Service struct {
 func Observe(key, endpoint string, live object.Object) Service {
 	s := Service{key: key, name: live.Name(), endpoint: endpoint, memory: recall(live), live: live, addresses: ingress(live)}
 	err := json.Unmarshal([]byte(live.Annotation(AnnotationApplied)), &s.applied)
-	if err != nil || len(s.applied.Ports) == 0 || slices.ContainsFunc(s.applied.Ports, func(p Port) bool { return p.Port < 1 }) {
+	if err != nil || !s.applied.plausible() {
 		s.applied, s.recovered = recoverSettings(live), true
 	}
 	return s
+}
+
+// plausible checks the parts of a record that end up in a URL.
+func (s *Settings) plausible() bool {
+	return len(s.Ports) > 0 && !slices.ContainsFunc(s.Ports, func(p Port) bool { return validation.IsValidPortNum(int(p.Port)) != nil }) &&
+		(s.Hostname == "" || validation.IsDNS1123Subdomain(s.Hostname) == nil)
 }
 
 // ingress returns the valid addresses in the order offered. They come from

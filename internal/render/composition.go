@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -83,12 +82,4 @@ func (r *reader) stepsOf(d manifest.Document) ([]*step, error) {
 		return nil, errors.New(problems.Message(d.Place + ": the Composition is not valid:"))
 	}
 	return ours, nil
-}
-
-func checkKeys(o object.Object, prefix string, problems *report.Problems, known ...string) {
-	for _, key := range o.Keys() {
-		if !slices.Contains(known, key) {
-			problems.Add(prefix+report.Word(key), "unknown field here; check its spelling and depth, as the fields here are %s", report.List(known))
-		}
-	}
 }

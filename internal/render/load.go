@@ -102,6 +102,9 @@ func (r *reader) readXRs(path string, composes object.Object, namespace string) 
 			r.skip(d, "which is not a "+report.Word(want.Kind())+" of "+report.Word(want.Group()))
 			continue
 		}
+		if err := checkMetadata(d); err != nil {
+			return nil, err
+		}
 		d.Object = asStored(d.Object, namespace)
 		if first, twice := places[identify(d.Object)]; twice {
 			return nil, fmt.Errorf("%s: %s is also in %s; keep one, or rename it", d.Place, d, first)
@@ -134,7 +137,7 @@ func wantedType(documents []manifest.Document, composes object.Object) object.Ob
 
 // asStored does what the API server would do to a handwritten object.
 func asStored(o object.Object, namespace string) object.Object {
-	if v := o.Get("metadata", "namespace"); v == nil || v.AsInterface() == "" {
+	if v := o.Get("metadata", "namespace"); v == nil || object.Equal(v, object.Text("")) {
 		o = o.With(object.Text(namespace), "metadata", "namespace")
 	}
 	if plain := o.Object("stringData"); o.Kind() == "Secret" && plain != nil {
