@@ -1,5 +1,4 @@
 # What exists. The private key in the Secret is a placeholder.
----
 apiVersion: k3k.io/v1beta1
 kind: Cluster
 metadata:

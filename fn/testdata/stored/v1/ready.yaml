@@ -1,5 +1,4 @@
 # Frozen: see docs/stored-format.md. The private key is a placeholder.
----
 apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
 kind: VirtualCluster
 metadata:
