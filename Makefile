@@ -36,13 +36,16 @@ examples: ## Write the examples' expected output again.
 package: ## dist/*.xpkg, with no Docker daemon.
 	REGISTRY=$(REGISTRY) VERSION=$(VERSION) hack/package.sh
 
+# The SDK serves metrics on every interface, so the servers get a network of their own.
+BENCH := go mod download && go -C test mod download && hack/netns.sh go -C test run ./bench
+
 bench: ## Cost per call, beside a function that does nothing and function-go-templating.
 	@hack/tools.sh peer
-	@go -C test run ./bench calls
+	@$(BENCH) calls
 
 bench-render: ## render beside crossplane render, and on ten times the XRs.
 	@hack/tools.sh crossplane crossplane-core
-	@go -C test run ./bench render
+	@$(BENCH) render
 
 fleet: ## 1,000 XRs on a real control plane.
 	hack/e2e.sh fleet
