@@ -11,7 +11,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export REGISTRY=${E2E_REGISTRY:-127.0.0.1:5000/functionvirtualcluster} VERSION=v0.0.1-e2e
+export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
 DIST=$(mktemp -d)
 export DIST
 trap 'rm -rf "$DIST"' EXIT

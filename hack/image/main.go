@@ -60,7 +60,7 @@ func write(out, binary, arch, version string) error {
 
 // layerOf records no time and no owner, so that one binary always gives one digest.
 func layerOf(binary string) (v1.Layer, error) {
-	content, err := os.ReadFile(binary)
+	content, err := os.ReadFile(binary) //nolint:gosec // The path is the builder's own argument.
 	if err != nil {
 		return nil, err
 	}

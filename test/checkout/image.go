@@ -15,7 +15,7 @@ import (
 // ReadImageFile returns the content of the file at an absolute path in an image.
 func ReadImageFile(img v1.Image, name string) ([]byte, error) {
 	flat := mutate.Extract(img)
-	defer flat.Close()
+	defer flat.Close() //nolint:errcheck // It is only read.
 	files := tar.NewReader(flat)
 	for {
 		header, err := files.Next()

@@ -73,6 +73,18 @@ func TestManualChangesArePutBack(t *testing.T) {
 	stillLive(t, first)
 }
 
+func TestDeletedServiceIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	vc, first := startOnPort8888(t, "")
+	must(t, host.Client.Delete(t.Context(), first))
+	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
+	second := vc.waitOnlyService(stack.Blue.Class)
+	if second.UID == first.UID {
+		t.Fatal("the Service was not deleted")
+	}
+	equal(t, "ports", targetsByPort(first), targetsByPort(second))
+}
+
 // Server-side apply tells ports apart by number, so a renumbered one is its
 // editor's, and only a person can remove it.
 func TestRenumberedPortIsRestoredAndReported(t *testing.T) {

@@ -143,9 +143,9 @@ func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {
 	})
 }
 
-func (v virtualCluster) waitPhase(phase string) *stack.XR {
+func (v virtualCluster) waitPhase(phase string) {
 	v.t.Helper()
-	return v.waitUntil(func(xr *stack.XR) error {
+	v.waitUntil(func(xr *stack.XR) error {
 		if len(xr.Status.Endpoints) == 0 || xr.Status.Endpoints[0].Phase != phase {
 			return fmt.Errorf("the endpoint is not %s: %+v", phase, xr.Status)
 		}

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -9,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
@@ -29,6 +32,29 @@ func TestCrossplaneIsNotAnAdministrator(t *testing.T) {
 		}}
 		must(t, host.Client.Create(t.Context(), review))
 		equal(t, name, tc.want, review.Status.Allowed)
+	}
+}
+
+func TestEveryExampleApplies(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	for _, pattern := range []string{"xr.yaml", "composition*.yaml"} {
+		files, err := filepath.Glob(checkout.Path("example", "*", pattern))
+		if len(files) == 0 {
+			t.Fatalf("no example has a %s: %v", pattern, err)
+		}
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			must(t, err)
+			objects, err := checkout.ParseObjects(text)
+			must(t, err)
+			for _, object := range objects {
+				object.SetNamespace(namespace) // The client ignores it for a Composition.
+				if err := host.Client.Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict")); err != nil {
+					t.Errorf("%s: %v", file, err)
+				}
+			}
+		}
 	}
 }
 

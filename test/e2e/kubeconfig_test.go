@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -57,6 +59,22 @@ expose:
 	if answer, err := kubectl(anonymous); err == nil {
 		t.Errorf("a client with no certificate got the answer %q", answer)
 	}
+}
+
+func TestKubeconfigOutlivesItsSource(t *testing.T) {
+	t.Parallel()
+	vc, _ := startOnBlue(t)
+	before := settled(t, vc)
+	equal(t, "composed objects", 3, len(before))
+
+	must(t, host.Client.Delete(t.Context(), vc.secret("k3k-guest-kubeconfig")))
+	vc.waitUntil(func(xr *stack.XR) error {
+		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, "k3k-guest-kubeconfig") {
+			return fmt.Errorf("the missing Secret is not reported: %+v", c)
+		}
+		return allIsWell(xr)
+	})
+	equal(t, "composed objects", before, composed(t, vc.Namespace))
 }
 
 func TestNothingChangesAtRest(t *testing.T) {

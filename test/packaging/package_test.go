@@ -26,7 +26,7 @@ func TestImageIsStaticStrippedAndNotRoot(t *testing.T) {
 			must(t, err)
 			binary, err := elf.Open(program)
 			must(t, err)
-			defer binary.Close()
+			defer binary.Close() //nolint:errcheck // It is only read.
 			equal(t, "machine", machine, binary.Machine)
 			for _, section := range []string{".interp", ".dynamic", ".symtab", ".debug_info"} {
 				if binary.Section(section) != nil {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"regexp"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -17,24 +18,31 @@ func TestOfficialRenderAgrees(t *testing.T) {
 	address := serve(t, program)
 	for _, e := range examples(t) {
 		t.Run(e.name, func(t *testing.T) {
+			start := time.Now().Truncate(time.Second)
 			ours := run(t, t.TempDir(), nil, program, e.renderArgs()...)
 			official := run(t, t.TempDir(), nil, checkout.Tool("crossplane"), append(e.renderArgs(),
 				"--crossplane-binary", checkout.Tool("crossplane-core"),
 				"--function-annotations", "render.crossplane.io/runtime=Development",
 				"--function-annotations", "render.crossplane.io/runtime-development-target="+address,
 			)...)
-			// Crossplane's render has no --now, so the two runs read the clock a moment apart.
-			if e.now() != "" {
-				timestamp := regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
-				ours, official = timestamp.ReplaceAll(ours, []byte("TIME")), timestamp.ReplaceAll(official, []byte("TIME"))
-			}
 
-			wantXR, wantComposed := parseRender(t, official)
-			gotXR, gotComposed := parseRender(t, ours)
+			wantXR, wantComposed := parseRender(t, maskTimesSince(start, official))
+			gotXR, gotComposed := parseRender(t, maskTimesSince(start, ours))
 			equal(t, "XR status", wantXR.Object["status"], gotXR.Object["status"])
 			equal(t, "composed resources", wantComposed, gotComposed)
 		})
 	}
+}
+
+// maskTimesSince hides readings of the clock. Crossplane's render has no --now, so
+// the two runs read it a moment apart.
+func maskTimesSince(start time.Time, output []byte) []byte {
+	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`).ReplaceAllFunc(output, func(text []byte) []byte {
+		if at, err := time.Parse(time.RFC3339, string(text)); err == nil && !at.Before(start) && !at.After(time.Now()) {
+			return []byte("NOW")
+		}
+		return text
+	})
 }
 
 func parseRender(t *testing.T, output []byte) (*unstructured.Unstructured, []*unstructured.Unstructured) {

@@ -35,7 +35,7 @@ func (s *Stack) launch(name string, cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	defer log.Close()
+	defer log.Close() //nolint:errcheck // The command writes to its own copy.
 	cmd.Stdout, cmd.Stderr = log, log
 	return cmd.Start()
 }

@@ -36,7 +36,7 @@ func Fetch(ctx context.Context, c *http.Client, url string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer rsp.Body.Close()
+	defer rsp.Body.Close() //nolint:errcheck // It is only read.
 	if rsp.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s answered %s", url, rsp.Status)
 	}
