@@ -51,7 +51,7 @@ fleet: ## 1,000 XRs on a real control plane.
 	hack/e2e.sh fleet
 
 fuzz: ## Each fuzz target, for FUZZTIME.
-	for package in ./fn ./internal/manifest; do \
+	for package in ./fn ./internal/manifest ./internal/wire; do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
 		done; \

@@ -45,6 +45,10 @@ func (c *serveCmd) Run() error {
 	if err != nil {
 		return err
 	}
+	if os.Getenv("GOGC") == "" {
+		// Next to nothing outlives a call, so the default would collect every few calls.
+		debug.SetGCPercent(300)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
 	return server.Serve(ctx, &fn.Function{Log: log}, server.Config{

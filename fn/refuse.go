@@ -7,7 +7,6 @@ import (
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"github.com/crossplane/function-sdk-go/response"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
@@ -59,7 +58,7 @@ func fail(req *fnv1.RunFunctionRequest, message string) *fnv1.RunFunctionRespons
 }
 
 func fatal(req *fnv1.RunFunctionRequest, all conditions) *fnv1.RunFunctionResponse {
-	rsp := response.To(req, waitingTTL)
+	rsp := passThrough(req, waitingTTL)
 	rsp.Conditions = all.proto()
 	rsp.Results = []*fnv1.Result{{Severity: fnv1.Severity_SEVERITY_FATAL, Reason: &all[0].Reason, Message: all[0].Message, Target: fnv1.Target_TARGET_COMPOSITE.Enum()}}
 	return rsp

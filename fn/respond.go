@@ -6,7 +6,7 @@ import (
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"github.com/crossplane/function-sdk-go/response"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -29,9 +29,19 @@ func conditionTypes() [4]string {
 	return [4]string{v1alpha1.ConditionSpecValid, v1alpha1.ConditionClusterReady, v1alpha1.ConditionEndpointsReady, v1alpha1.ConditionKubeconfigReady}
 }
 
+// passThrough does what the SDK's response.To does. That package links in all of
+// client-go, which would nearly double the program's size and its time to start.
+func passThrough(req *fnv1.RunFunctionRequest, ttl time.Duration) *fnv1.RunFunctionResponse {
+	return &fnv1.RunFunctionResponse{
+		Meta:    &fnv1.ResponseMeta{Tag: req.GetMeta().GetTag(), Ttl: durationpb.New(ttl)},
+		Desired: req.GetDesired(),
+		Context: req.GetContext(),
+	}
+}
+
 func respond(req *fnv1.RunFunctionRequest, seen *observed, out *outcome, resources map[string]*fnv1.Resource, now time.Time) *fnv1.RunFunctionResponse {
 	all := conditions{out.valid, out.clusterReady, out.endpoints.Condition, out.kubeconfig.Condition}
-	rsp := response.To(req, all.ttl(now, out.endpoints.Deadline, out.kubeconfig.Deadline))
+	rsp := passThrough(req, all.ttl(now, out.endpoints.Deadline, out.kubeconfig.Deadline))
 	rsp.Requirements = &fnv1.Requirements{Resources: seen.requirements}
 	rsp.Conditions = all.proto()
 	for _, event := range slices.Concat(all.newTrouble(seen.xr), out.endpoints.Events, out.kubeconfig.Events) {

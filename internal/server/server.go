@@ -57,7 +57,7 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 
 	metered := newMetered(fn)
 	state := health.NewServer()
-	srv := grpc.NewServer(grpc.Creds(creds), grpc.MaxRecvMsgSize(cfg.MaxRequestBytes))
+	srv := grpc.NewServer(grpc.Creds(creds), grpc.MaxRecvMsgSize(cfg.MaxRequestBytes), grpc.ForceServerCodecV2(newCodec()))
 	fnv1.RegisterFunctionRunnerServiceServer(srv, metered)
 	healthv1.RegisterHealthServer(srv, state)
 	reflection.Register(srv)
