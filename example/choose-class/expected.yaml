@@ -24,14 +24,15 @@ status:
     status: "True"
     type: SpecValid
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: The k3k Cluster does not exist yet.
+    message: The k3k Cluster does not exist yet. If this lasts, see the Synced condition
+      and the VirtualCluster's events.
     reason: Provisioning
     status: "False"
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-9e2f7dd6c0 (class
-      example.com/blue, port 8888) is waiting for an address. If this lasts, check
-      that a controller serves its class.'
+      example.com/blue, port 8888) does not exist yet. If this lasts, see the Synced
+      condition and the VirtualCluster''s events.'
     reason: Pending
     status: "False"
     type: EndpointsReady

@@ -24,15 +24,15 @@ status:
     status: "True"
     type: SpecValid
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: The k3k Cluster does not exist yet.
+    message: The k3k Cluster does not exist yet. If this lasts, see the Synced condition
+      and the VirtualCluster's events.
     reason: Provisioning
     status: "False"
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-6b5d0cc5fc (no
-      class, port 8888) is waiting for an address. If this lasts, check that a controller
-      serves its class. With no class it needs the host''s default controller. On
-      k3s, each port must also be free on a node, and Traefik holds 443.'
+      class, port 8888) does not exist yet. If this lasts, see the Synced condition
+      and the VirtualCluster''s events.'
     reason: Pending
     status: "False"
     type: EndpointsReady

@@ -35,9 +35,9 @@ status:
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-59c2ae7059 (class
-      example.com/green, port 8888) is waiting for an address. Service vc-test-cluster-default-9e2f7dd6c0
+      example.com/green, port 8888) does not exist yet. Service vc-test-cluster-default-9e2f7dd6c0
       (class example.com/blue, port 8888) still serves https://203.0.113.7:8888. If
-      this lasts, check that a controller serves its class.'
+      this lasts, see the Synced condition and the VirtualCluster''s events.'
     reason: Replacing
     status: "True"
     type: EndpointsReady

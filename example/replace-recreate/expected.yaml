@@ -32,8 +32,8 @@ status:
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-59c2ae7059 (class
-      example.com/green, port 8888) is waiting for an address. If this lasts, check
-      that a controller serves its class.'
+      example.com/green, port 8888) does not exist yet. If this lasts, see the Synced
+      condition and the VirtualCluster''s events.'
     reason: Pending
     status: "False"
     type: EndpointsReady

@@ -24,15 +24,15 @@ status:
     status: "True"
     type: SpecValid
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: The k3k Cluster does not exist yet.
+    message: The k3k Cluster does not exist yet. If this lasts, see the Synced condition
+      and the VirtualCluster's events.
     reason: Provisioning
     status: "False"
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-1eaa24e6b3 (class
-      networking.gke.io/l4-regional-internal-legacy, port 443) is waiting for an address.
-      If this lasts, check that a controller serves its class. GKE''s legacy controller
-      is off by default: the cloud controller manager must list gke-service in --controllers.'
+      networking.gke.io/l4-regional-internal-legacy, port 443) does not exist yet.
+      If this lasts, see the Synced condition and the VirtualCluster''s events.'
     reason: Pending
     status: "False"
     type: EndpointsReady

@@ -38,7 +38,7 @@ func (st *state) describe(now time.Time) (reason, message string) {
 	case len(st.old) == 0:
 		return v1alpha1.ReasonAvailable, serves
 	case !st.moved:
-		return v1alpha1.ReasonReplacing, fmt.Sprintf("%s %s stays until status and the kubeconfig Secret are seen to have moved. If this lasts, see the Synced condition.", serves, st.old[0])
+		return v1alpha1.ReasonReplacing, fmt.Sprintf("%s %s stays until status and the kubeconfig Secret are seen to have moved. %s", serves, st.old[0], report.SeeEvents)
 	default:
 		return v1alpha1.ReasonAvailable, fmt.Sprintf("%s %s is draining, and goes %s after the move. Fetch any kubeconfig that holds its address again.", serves, st.old[0], st.lb.DrainPeriod)
 	}
@@ -50,6 +50,8 @@ func (st *state) describeWait(now time.Time) (reason, message string) {
 		reason = v1alpha1.ReasonReplacing
 	}
 	switch from := st.target.waitingFrom(); {
+	case st.target.live == nil:
+		return reason, fmt.Sprintf("%s does not exist yet.%s%s %s", st.target, st.stillServing(), st.contestedIP(), report.SeeEvents)
 	case st.target.live.Terminating():
 		wait = "is being deleted, and will be made again once its finalizers are done"
 	case !from.IsZero() && !now.Before(from.Add(stalledAfter)):
@@ -82,7 +84,7 @@ func (st *state) contestedIP() string {
 
 // difference says how the target differs from what was asked, or returns "".
 func (st *state) difference() string {
-	const advice = ". If this lasts, see the Synced condition and the VirtualCluster's events."
+	const advice = ". " + report.SeeEvents
 	s, want := st.target, st.settingsOf(st.target)
 	live := livePorts(s.live)
 	for _, p := range want.Ports {

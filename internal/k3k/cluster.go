@@ -48,7 +48,7 @@ func Condition(cluster object.Object) report.Condition {
 	c := report.Condition{Reason: v1alpha1.ReasonProvisioning, Message: report.Prose(ready.Text("message"))}
 	switch {
 	case cluster == nil:
-		c.Message = "The k3k Cluster does not exist yet."
+		c.Message = "The k3k Cluster does not exist yet. " + report.SeeEvents
 	case cluster.Terminating():
 		c.Reason, c.Message = v1alpha1.ReasonFailed, "The k3k Cluster is being deleted. An empty one will take its place."
 	case phase == "Ready":

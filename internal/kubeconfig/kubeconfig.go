@@ -93,7 +93,7 @@ func (r *Request) condition(c *credentials, sourceErr error) report.Condition {
 	case !r.Now.Before(c.leaf.NotAfter):
 		return expired(r.Owner)
 	case r.Published == nil:
-		return report.Condition{Reason: v1alpha1.ReasonPending, Message: fmt.Sprintf("Writing Secret %s. If this lasts, see the Synced condition.", name)}
+		return report.Condition{Reason: v1alpha1.ReasonPending, Message: fmt.Sprintf("Secret %s does not exist yet. %s", name, report.SeeEvents)}
 	case len(r.Endpoints) > 0 && (r.Endpoints[0].URL == "" || Server(r.Published) == r.InClusterURL):
 		return report.Condition{Reason: v1alpha1.ReasonPending, Message: fmt.Sprintf("Secret %s leads only to the in-cluster address, until it has that of load balancer %s.", name, r.Endpoints[0].Name)}
 	case r.Source == nil || sourceErr != nil:

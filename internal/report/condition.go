@@ -6,6 +6,10 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 )
 
+// SeeEvents is the advice for a write that has not happened. Only Crossplane
+// knows if the API server refused it.
+const SeeEvents = "If this lasts, see the Synced condition and the VirtualCluster's events."
+
 // A Condition is the state of one part of a VirtualCluster.
 type Condition struct {
 	OK      bool
