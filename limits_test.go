@@ -33,8 +33,8 @@ func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 		file io.Reader
 		says string
 	}{
-		"FileSize":     {endless{}, "larger than 128 MiB"},
-		"Values":       {text("[", strings.Repeat("0,", 7_000_000), "]"), "more than 6000000 values"},
+		"FileSize":     {endless{}, "larger than 256 MiB"},
+		"Values":       {text("[", strings.Repeat("0,", 7_000_000), "]"), "more than 10000000 values"},
 		"BlockValues":  {text(strings.Repeat(strings.Repeat("- ", 1000)+"a\n", 7000)), "more than 6000000 values"},
 		"Nesting":      {text(head, "  sync: ", strings.Repeat("{a: ", 200), strings.Repeat("}", 200)), "more than 100 deep"},
 		"DeepNesting":  {text(strings.Repeat("[", 1_000_000)), "max depth"},

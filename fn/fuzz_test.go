@@ -1,7 +1,6 @@
 package fn_test
 
 import (
-	"encoding/json"
 	"maps"
 	"strings"
 	"testing"
@@ -61,7 +60,7 @@ func parseJSON(t *testing.T, text []byte) object.Object {
 }
 
 func FuzzSpecAndInput(f *testing.F) {
-	input, _ := json.Marshal(testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).Struct().AsMap())
+	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).Struct().MarshalJSON()
 	for _, v := range verdicts(f) {
 		f.Add([]byte(v.Spec), []byte(`{}`))
 		f.Add([]byte(v.Spec), input)

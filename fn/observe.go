@@ -16,7 +16,7 @@ import (
 // also name the requirements that look for an object in the way.
 const (
 	keyCluster = "virtualcluster/cluster"
-	keySecret  = "virtualcluster/kubeconfig" //nolint:gosec // A name, not a credential.
+	keySecret  = "virtualcluster/kubeconfig"
 	keySource  = "virtualcluster/k3k-kubeconfig"
 )
 

@@ -78,7 +78,7 @@ type LoadBalancer struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.serverPort) || !has(self.etcdPort) || self.serverPort != self.etcdPort",message="serverPort and etcdPort must differ; change one"
 // +kubebuilder:validation:XValidation:rule="!has(self.additionalPorts) || self.additionalPorts.all(p, p.?protocol.orValue('TCP') != 'TCP' || (p.port != self.?serverPort.orValue(0) && p.port != self.?etcdPort.orValue(0)))",message="an additional TCP port repeats serverPort or etcdPort; choose another port"
-// +kubebuilder:validation:XValidation:rule="!has(self.ipFamilies) || size(self.ipFamilies) < 2 || self.?ipFamilyPolicy.orValue('') != 'SingleStack'",message="two ipFamilies need ipFamilyPolicy PreferDualStack or RequireDualStack"
+// +kubebuilder:validation:XValidation:rule="!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy) || self.ipFamilyPolicy != 'SingleStack'",message="two ipFamilies need ipFamilyPolicy PreferDualStack or RequireDualStack"
 type LoadBalancerSettings struct {
 	// LoadBalancerClass picks one of the host's load balancer implementations.
 	// Unset or "", the host's default takes the Service. Changing it replaces the

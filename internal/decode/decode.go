@@ -50,7 +50,7 @@ func (d *decoder) value(v *structpb.Value, into reflect.Value, path string) bool
 
 // fill returns what the value should have been, or "" if it fits.
 func (d *decoder) fill(v *structpb.Value, into reflect.Value, path string) string {
-	switch into.Kind() { //nolint:exhaustive // The API types use no other kinds; the rest are structs.
+	switch into.Kind() {
 	case reflect.Pointer:
 		target := reflect.New(into.Type().Elem())
 		want := d.fill(v, target.Elem(), path)

@@ -21,7 +21,7 @@ import (
 
 // The limits of one file: see docs/limits.md.
 const (
-	MaxBytes      = 128 << 20
+	MaxBytes      = 256 << 20
 	maxValues     = 6_000_000
 	maxDepth      = 100
 	maxAliasBytes = 32 << 20

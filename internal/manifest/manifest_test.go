@@ -58,20 +58,23 @@ func TestScalarsAreReadAsKubernetesReadsThem(t *testing.T) {
 }
 
 var refused = map[string]string{
-	plain + "---\n" + plain + "  port: 1\n":  `a.yaml, document 2: line 18: duplicate key "port"`,
-	plain + plain:                            "put --- between two documents",
-	`{"kind": "A", "kind": "B"}`:             `duplicate map key "kind"`,
-	plain + "\tmode: shared\n":               "line 9 is indented with a tab",
-	plain + "  serverPort: 0443\n":           "line 9: serverPort: 0443 starts with a zero",
-	plain + "  forbiddenPorts: [80, 0443]\n": "starts with a zero",
-	plain + "  a: .inf\n":                    "not a finite number",
-	plain + "  a: !Ref b\n":                  "has the tag !Ref",
-	plain + "  a: {{ .Values.a }}\n":         "render it first",
-	plain + "  <<: a\n":                      "other than an object",
-	plain + "  a: caf\xe9\n":                 "save the file as UTF-8",
-	"hello":                                  "is not a Kubernetes object",
-	"metadata: {}":                           "lacks kind or apiVersion",
-	"kind: List\nitems: [{kind: A}]":         "document 1, item 1: lacks kind or apiVersion",
+	plain + "---\n" + plain + "  port: 1\n":                     `a.yaml, document 2: line 18: duplicate key "port"`,
+	plain + plain:                                               "put --- between two documents",
+	`{"kind": "A", "kind": "B"}`:                                `duplicate map key "kind"`,
+	plain + "\tmode: shared\n":                                  "line 9 is indented with a tab",
+	plain + "  serverPort: 0443\n":                              "line 9: serverPort: 0443 starts with a zero",
+	plain + "  forbiddenPorts: [80, 0443]\n":                    "starts with a zero",
+	plain + "  a: .inf\n":                                       "not a finite number",
+	plain + "  a: !Ref b\n":                                     "has the tag !Ref",
+	plain + "  a: {{ .Values.a }}\n":                            "render it first",
+	plain + "  <<: a\n":                                         "other than an object",
+	plain + "  a: caf\xe9\n":                                    "save the file as UTF-8",
+	plain + "  a:\u00a0b\n  c: d\n":                             "line 9 has a no-break space",
+	"```yaml\n" + plain + "```\n":                               "line 1 is a Markdown fence",
+	"// A comment.\n" + strings.ReplaceAll(asJSON, ", ", ",\n"): "line 1 is a comment",
+	"hello":                          "is not a Kubernetes object",
+	"metadata: {}":                   "lacks kind or apiVersion",
+	"kind: List\nitems: [{kind: A}]": "document 1, item 1: lacks kind or apiVersion",
 }
 
 func TestWhatIsAmbiguousIsRefused(t *testing.T) {

@@ -16,10 +16,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-var (
-	tabIndent   = regexp.MustCompile(`(?m)^[ -]*\t[ \t]*[^\s#]`)
-	leadingZero = regexp.MustCompile(`^[-+]?0[0-9]+$`)
-)
+var leadingZero = regexp.MustCompile(`^[-+]?0[0-9]+$`)
 
 // yamlValues returns a function that gives each document that is not empty.
 func yamlValues(text []byte) func() (*structpb.Value, error) {
@@ -39,14 +36,21 @@ func yamlValues(text []byte) func() (*structpb.Value, error) {
 	}
 }
 
-// syntaxError points out a tab, which the parser seldom names.
+// syntaxError points out the usual suspects, which the parser seldom names.
 func syntaxError(err error, text []byte) error {
 	cause := report.Prose(strings.TrimPrefix(err.Error(), "yaml: "))
-	if at := tabIndent.FindIndex(text); at != nil {
-		return fmt.Errorf("%s; line %d is indented with a tab, so use spaces there", cause, 1+bytes.Count(text[:at[0]], []byte("\n")))
-	}
 	if strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control characters") {
 		return fmt.Errorf("%s; save the file as UTF-8 text", cause)
+	}
+	for _, suspect := range [][2]string{
+		{`(?m)^[ -]*\t[ \t]*[^\s#]`, "is indented with a tab, so use spaces there"},
+		{`\x{a0}`, "has a no-break space, so type a plain one there"},
+		{"(?m)^```", "is a Markdown fence, so remove it"},
+		{`(?m)^[ \t]*/[/*]`, "is a comment that neither YAML nor JSON allows, so remove it"},
+	} {
+		if at := regexp.MustCompile(suspect[0]).FindIndex(text); at != nil {
+			return fmt.Errorf("%s; line %d %s", cause, 1+bytes.Count(text[:at[0]], []byte("\n")), suspect[1])
+		}
 	}
 	return fmt.Errorf("%s; mend the YAML there", cause)
 }

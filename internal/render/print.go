@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"go.yaml.in/yaml/v2"
 	"google.golang.org/protobuf/types/known/structpb"
-	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 )
 
 // This file matches the output of crossplane render, which test/packaging checks.
+// That takes the YAML library that Kubernetes prints with.
 
 // Crossplane prints this for every condition, to keep its output steady.
 const transitionTime = "2024-01-01T00:00:00Z"
@@ -44,7 +45,7 @@ func (p *printer) print(r *reconciled) error {
 
 func (p *printer) write(o object.Object) error {
 	if p.opts.Format != "json" {
-		text, err := yaml.Marshal(o.Struct().AsMap())
+		text, err := yaml.Marshal(native(o.Value()))
 		p.out.WriteString("---\n")
 		p.out.Write(text)
 		return err
@@ -54,9 +55,32 @@ func (p *printer) write(o object.Object) error {
 	} else {
 		p.out.WriteString(",\n    ")
 	}
-	text, err := json.MarshalIndent(o.Struct().AsMap(), "    ", "  ")
+	text, err := json.MarshalIndent(native(o.Value()), "    ", "  ")
 	p.out.Write(text)
 	return err
+}
+
+// native is AsInterface, but keeps whole numbers from printing as 1e+06.
+func native(v *structpb.Value) any {
+	switch kind := v.GetKind().(type) {
+	case *structpb.Value_StructValue:
+		fields := make(map[string]any, len(kind.StructValue.GetFields()))
+		for key, field := range kind.StructValue.GetFields() {
+			fields[key] = native(field)
+		}
+		return fields
+	case *structpb.Value_ListValue:
+		items := make([]any, len(kind.ListValue.GetValues()))
+		for i, item := range kind.ListValue.GetValues() {
+			items[i] = native(item)
+		}
+		return items
+	case *structpb.Value_NumberValue:
+		if n := int64(kind.NumberValue); float64(n) == kind.NumberValue {
+			return n
+		}
+	}
+	return v.AsInterface()
 }
 
 func (p *printer) finish() {

@@ -40,6 +40,10 @@ func (r *reader) all(paths []string) ([]manifest.Document, error) {
 			if err != nil {
 				return nil, err
 			}
+			if len(documents) == 0 {
+				// A failed export leaves one, and would make everything look new.
+				_, _ = fmt.Fprintf(r.notes, "%s: is empty, so it adds no resources\n", displayName(file))
+			}
 			all = append(all, documents...)
 		}
 	}

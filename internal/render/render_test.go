@@ -76,7 +76,7 @@ func TestOtherKindsAndStepsAreSkippedAndNamed(t *testing.T) {
 	}.render(t, render.Options{})
 	testkit.Must(t, err)
 	testkit.Equal(t, "output", want, stdout)
-	testkit.Mentions(t, stderr, "xr.yaml, document 1: skipping ConfigMap settings", "composition.yaml, document 1: skipping ConfigMap", "skipping step ready")
+	testkit.Mentions(t, stderr, "xr.yaml, document 1: skipping ConfigMap settings", "composition.yaml, document 1: skipping ConfigMap", "skipping step ready", "a.yml: is empty")
 }
 
 func TestJSONIsOneListOfTheSameObjects(t *testing.T) {
@@ -87,6 +87,10 @@ func TestJSONIsOneListOfTheSameObjects(t *testing.T) {
 		testkit.Equal(t, fromJSON[i].Place, fromYAML[i].Object, fromJSON[i].Object)
 	}
 	testkit.Mentions(t, fromJSON[4].Place, "document 1, item 5")
+}
+
+func TestLargeNumbersPrintWhole(t *testing.T) {
+	testkit.Mentions(t, files{xr: xr("a", "{securityContext: {runAsUser: 1000680000}}")}.output(t, "yaml"), "runAsUser: 1000680000")
 }
 
 func TestFullXRAndResults(t *testing.T) {

@@ -38,15 +38,15 @@ func NewCA() *KeyPair {
 	}, nil)
 }
 
-// Issue returns a certificate for clients, and for servers with some DNS names.
-func (ca *KeyPair) Issue(from, until time.Time, names ...string) *KeyPair {
+// Issue has a CA sign a certificate for clients, and for servers with some DNS names.
+func (p *KeyPair) Issue(from, until time.Time, names ...string) *KeyPair {
 	return sign(&x509.Certificate{
 		Subject:     pkix.Name{CommonName: "admin"},
 		NotBefore:   from,
 		NotAfter:    until,
 		DNSNames:    names,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth, x509.ExtKeyUsageServerAuth},
-	}, ca)
+	}, p)
 }
 
 func sign(template *x509.Certificate, ca *KeyPair) *KeyPair {

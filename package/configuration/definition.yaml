@@ -350,7 +350,7 @@ spec:
                       - message: two ipFamilies need ipFamilyPolicy PreferDualStack
                           or RequireDualStack
                         rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2
-                          || self.?ipFamilyPolicy.orValue('''') != ''SingleStack'''
+                          || !has(self.ipFamilyPolicy) || self.ipFamilyPolicy != ''SingleStack'''
                     maxItems: 7
                     type: array
                     x-kubernetes-list-map-keys:
@@ -605,7 +605,7 @@ spec:
                     - message: two ipFamilies need ipFamilyPolicy PreferDualStack
                         or RequireDualStack
                       rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 ||
-                        self.?ipFamilyPolicy.orValue('''') != ''SingleStack'''
+                        !has(self.ipFamilyPolicy) || self.ipFamilyPolicy != ''SingleStack'''
                   nodePort:
                     description: NodePort has k3k open its own Service on the host's
                       nodes.
@@ -802,9 +802,9 @@ spec:
             x-kubernetes-validations:
             - message: mode hcp with a load balancer needs expose.nodePort or expose.ingress
                 too, because k3k points outside workers at its own Service
-              rule: self.?mode.orValue('') != 'hcp' || !has(self.expose) || has(self.expose.nodePort)
-                || has(self.expose.ingress) || !(has(self.expose.loadBalancer) ||
-                size(self.expose.?additionalLoadBalancers.orValue([])) > 0)
+              rule: '!has(self.mode) || self.mode != ''hcp'' || !has(self.expose)
+                || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer)
+                || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)'
             - fieldPath: .expose.loadBalancer
               message: outside virtual mode, additionalPorts can only target 6443,
                 2379, 2381, 10257 or 10259; give an application its own LoadBalancer

@@ -534,8 +534,8 @@ spec:
                     p.?protocol.orValue(''TCP'') != ''TCP'' || (p.port != self.?serverPort.orValue(0)
                     && p.port != self.?etcdPort.orValue(0)))'
                 - message: two ipFamilies need ipFamilyPolicy PreferDualStack or RequireDualStack
-                  rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || self.?ipFamilyPolicy.orValue('''')
-                    != ''SingleStack'''
+                  rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy)
+                    || self.ipFamilyPolicy != ''SingleStack'''
             type: object
           kind:
             description: 'Kind is a string value representing the REST resource this
@@ -876,8 +876,8 @@ spec:
                       && p.port != self.?etcdPort.orValue(0)))'
                   - message: two ipFamilies need ipFamilyPolicy PreferDualStack or
                       RequireDualStack
-                    rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || self.?ipFamilyPolicy.orValue('''')
-                      != ''SingleStack'''
+                    rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy)
+                      || self.ipFamilyPolicy != ''SingleStack'''
                 name:
                   description: Name by which a VirtualCluster picks the profile.
                   maxLength: 63
