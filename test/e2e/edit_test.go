@@ -140,7 +140,7 @@ func TestTurningNodePortsOffFreesThem(t *testing.T) {
 
 func TestRemovedSettingsLeaveTheService(t *testing.T) {
 	t.Parallel()
-	const fixedIP = "127.10.200.1"
+	fixedIP := newAddress("127.10.200")
 	vc, first := startOnPort8888(t, `
   loadBalancerSourceRanges: [127.0.0.0/8], labels: {team: a}, annotations: {example.com/note: b},
   hostname: guest.example.com, externalTrafficPolicy: Local, ipFamilyPolicy: PreferDualStack, loadBalancerIP: `+fixedIP)

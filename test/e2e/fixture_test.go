@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -63,6 +64,13 @@ func newNamespace(t *testing.T) string {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%.30s-", name)}}
 	must(t, host.Client.Create(t.Context(), namespace))
 	return namespace.Name
+}
+
+var addressesTaken atomic.Int32
+
+// newAddress returns an address in a /24, such as 127.11.0, that no test has had.
+func newAddress(network string) string {
+	return fmt.Sprintf("%s.%d", network, addressesTaken.Add(1))
 }
 
 // A virtualCluster is a test's handle on one XR and what is composed for it.

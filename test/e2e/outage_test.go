@@ -62,8 +62,8 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 		to      stack.MetalLB
 		address string
 	}{
-		{stack.Green, "127.21.0.1"},
-		{stack.Blue, "127.11.0.1"},
+		{stack.Green, newAddress("127.21.0")},
+		{stack.Blue, newAddress("127.11.0")},
 	}
 	for _, move := range moves {
 		restartIn("Ready")

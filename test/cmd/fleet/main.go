@@ -44,7 +44,8 @@ func (f fleet) measure(ctx context.Context, rest time.Duration) error {
 	if err := f.create(ctx); err != nil {
 		return err
 	}
-	if err := f.waitReady(ctx); err != nil {
+	// The first XR may wait behind all the others.
+	if err := f.waitReady(ctx, start.Add(stack.Patience+time.Duration(f.size)*time.Second)); err != nil {
 		return err
 	}
 	elapsed := time.Since(start)
@@ -100,16 +101,19 @@ func (f fleet) create(ctx context.Context) error {
 }
 
 // waitReady waits for each XR in turn, since polling them all would load the API server.
-func (f fleet) waitReady(ctx context.Context) error {
-	for i := range f.size {
-		if err := stack.Eventually(ctx, func() error {
-			xr, err := f.GetXR(ctx, key(i))
-			if err != nil {
-				return err
-			}
-			return xr.Holds("Synced", "Ready")
-		}); err != nil {
+func (f fleet) waitReady(ctx context.Context, deadline time.Time) error {
+	for i := 0; i < f.size; {
+		xr, err := f.GetXR(ctx, key(i))
+		if err != nil {
 			return err
+		}
+		switch err := xr.Holds("Synced", "Ready"); {
+		case err == nil:
+			i++
+		case time.Now().After(deadline):
+			return err
+		default:
+			time.Sleep(250 * time.Millisecond)
 		}
 	}
 	return nil
