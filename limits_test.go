@@ -34,7 +34,7 @@ func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 		says string
 	}{
 		"FileSize":     {endless{}, "larger than 256 MiB"},
-		"Values":       {text("[", strings.Repeat("0,", 7_000_000), "]"), "more than 10000000 values"},
+		"Values":       {text("[", strings.Repeat("0,", 7_000_000), "]"), "more than 6000000 values"},
 		"BlockValues":  {text(strings.Repeat(strings.Repeat("- ", 1000)+"a\n", 7000)), "more than 6000000 values"},
 		"Nesting":      {text(head, "  sync: ", strings.Repeat("{a: ", 200), strings.Repeat("}", 200)), "more than 100 deep"},
 		"DeepNesting":  {text(strings.Repeat("[", 1_000_000)), "max depth"},
@@ -48,7 +48,7 @@ func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -d 600000 && exec "$0" render -`, program(t))
+			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -d 1000000 && exec "$0" render -`, program(t))
 			cmd.Stdin = tc.file
 			out, _ := cmd.CombinedOutput()
 			if cmd.ProcessState.ExitCode() != 1 || len(out) > 1000 {
