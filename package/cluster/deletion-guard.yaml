@@ -1,0 +1,29 @@
+# Refuses to delete a VirtualCluster that has the label
+# virtualcluster.fn.crossplane.io/protected=true, since its data would go with it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: virtualcluster-deletion
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups: [virtualcluster.fn.crossplane.io]
+      apiVersions: ["*"]
+      resources: [virtualclusters]
+      operations: [DELETE]
+    objectSelector:
+      matchLabels:
+        virtualcluster.fn.crossplane.io/protected: "true"
+  validations:
+  - expression: "false"
+    reason: Forbidden
+    message: deleting it deletes the cluster's data; to go ahead, remove the label virtualcluster.fn.crossplane.io/protected
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: virtualcluster-deletion
+spec:
+  policyName: virtualcluster-deletion
+  validationActions: [Deny]
