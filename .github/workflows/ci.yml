@@ -24,9 +24,14 @@ jobs:
       with:
         path: .tools
         key: tools-${{ runner.arch }}-${{ hashFiles('hack/tools.sh', 'hack/tools/*/go.mod') }}
-    - name: Check that go.mod is tidy
-      run: for module in . test hack/image; do go -C "$module" mod tidy -diff; done
-    - run: make lint
+    - run: make check-generated lint
+    - name: Fetch k3k's CRDs
+      run: |
+        for release in v1.0.3 v1.1.0 v1.2.0-rc4; do
+          curl --fail --silent --show-error --create-dirs --output "$RUNNER_TEMP/k3k/$release/k3k.io_clusters.yaml" \
+            "https://raw.githubusercontent.com/rancher/k3k/$release/charts/k3k/templates/crds/k3k.io_clusters.yaml"
+        done
+        echo "K3K_CRDS=$RUNNER_TEMP/k3k" >>"$GITHUB_ENV"
     # Ubuntu denies unprivileged users the namespaces that the suite runs in.
     - run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
     - run: make test
