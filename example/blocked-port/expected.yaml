@@ -32,7 +32,9 @@ status:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-6b5d0cc5fc (no
       class, port 8888) does not exist yet. If this lasts, see the Synced condition
-      and the VirtualCluster''s events.'
+      and the VirtualCluster''s events. With no class it needs the host''s default
+      controller. On k3s, each port must also be free on a node, and Traefik holds
+      443.'
     reason: Pending
     status: "False"
     type: EndpointsReady

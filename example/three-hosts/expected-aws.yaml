@@ -32,7 +32,8 @@ status:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-22a71c5f90 (class
       service.k8s.aws/nlb, port 443) does not exist yet. If this lasts, see the Synced
-      condition and the VirtualCluster''s events.'
+      condition and the VirtualCluster''s events. This class needs the AWS Load Balancer
+      Controller or EKS Auto Mode, and subnets that are tagged for it.'
     reason: Pending
     status: "False"
     type: EndpointsReady

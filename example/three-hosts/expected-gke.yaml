@@ -32,7 +32,9 @@ status:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: 'Load balancer default: Service vc-test-cluster-default-1eaa24e6b3 (class
       networking.gke.io/l4-regional-internal-legacy, port 443) does not exist yet.
-      If this lasts, see the Synced condition and the VirtualCluster''s events.'
+      If this lasts, see the Synced condition and the VirtualCluster''s events. GKE''s
+      legacy controller is off by default: the cloud controller manager must list
+      gke-service in --controllers.'
     reason: Pending
     status: "False"
     type: EndpointsReady

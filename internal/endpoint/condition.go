@@ -51,7 +51,7 @@ func (st *state) describeWait(now time.Time) (reason, message string) {
 	}
 	switch from := st.target.waitingFrom(); {
 	case st.target.live == nil:
-		return reason, fmt.Sprintf("%s does not exist yet.%s%s %s", st.target, st.stillServing(), st.contestedIP(), report.SeeEvents)
+		wait, advice = "does not exist yet", " "+report.SeeEvents
 	case st.target.live.Terminating():
 		wait = "is being deleted, and will be made again once its finalizers are done"
 	case !from.IsZero() && !now.Before(from.Add(stalledAfter)):
