@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
@@ -81,4 +82,22 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 
 	must(t, applyAs("operator", tenant, "new", ownRef, dryRun))
 	must(t, applyAs("developer", elsewhere, "new", ownRef, dryRun))
+}
+
+func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
+	t.Parallel()
+	vc, service := startOnBlue(t)
+	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", checkout.Path("package", "cluster", "deletion-guard.yaml"))
+	must(t, err)
+	const label = stack.Group + "/protected"
+	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": "true"}}}`)
+	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })
+	waitRefused(t, label, func() error {
+		return host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))
+	})
+	vc.waitReady()
+	stillLive(t, service)
+
+	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": null}}}`)
+	must(t, host.Client.Delete(t.Context(), vc.object()))
 }

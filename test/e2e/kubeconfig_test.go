@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
@@ -67,9 +68,11 @@ func TestKubeconfigOutlivesItsSource(t *testing.T) {
 	before := settled(t, vc)
 	equal(t, "composed objects", 3, len(before))
 
-	must(t, host.Client.Delete(t.Context(), vc.secret("k3k-guest-kubeconfig")))
+	source := vc.secret("k3k-guest-kubeconfig")
 	vc.waitUntil(func(xr *stack.XR) error {
-		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, "k3k-guest-kubeconfig") {
+		// Each time, since a late reconcile of the stand-in's would write it again.
+		must(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
+		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, source.Name) {
 			return fmt.Errorf("the missing Secret is not reported: %+v", c)
 		}
 		return allIsWell(xr)

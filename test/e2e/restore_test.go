@@ -16,8 +16,7 @@ import (
 func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Service {
 	t := vc.t
 	t.Helper()
-	setPaused(vc, true)
-	vc.waitReason("Synced", "ReconcilePaused")
+	pause(vc)
 	must(t, host.Client.Delete(t.Context(), service))
 
 	restored := &corev1.Service{
@@ -29,9 +28,15 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 	return vc.waitAddress(stack.Blue)
 }
 
-func setPaused(vc virtualCluster, paused bool) {
+func pause(vc virtualCluster) {
 	vc.t.Helper()
-	mergePatch(vc.t, vc.object(), fmt.Sprintf(`{"metadata": {"annotations": {"crossplane.io/paused": "%t"}}}`, paused))
+	mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
+	vc.waitReason("Synced", "ReconcilePaused")
+}
+
+func resume(vc virtualCluster) {
+	vc.t.Helper()
+	mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": null}}}`)
 }
 
 func TestRestoredServiceIsOwnedAgain(t *testing.T) {
@@ -39,7 +44,7 @@ func TestRestoredServiceIsOwnedAgain(t *testing.T) {
 	vc, original := startOnBlue(t)
 	restored := restoreWithoutOwner(vc, original)
 
-	setPaused(vc, false)
+	resume(vc)
 	settled(t, vc)
 	xr := vc.waitReady()
 	stillLive(t, restored)
@@ -59,7 +64,7 @@ func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
 			restoreWithoutOwner(vc, original)
 
 			vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: %s, drainPeriod: %s}}}`, strategy, shortDrain)
-			setPaused(vc, false)
+			resume(vc)
 			vc.waitOnlyService(stack.Green.Class)
 			vc.waitReadyAt(urlOf(vc.waitAddress(stack.Green), 443))
 		})
@@ -72,7 +77,10 @@ func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
 	before := settled(t, vc)
 	equal(t, "composed objects", 3, len(before))
 
+	// Unless paused, a reconcile under way can own an orphan again, and so doom it.
+	pause(vc)
 	must(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	resume(vc)
 	eventually(t, func() error {
 		if _, err := host.GetXR(t.Context(), vc.ObjectKey); !apierrors.IsNotFound(err) {
 			return fmt.Errorf("XR %s is not gone", vc.ObjectKey)
