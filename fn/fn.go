@@ -59,7 +59,7 @@ func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) 
 func run(req *fnv1.RunFunctionRequest, seen *observed, now time.Time) *fnv1.RunFunctionResponse {
 	var verdict spec.Verdict
 	seen.guardNames(&verdict.Names)
-	resolved := spec.Resolve(&spec.Request{XR: seen.xr, Input: object.From(req.GetInput()), Cluster: seen.cluster.existing, Adopting: seen.adopting}, &verdict)
+	resolved := spec.Resolve(&spec.Request{XR: seen.xr, Input: object.From(req.GetInput()), Cluster: seen.cluster.existing, Adopting: seen.adopting, Services: seen.services}, &verdict)
 	if c := verdict.Condition(); !c.OK && !seen.adopting {
 		return refuse(req, seen, c, now)
 	}
@@ -97,7 +97,7 @@ func compose(seen *observed, resolved spec.Resolved, now time.Time) *outcome {
 		clusterReady: k3k.Condition(seen.cluster.existing),
 		endpoints:    endpoint.Reconcile(&endpoint.Request{Owner: name, Wanted: resolved.LoadBalancers, Observed: seen.services, Shown: seen.shown(), Now: now}),
 	}
-	out.cluster = k3k.Cluster(name, resolved.Cluster, out.endpoints.Hosts)
+	out.cluster = k3k.Cluster(name, resolved.Cluster, seen.cluster.existing, out.endpoints.Hosts)
 	out.kubeconfig = kubeconfig.Reconcile(&kubeconfig.Request{Owner: name, Endpoints: out.endpoints.Endpoints, InClusterURL: out.url, Source: seen.source, Published: seen.secret.existing, Now: now})
 	if len(out.endpoints.Endpoints) > 0 {
 		out.url = out.endpoints.Endpoints[0].URL

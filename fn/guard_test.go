@@ -145,3 +145,25 @@ func TestChangedDefaultLeavesWhatK3kCannotChange(t *testing.T) {
 	w.input = testkit.Input(`{defaults: {cluster: ` + second + `}}`)
 	testkit.EqualYAML(t, "spec", `{servers: 2, `+first[1:], w.call().accepted(t).desired(keyCluster).Object("spec"))
 }
+
+func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {
+	const edited = `{expose: {loadBalancer: {ipFamilies: [IPv4]}}}`
+	old := running(`{expose: {loadBalancer: {}}}`)
+	key := old.serviceKeys()[0]
+	old.set(key, `{spec: {ipFamilies: [IPv4]}}`)
+	old.edit(edited)
+	old.reconcile()
+
+	w := newWorld(edited)
+	for key, o := range old.live {
+		w.others = append(w.others, o.With(nil, "metadata", "ownerReferences").With(object.Text(key), "metadata", "annotations", object.AnnotationKey))
+	}
+	testkit.Equal(t, "keys", []string{keyCluster, keySecret, key}, w.call().accepted(t).keys())
+}
+
+func TestAdoptedClusterCountsWhereTheXRIsSilent(t *testing.T) {
+	w := newWorld(`{version: v1.33.1+k3s1, expose: {loadBalancer: {hostname: private.example.com}}}`)
+	w.adopt()
+	w.others = []object.Object{existing("Cluster", `{spec: {version: v1.33.1+k3s1, expose: {ingress: {}}}}`)}
+	testkit.EqualYAML(t, "spec, with no name for the Ingress to route", `{version: v1.33.1+k3s1}`, w.call().accepted(t).desired(keyCluster).Object("spec"))
+}

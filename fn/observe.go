@@ -6,6 +6,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
@@ -13,11 +14,14 @@ import (
 )
 
 // Resource keys are a stored format: see docs/stored-format.md. The first two
-// also name the requirements that look for an object in the way.
+// also name the requirements that look for an object in the way. The others name
+// requirements only.
 const (
 	keyCluster = "virtualcluster/cluster"
 	keySecret  = "virtualcluster/kubeconfig"
-	keySource  = "virtualcluster/k3k-kubeconfig"
+
+	keySource   = "virtualcluster/k3k-kubeconfig"
+	keyServices = "virtualcluster/services"
 )
 
 // observed is what a request tells of the world.
@@ -80,8 +84,30 @@ func observe(req *fnv1.RunFunctionRequest) *observed {
 	}
 	if seen.cluster.composed {
 		seen.source, _ = seen.require(req, &claim{key: keySource, apiVersion: "v1", kind: "Secret", name: k3k.KubeconfigSecretName(xr.Name())})
+	} else {
+		seen.requireLeftServices(req)
 	}
 	return seen
+}
+
+// requireLeftServices takes back those of an XR that was orphaned, or restored
+// without its references. They would otherwise stay open with no owner.
+func (seen *observed) requireLeftServices(req *fnv1.RunFunctionRequest) {
+	name := seen.xr.Name()
+	seen.requirements[keyServices] = &fnv1.ResourceSelector{
+		ApiVersion: "v1",
+		Kind:       "Service",
+		Match:      &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{v1alpha1.LabelOwner: name}}},
+		Namespace:  new(seen.xr.Namespace()),
+	}
+	for _, item := range req.GetRequiredResources()[keyServices].GetItems() {
+		o := object.From(item.GetResource())
+		key := o.Annotation(object.AnnotationKey)
+		taken := slices.ContainsFunc(seen.services, func(s endpoint.Service) bool { return s.Key() == key })
+		if lb := endpoint.Of(key, nil); lb != "" && !taken && o.Label(v1alpha1.LabelOwner) == name && o.Controller() == nil && !o.Terminating() {
+			seen.services = append(seen.services, endpoint.Observe(key, lb, o))
+		}
+	}
 }
 
 func (c *claim) observe(key string, o object.Object) {

@@ -159,3 +159,11 @@ func (c *checker) checkMetadata(service object.Object) {
 		}
 	}
 }
+
+func TestRangesMustCoverTheFamilyThatAServiceKeeps(t *testing.T) {
+	w := running(`{expose: {loadBalancer: {ipFamilies: [IPv6], loadBalancerSourceRanges: ["fd00::/8"]}}}`)
+	w.edit(`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`)
+	w.call().expect(t, "SpecValid=True/ValidWithWarnings", "has no IPv6 range")
+	w.input = testkit.Input(`{policy: {allowedSourceRanges: [10.0.0.0/8, "fd00::/8"]}}`)
+	w.call().expectRefusal(t, "PolicyViolation", "has no IPv6 range")
+}

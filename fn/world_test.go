@@ -62,8 +62,10 @@ func (w *world) request() *fnv1.RunFunctionRequest {
 	for name, want := range w.run(req).GetRequirements().GetResources() {
 		answer := &fnv1.Resources{}
 		for _, o := range w.others {
-			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && o.Name() == want.GetMatchName() && o.Namespace() == want.GetNamespace() {
-				answer.Items = []*fnv1.Resource{{Resource: o.Struct()}}
+			labels := want.GetMatchLabels().GetLabels()
+			matches := o.Name() == want.GetMatchName() || (len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
+			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches && o.Namespace() == want.GetNamespace() {
+				answer.Items = append(answer.Items, &fnv1.Resource{Resource: o.Struct()})
 			}
 		}
 		req.RequiredResources[name] = answer

@@ -15,6 +15,21 @@ func (s *Service) Key() string { return s.key }
 // Endpoint returns the name of the Service's load balancer.
 func (s *Service) Endpoint() string { return s.endpoint }
 
+// NewAddress returns a fixed address that the Service asks for and its observed
+// self neither has nor asked for, or "". It may be a cloud's name for one.
+func (s *Service) NewAddress(observed *Service) string {
+	for _, wanted := range s.applied.fixedAddresses() {
+		if !observed.hasOrWants(wanted) {
+			return wanted
+		}
+	}
+	return ""
+}
+
+func (s *Service) hasOrWants(address string) bool {
+	return slices.Contains(s.addresses, address) || slices.Contains(s.applied.fixedAddresses(), address)
+}
+
 // Changes returns what applying a desired Service would do to an observed one.
 // It leaves out other people's fields, which stay, and our own notes.
 func (s *Service) Changes(owner string, desired object.Object) []report.Change {

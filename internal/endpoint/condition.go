@@ -70,13 +70,21 @@ func (st *state) stillServing() string {
 	return fmt.Sprintf(" %s still serves %s.", st.current, st.url)
 }
 
-// contestedIP explains an overlap that cannot end.
 func (st *state) contestedIP() string {
-	for _, wanted := range st.lb.Settings.fixedAddresses() {
-		for _, old := range st.old {
-			if slices.Contains(old.addresses, wanted) || slices.Contains(old.applied.fixedAddresses(), wanted) {
-				return fmt.Sprintf(" Both Services want %s, which only one can have: ask for another address, or set replacement.strategy to Recreate and accept an outage.", report.Word(wanted))
-			}
+	target := Service{applied: st.lb.Settings}
+	for _, old := range st.old {
+		if conflict := target.Conflict(old); conflict != "" {
+			return " " + conflict
+		}
+	}
+	return ""
+}
+
+// Conflict explains why an overlap with an old Service cannot end, or returns "".
+func (s *Service) Conflict(old *Service) string {
+	for _, wanted := range s.applied.fixedAddresses() {
+		if old.hasOrWants(wanted) {
+			return fmt.Sprintf("Both Services want %s, which only one can have: ask for another address, or set replacement.strategy to Recreate and accept an outage.", report.Word(wanted))
 		}
 	}
 	return ""

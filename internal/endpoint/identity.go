@@ -1,5 +1,11 @@
 package endpoint
 
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
 // hasIdentity reports whether a Service can take some settings in place and
 // keep its address. Both sides are judged by today's rules.
 //
@@ -25,6 +31,26 @@ func (s *Service) hasChoices(want *Settings) bool {
 		}
 	}
 	return true
+}
+
+// OpenFamilies returns the IP families over which everyone could reach a load
+// balancer, since it has no source range of them. Left to the host, the family is
+// that of the Service that will be kept, or else is taken to be IPv4.
+func OpenFamilies(lb *LoadBalancer, observed []Service) []corev1.IPFamily {
+	families := slices.Clone(lb.Settings.Families)
+	if lb.Settings.DualStack() {
+		families = []corev1.IPFamily{corev1.IPv4Protocol, corev1.IPv6Protocol}
+	}
+	for i := range observed {
+		if s := &observed[i]; s.endpoint == lb.Name && s.family() != "" && s.hasIdentity(&lb.Settings) && !slices.Contains(families, s.family()) {
+			families = append(families, s.family())
+		}
+	}
+	if len(families) == 0 {
+		families = []corev1.IPFamily{corev1.IPv4Protocol}
+	}
+	ranges := Networks(lb.Settings.SourceRanges)
+	return slices.DeleteFunc(families, func(family corev1.IPFamily) bool { return restricts(ranges, family) })
 }
 
 // A choice is an annotation that picks a load balancer's scheme, type, pool or

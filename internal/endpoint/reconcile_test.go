@@ -187,6 +187,12 @@ func TestOldServiceFollowsRangesOnlyInwards(t *testing.T) {
 	}
 }
 
+func TestOldServiceKeepsRangesThatSomeoneElseAdded(t *testing.T) {
+	s := newScene(t, `{}`, addressed+"\nspec: {loadBalancerSourceRanges: [10.1.2.0/24]}")
+	s.lb.Settings = settings(t, `{class: b, sourceRanges: [0.0.0.0/0]}`)
+	testkit.Equal(t, "the ranges that we send", nil, s.reconcile().Services[0].Object.Texts("spec", "loadBalancerSourceRanges"))
+}
+
 func TestOldServiceIsSentWithNobodyElsesFields(t *testing.T) {
 	s := newScene(t, `{labels: {a: b}}`, addressed+"\nspec: {loadBalancerClass: theirs, loadBalancerIP: 203.0.113.1}\nmetadata: {annotations: {theirs: a}}")
 	before := s.reconcile().Services[0].Object

@@ -210,7 +210,7 @@ func (st *state) settingsOf(s *Service) Settings {
 		return want
 	}
 	settings := s.applied
-	if settings.canNarrowTo(want.SourceRanges) {
+	if s.canNarrowTo(want.SourceRanges) {
 		settings.SourceRanges = want.SourceRanges
 	}
 	return settings

@@ -125,21 +125,25 @@ func Inside(network netip.Prefix, others []netip.Prefix) bool {
 	})
 }
 
-// Restricts reports whether any network is of a family. A family with no source
+// restricts reports whether any network is of a family. A family with no source
 // range is open to everyone.
-func Restricts(networks []netip.Prefix, family corev1.IPFamily) bool {
+func restricts(networks []netip.Prefix, family corev1.IPFamily) bool {
 	return slices.ContainsFunc(networks, func(n netip.Prefix) bool { return Family(n.Addr()) == family })
 }
 
 // canNarrowTo reports whether taking some source ranges would let in nobody
-// that the settings keep out now.
-func (s *Settings) canNarrowTo(ranges []string) bool {
-	if len(ranges) == 0 || s.rangesDependOnAnnotations() {
+// that a Service keeps out now.
+func (s *Service) canNarrowTo(ranges []string) bool {
+	if len(ranges) == 0 || s.applied.rangesDependOnAnnotations() {
 		return false
 	}
-	own, next := Networks(s.SourceRanges), Networks(ranges)
+	own, next := Networks(s.applied.SourceRanges), Networks(ranges)
+	if len(own) == 0 {
+		// Ours would overwrite any that someone else has added.
+		own = Networks(s.live.Texts("spec", "loadBalancerSourceRanges"))
+	}
 	for _, network := range own {
-		if !Restricts(next, Family(network.Addr())) {
+		if !restricts(next, Family(network.Addr())) {
 			return false
 		}
 	}

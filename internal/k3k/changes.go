@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -26,7 +28,7 @@ func Changes(desired, cluster object.Object, appliedBefore bool) (changes []repo
 			show = report.Plain
 		}
 		changes = append(changes, report.Change{Path: fieldName(path), From: show(from), To: show(to)})
-		if restartsServers(path[0]) && !slices.Contains(restartedBy, path[0]) {
+		if restartsServers(path[0], from, to) && !slices.Contains(restartedBy, path[0]) {
 			restartedBy = append(restartedBy, path[0])
 		}
 	}
@@ -55,9 +57,12 @@ func fieldName(path []string) string {
 
 // restartsServers reports whether an edit of a field of the Cluster's spec is
 // expected to restart the server pods. A field that is new to us is.
-func restartsServers(field string) bool {
+func restartsServers(field string, from, to *structpb.Value) bool {
 	switch field {
-	case "tlsSANs", "expose", "servers", "agents", "sync", "mirrorHostNodes":
+	case "servers":
+		// The pods' command says whether there is more than one.
+		return (from.GetNumberValue() > 1) != (to.GetNumberValue() > 1)
+	case "tlsSANs", "expose", "agents", "sync", "mirrorHostNodes":
 		return false
 	default:
 		return !strings.HasPrefix(field, "agent") && !strings.HasPrefix(field, "worker")

@@ -12,21 +12,24 @@ import (
 )
 
 // Cluster returns the Cluster to compose: the spec as given, with the load
-// balancers' hostnames and addresses after its own tlsSANs.
-func Cluster(name string, spec object.Object, hosts []string) object.Object {
+// balancers' hostnames and addresses after its own tlsSANs. One that was adopted
+// may have more than the spec says, so the existing one counts too.
+func Cluster(name string, spec, existing object.Object, hosts []string) object.Object {
 	spec = spec.Without()
-	// k3s names its releases with a plus, which an image tag cannot hold.
-	spec.SetText("version", strings.ReplaceAll(spec.Text("version"), "+", "-"))
-	spec.SetTexts("tlsSANs", subjectNames(spec, hosts))
+	if version := spec.Text("version"); version != existing.Text("spec", "version") {
+		// k3s names its releases with a plus, which an image tag cannot hold.
+		spec.SetText("version", strings.ReplaceAll(version, "+", "-"))
+	}
+	spec.SetTexts("tlsSANs", subjectNames(spec, hosts, spec.Has("expose", "ingress") || existing.Has("spec", "expose", "ingress")))
 
 	cluster := object.New(APIVersion, Kind, name, object.Object{v1alpha1.LabelOwner: object.Text(name)}, nil)
 	cluster["spec"] = spec.Value()
 	return cluster
 }
 
-func subjectNames(spec object.Object, hosts []string) []string {
+func subjectNames(spec object.Object, hosts []string, hasIngress bool) []string {
 	hosts = slices.Sorted(slices.Values(hosts))
-	if spec.Has("expose", "ingress") {
+	if hasIngress {
 		// k3k would route every DNS name through its Ingress.
 		hosts = slices.DeleteFunc(hosts, func(host string) bool {
 			_, err := netip.ParseAddr(host)

@@ -2,6 +2,9 @@ package object
 
 import "strings"
 
+// AnnotationKey is where Crossplane writes the key of a composed resource.
+const AnnotationKey = "crossplane.io/composition-resource-name"
+
 // Kind returns the object's kind.
 func (o Object) Kind() string { return o.Text("kind") }
 

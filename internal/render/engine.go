@@ -21,7 +21,7 @@ const maxRequestBytes = 4 << 20
 type engine struct {
 	function fnv1.FunctionRunnerServiceServer
 	step     *step
-	existing store
+	existing *store
 }
 
 // A reconciled XR has the function's last answer.
@@ -49,13 +49,7 @@ func (e *engine) reconcile(ctx context.Context, xr *composite) (*reconciled, err
 
 	req.RequiredResources = map[string]*fnv1.Resources{}
 	for name, want := range rsp.GetRequirements().GetResources() {
-		answer := &fnv1.Resources{}
-		id := identify(object.New(want.GetApiVersion(), want.GetKind(), want.GetMatchName(), nil, nil))
-		id.namespace = want.GetNamespace()
-		if found, ok := e.existing[id]; ok {
-			answer.Items = []*fnv1.Resource{{Resource: found.Struct()}}
-		}
-		req.RequiredResources[name] = answer
+		req.RequiredResources[name] = e.existing.answer(want)
 	}
 	rsp, err = e.call(ctx, req)
 	return &reconciled{composite: xr, step: e.step, rsp: rsp}, err

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"net/netip"
 	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -16,6 +17,16 @@ import (
 
 // unknownAddress stands in for the one that a load balancer will be given.
 const unknownAddress = "new-address.invalid"
+
+// owned returns the XR as it will be observed once Crossplane owns all that it
+// has. Until then nothing is deleted, and handwritten files seldom name an owner.
+func (xr *composite) owned() *composite {
+	next := &composite{Document: xr.Document, observed: map[string]object.Object{}}
+	for key, o := range xr.observed {
+		next.observed[key] = xr.own(o)
+	}
+	return next
+}
 
 // withAddresses returns the XR as it will be observed once its resources are
 // applied and each Service has an address.
@@ -41,10 +52,11 @@ func withAddress(service, live object.Object) object.Object {
 			service = service.With(v, "metadata", "annotations", key)
 		}
 	}
-	entry := object.Object{"hostname": object.Text(unknownAddress)}
-	if ip := service.Text("spec", "loadBalancerIP"); ip != "" && ip != live.Text("spec", "loadBalancerIP") {
-		entry = object.Object{"ip": object.Text(ip)}
-	} else if len(service.List("status", "loadBalancer", "ingress")) > 0 {
+	next, observed := endpoint.Observe("", "", service), endpoint.Observe("", "", live)
+	entry, address := object.Object{"hostname": object.Text(unknownAddress)}, next.NewAddress(&observed)
+	if _, err := netip.ParseAddr(address); err == nil {
+		entry = object.Object{"ip": object.Text(address)}
+	} else if address == "" && len(service.List("status", "loadBalancer", "ingress")) > 0 {
 		return service
 	}
 	return service.With(object.List([]object.Object{entry}, object.Object.Value), "status", "loadBalancer", "ingress")
@@ -60,7 +72,7 @@ func (p *plan) urls(later *reconciled) {
 		first = sortedKeys(before)[0]
 	}
 	url, after := cmp.Or(p.Text("status", "url"), before[first]), later.desiredStatus()
-	if _, live, _ := p.find("Secret", nil); url == "" && len(before) == 0 {
+	if _, live, _ := p.find("Secret", newStore()); url == "" && len(before) == 0 {
 		url = kubeconfig.Server(live)
 	}
 	p.line("  URL: %s", move(url, after.Text("url")))

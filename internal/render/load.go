@@ -17,20 +17,14 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-const (
-	annotationKey  = "crossplane.io/composition-resource-name"
-	labelComposite = "crossplane.io/composite"
-)
+const labelComposite = "crossplane.io/composite"
 
 type inputs struct {
 	step *step
 	xrs  []*composite
 
-	existing store
+	existing *store
 }
-
-// A store stands in for the API server.
-type store map[identity]object.Object
 
 // A composite is an XR and the resources observed for it, by key.
 type composite struct {
@@ -41,20 +35,12 @@ type composite struct {
 	observed map[string]object.Object
 }
 
-type identity struct {
-	group, kind, namespace, name string
-}
-
-func identify(o object.Object) identity {
-	return identity{o.Group(), o.Kind(), o.Namespace(), o.Name()}
-}
-
 func load(opts *Options, r *reader) (*inputs, error) {
 	s, err := r.readStep(opts.Composition)
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{step: s, existing: store{}}
+	in := &inputs{step: s, existing: newStore()}
 	if in.xrs, err = r.readXRs(opts.XR, s.composes, opts.Namespace); err != nil {
 		return nil, err
 	}
@@ -74,14 +60,14 @@ func load(opts *Options, r *reader) (*inputs, error) {
 	for _, documents := range [][]manifest.Document{required, observed} {
 		for i, d := range documents {
 			documents[i].Object = asStored(d.Object, namespace)
-			in.existing[identify(documents[i].Object)] = documents[i].Object
+			in.existing.add(documents[i].Object)
 		}
 	}
 	if err := in.assign(observed, r); err != nil {
 		return nil, err
 	}
 	for _, xr := range in.xrs {
-		xr.complete(in.existing[identify(xr.Object)])
+		xr.complete(in.existing.get(xr.Object))
 	}
 	return in, nil
 }
@@ -161,11 +147,11 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		if owner == "" && len(in.xrs) == 1 {
 			owner = in.xrs[0].Name()
 		}
-		switch xr, key := xrs[[2]string{d.Namespace(), owner}], d.Annotation(annotationKey); {
+		switch xr, key := xrs[[2]string{d.Namespace(), owner}], d.Annotation(object.AnnotationKey); {
 		case d.Kind() == in.xrs[0].Kind():
 			// An XR, whose status is read later.
 		case key == "":
-			r.skip(d, "as an observed resource, since it has no annotation "+annotationKey+"; it still counts as a required one")
+			r.skip(d, "as an observed resource, since it has no annotation "+object.AnnotationKey+"; it still counts as a required one")
 		case xr == nil:
 			r.skip(d, "which belongs to none of the XRs")
 		case xr.observed[key] != nil:

@@ -26,7 +26,17 @@ type plan struct {
 	steps    int
 }
 
-func (e *engine) plan(ctx context.Context, out *bytes.Buffer, r *reconciled) error {
+func (e *engine) plan(ctx context.Context, out *bytes.Buffer, xr *composite) error {
+	r, err := e.reconcile(ctx, xr.owned())
+	if err != nil {
+		return err
+	}
+	for _, key := range r.desiredKeys() {
+		// A Service that is taken back exists, though it is not observed.
+		if live := e.existing.get(r.composed(key)); live.Kind() == "Service" && r.observed[key] == nil {
+			r.observed[key] = live
+		}
+	}
 	later, err := e.reconcile(ctx, r.withAddresses())
 	if err != nil {
 		return err
@@ -75,26 +85,26 @@ func (p *plan) detail(format string, args ...any) {
 
 // find returns the desired resource of a kind, and the one that exists under its
 // key or else its name. Either may be nil.
-func (p *plan) find(kind string, existing store) (desired, live object.Object, composed bool) {
+func (p *plan) find(kind string, existing *store) (desired, live object.Object, composed bool) {
 	for _, key := range p.desiredKeys() {
 		if desired := p.composed(key); desired.Kind() == kind {
 			if live := p.observed[key]; live != nil {
 				return desired, live, true
 			}
-			return desired, existing[identify(desired)], false
+			return desired, existing.get(desired), false
 		}
 	}
 	return nil, nil, false
 }
 
 // cluster returns what becomes of the servers.
-func (p *plan) cluster(existing store) string {
+func (p *plan) cluster(existing *store) string {
 	desired, live, composed := p.find(k3k.Kind, existing)
 	if live == nil {
 		p.step("create", "Cluster "+p.Name())
 		return "start."
 	}
-	changes, restartedBy := k3k.Changes(desired, live, composed)
+	changes, restartedBy := k3k.Changes(desired, live, composed || live.Label(v1alpha1.LabelOwner) == p.Name())
 	if !composed {
 		p.step("adopt", "Cluster "+p.Name()+", whose data then goes if the "+report.Word(p.Kind())+" is deleted", changes...)
 	} else if len(changes) > 0 {
@@ -147,6 +157,9 @@ func (p *plan) newService(name string, next *endpoint.Service) {
 	for i := range p.services {
 		if s := &p.services[i]; s.Endpoint() == name && p.desired(s.Key()) != nil {
 			p.detail("old: %s, deleted once clients have moved and the drain period is over", s)
+			if conflict := next.Conflict(s); conflict != "" {
+				p.detail("%s", conflict)
+			}
 		}
 	}
 	if p.desiredStatus().Find("name", name, "endpoints").Text("url") == "" {
@@ -159,7 +172,7 @@ func (p *plan) observedCount(name string) int {
 }
 
 // secret names keys, and never shows their values.
-func (p *plan) secret(existing store, later *reconciled) {
+func (p *plan) secret(existing *store, later *reconciled) {
 	desired, live, _ := p.find("Secret", existing)
 	name := "Secret " + kubeconfig.SecretName(p.Name())
 	changed := func(next object.Object) []string {

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -27,7 +28,11 @@ type printer struct {
 	printed int
 }
 
-func (p *printer) print(r *reconciled) error {
+func (e *engine) print(ctx context.Context, p *printer, xr *composite) error {
+	r, err := e.reconcile(ctx, xr)
+	if err != nil {
+		return err
+	}
 	objects := []object.Object{r.xr(p.opts.IncludeFullXR)}
 	for _, key := range r.desiredKeys() {
 		objects = append(objects, r.composed(key))
@@ -164,19 +169,22 @@ func firstFew(keys []string) string {
 
 // composed returns a desired resource with what Crossplane adds to it.
 func (r *reconciled) composed(key string) object.Object {
+	return r.own(r.desired(key)).
+		With(object.Text(r.Namespace()), "metadata", "namespace").
+		With(object.Text(key), "metadata", "annotations", object.AnnotationKey).
+		With(object.Text(cmp.Or(r.Label(labelComposite), r.Name())), "metadata", "labels", labelComposite)
+}
+
+func (xr *composite) own(o object.Object) object.Object {
 	owner := object.Object{
-		"apiVersion":         r.Get("apiVersion"),
-		"kind":               r.Get("kind"),
-		"name":               object.Text(r.Name()),
-		"uid":                object.Text(r.UID()),
+		"apiVersion":         xr.Get("apiVersion"),
+		"kind":               xr.Get("kind"),
+		"name":               object.Text(xr.Name()),
+		"uid":                object.Text(xr.UID()),
 		"controller":         structpb.NewBoolValue(true),
 		"blockOwnerDeletion": structpb.NewBoolValue(true),
 	}
-	return r.desired(key).
-		With(object.Text(r.Namespace()), "metadata", "namespace").
-		With(object.Text(key), "metadata", "annotations", annotationKey).
-		With(object.Text(cmp.Or(r.Label(labelComposite), r.Name())), "metadata", "labels", labelComposite).
-		With(object.List([]object.Object{owner}, object.Object.Value), "metadata", "ownerReferences")
+	return o.With(object.List([]object.Object{owner}, object.Object.Value), "metadata", "ownerReferences")
 }
 
 // results returns the function's, among those of Crossplane's reconciler.

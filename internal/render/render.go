@@ -51,11 +51,10 @@ func Render(ctx context.Context, opts *Options, streams Streams) error {
 	var refusals []error
 	p := &printer{out: &out, opts: opts}
 	for _, xr := range in.xrs {
-		r, err := e.reconcile(ctx, xr)
-		if err == nil && opts.Format == "plan" {
-			err = e.plan(ctx, &out, r)
-		} else if err == nil {
-			err = p.print(r)
+		if opts.Format == "plan" {
+			err = e.plan(ctx, &out, xr)
+		} else {
+			err = e.print(ctx, p, xr)
 		}
 		if err != nil {
 			refusals = append(refusals, fmt.Errorf("%s (%s): %w", xr.Place, xr, err))

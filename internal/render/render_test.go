@@ -160,16 +160,19 @@ func TestPlan(t *testing.T) {
 		before, after string
 		says          []string
 	}{
-		"Port":         {`{` + lb + `}`, `{expose: {loadBalancer: {serverPort: 8888}}}`, []string{"change   Service", "443:6443/TCP] -> [k3s-server-port 8888:6443/TCP]", "URL: moves from https://203.0.113.1:443 to https://203.0.113.1:8888", "Servers: do not restart."}},
-		"RangesGo":     {`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`, `{` + lb + `}`, []string{"spec.loadBalancerSourceRanges: [10.0.0.0/8] -> unset", "URL: stays"}},
-		"Hostname":     {`{expose: {loadBalancer: {hostname: a.b}}}`, `{expose: {loadBalancer: {hostname: a.b, loadBalancerClass: c}}}`, []string{"replace  load balancer default", "URL: stays https://a.b:443"}},
-		"Added":        {`{` + lb + `}`, `{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: b}]}}`, []string{"create   Service vc-a-b-", "URL: stays", "URL of b: will be https://<new address>:443"}},
-		"Removed":      {`{` + lb + `}`, `{}`, []string{"delete   Service", "to https://k3k-a-service.team.svc:443"}},
-		"Scaled":       {`{servers: 1}`, `{servers: 3}`, []string{"spec.servers: 1 -> 3", "Servers: do not restart."}},
-		"Restart":      {`{}`, `{serverArgs: [--token=hunter2]}`, []string{"spec.serverArgs: unset -> a list of 1", "Servers: restart, for serverArgs."}},
-		"ArgsRemoved":  {`{serverEnvs: [{name: A, value: hunter2}]}`, `{}`, []string{"Servers: restart, for serverEnvs."}},
-		"Ephemeral":    {`{persistence: {type: ephemeral}}`, `{persistence: {type: ephemeral}, version: v1.34.1+k3s1}`, []string{"ALL ITS DATA IS LOST"}},
-		"ControlCodes": {`{` + lb + `}`, `{nodeSelector: {"\e[2J": "\e[2J"}, tlsSANs: ["\e[2J\n"], expose: {loadBalancer: {annotations: {a: "\e[2J\r\u009b\u202e"}}}}`, []string{`"\x1b[2J\r\u009b\u202e"`}},
+		"Port":          {`{` + lb + `}`, `{expose: {loadBalancer: {serverPort: 8888}}}`, []string{"change   Service", "443:6443/TCP] -> [k3s-server-port 8888:6443/TCP]", "URL: moves from https://203.0.113.1:443 to https://203.0.113.1:8888", "Servers: do not restart."}},
+		"RangesGo":      {`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`, `{` + lb + `}`, []string{"spec.loadBalancerSourceRanges: [10.0.0.0/8] -> unset", "URL: stays"}},
+		"Hostname":      {`{expose: {loadBalancer: {hostname: a.b}}}`, `{expose: {loadBalancer: {hostname: a.b, loadBalancerClass: c}}}`, []string{"replace  load balancer default", "URL: stays https://a.b:443"}},
+		"Added":         {`{` + lb + `}`, `{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: b}]}}`, []string{"create   Service vc-a-b-", "URL: stays", "URL of b: will be https://<new address>:443"}},
+		"Removed":       {`{` + lb + `}`, `{}`, []string{"delete   Service", "to https://k3k-a-service.team.svc:443"}},
+		"Scaled":        {`{servers: 3}`, `{servers: 5}`, []string{"spec.servers: 3 -> 5", "Servers: do not restart."}},
+		"ScaledFromOne": {`{}`, `{servers: 3}`, []string{"spec.servers: 1 -> 3", "Servers: restart, for servers."}},
+		"OneIPForTwo":   {`{` + lb + `}`, `{expose: {loadBalancer: {loadBalancerClass: b, loadBalancerIP: 203.0.113.1}}}`, []string{"Both Services want 203.0.113.1"}},
+		"AddressAsked":  {`{` + lb + `}`, `{expose: {loadBalancer: {annotations: {metallb.io/loadBalancerIPs: 203.0.113.2}}}}`, []string{"to https://203.0.113.2:443"}},
+		"Restart":       {`{}`, `{serverArgs: [--token=hunter2]}`, []string{"spec.serverArgs: unset -> a list of 1", "Servers: restart, for serverArgs."}},
+		"ArgsRemoved":   {`{serverEnvs: [{name: A, value: hunter2}]}`, `{}`, []string{"Servers: restart, for serverEnvs."}},
+		"Ephemeral":     {`{persistence: {type: ephemeral}}`, `{persistence: {type: ephemeral}, version: v1.34.1+k3s1}`, []string{"ALL ITS DATA IS LOST"}},
+		"ControlCodes":  {`{` + lb + `}`, `{nodeSelector: {"\e[2J": "\e[2J"}, tlsSANs: ["\e[2J\n"], expose: {loadBalancer: {annotations: {a: "\e[2J\r\u009b\u202e"}}}}`, []string{`"\x1b[2J\r\u009b\u202e"`}},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -180,4 +183,12 @@ func TestPlan(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPlanOfObjectsWithNoOwner(t *testing.T) {
+	ownerless := strings.ReplaceAll(running(t, "{serverArgs: [a], expose: {loadBalancer: {}}}"), "controller: true", "controller: false")
+	testkit.Mentions(t, files{xr: xr("a", "{}"), observed: ownerless}.output(t, "plan"), "delete   Service")
+
+	plan := files{xr: xr("a", "{expose: {loadBalancer: {}}}"), required: ownerless}.output(t, "plan")
+	testkit.Mentions(t, plan, "adopt    Cluster", "Servers: restart, for serverArgs.", "URL: stays https://203.0.113.1:443")
 }

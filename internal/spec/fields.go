@@ -92,6 +92,9 @@ func checkPorts(s *v1alpha1.LoadBalancerSettings, path string, problems *report.
 	for i, p := range s.AdditionalPorts {
 		if at := report.Index(path, i); !problems.Has(at) {
 			names.check(p.Name, at, problems)
+			if p.Port == 0 {
+				problems.Add(at+".port", "is missing or 0; write a number from 1 to %d", maxPort)
+			}
 			checkPort(&p.Port, at+".port", problems)
 			checkPort(p.TargetPort, at+".targetPort", problems)
 		}

@@ -91,15 +91,24 @@ func checkPlaceholders(s, path string, problems *report.Problems) {
 }
 
 // checkNoneEmpty refuses what YAML makes of a key with nothing under it. It
-// would mean no rule, where the author may have meant the strictest.
+// would mean no rule, class or range, where the author surely meant one.
 func checkNoneEmpty(input object.Object, problems *report.Problems) {
 	if v, ok := input["policy"]; ok && object.IsNull(v) {
 		problems.Add(pathPolicy, "is empty; write {} for the restrictive defaults, or remove it for no policy")
 	}
-	policy := input.Object("policy")
-	for _, key := range slices.Sorted(maps.Keys(policy)) {
-		if object.IsNull(policy[key]) {
-			problems.Add(pathPolicy+"."+report.Word(key), "is empty; give it a value, such as [] to allow nothing, or remove it")
+	checkFieldsNotEmpty(input.Object("policy"), pathPolicy, problems)
+	checkFieldsNotEmpty(input.Object("defaults", "loadBalancer"), pathDefaults+".loadBalancer", problems)
+	for i, profile := range input.Objects("profiles") {
+		checkFieldsNotEmpty(profile, report.Index(pathProfiles, i), problems)
+	}
+}
+
+func checkFieldsNotEmpty(o object.Object, path string, problems *report.Problems) {
+	for _, key := range slices.Sorted(maps.Keys(o)) {
+		if object.IsNull(o[key]) {
+			problems.Add(path+"."+report.Word(key), "is empty; give it a value, or remove it")
+		} else if child := object.Of(o[key]); child != nil {
+			checkFieldsNotEmpty(child, path+"."+report.Word(key), problems)
 		}
 	}
 }

@@ -42,6 +42,7 @@ func TestKnownImplementations(t *testing.T) {
 		"TailscaleIgnoresRanges":       {ranges + "loadBalancerClass: tailscale", "loadBalancerClass: tailscale", refused, "whole tailnet"},
 		"TailscaleExposesAnyClass":     {ranges + "loadBalancerClass: a, " + with(`tailscale.com/expose: "true"`), with(`tailscale.com/expose: "true"`), refused, "past the source ranges"},
 		"TailscaleIgnoresIP":           {ip + "loadBalancerClass: tailscale", "loadBalancerClass: tailscale", warned, "is ignored"},
+		"FamilyWithNoRange":            {ranges + "ipFamilyPolicy: PreferDualStack", "ipFamilyPolicy: PreferDualStack", warned, "everyone could connect over IPv6"},
 		"ServiceLBNeedsNodePorts":      {noPorts + "externalTrafficPolicy: Local, " + k3sPool, noPorts + k3sPool, warned, "ServiceLB"},
 	}
 	for name, tc := range cases {

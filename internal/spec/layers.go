@@ -164,6 +164,18 @@ func (lb *loadBalancer) portPath(i int, part string) string {
 	return lb.pathOf(field, index) + "." + part
 }
 
+// remedy tells a user what to do about a value that only the platform can edit.
+func remedy(path string) string {
+	switch {
+	case strings.HasPrefix(path, pathProfiles):
+		return " (the profile sets this: pick another, or tell the platform team)"
+	case strings.HasPrefix(path, pathDefaults):
+		return " (this is the platform's default: override it on your load balancer)"
+	default:
+		return ""
+	}
+}
+
 func fieldPath(path, field, key string) string {
 	switch path += "." + field; {
 	case key == "":

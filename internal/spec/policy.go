@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -56,6 +54,7 @@ func orDefault[T any](list []T, fallback T) []T {
 }
 
 func (e *enforcer) violation(path, format string, args ...any) {
+	format += remedy(path)
 	if e.policy.Enforcement == v1alpha1.EnforcementWarn {
 		e.verdict.Warnings.Add(path+" (policy)", format, args...)
 	} else {
@@ -115,24 +114,8 @@ func (e *enforcer) checkRanges(lb *loadBalancer) {
 			}
 		}
 	}
-	own := endpoint.Networks(lb.Settings.SourceRanges)
-	for _, family := range families(&lb.Settings) {
-		if !endpoint.Restricts(own, family) {
-			e.violation(lb.pathOf(field, ""), "has no %s range, so everyone could connect over %[1]s; give each of the Service's IP families a range inside: %s", family, report.List(allowed))
-		}
-	}
-}
-
-// families returns those that a Service may get. The host's default is not known
-// here, and is taken to be IPv4.
-func families(s *endpoint.Settings) []corev1.IPFamily {
-	switch {
-	case s.DualStack():
-		return []corev1.IPFamily{corev1.IPv4Protocol, corev1.IPv6Protocol}
-	case len(s.Families) > 0:
-		return s.Families
-	default:
-		return []corev1.IPFamily{corev1.IPv4Protocol}
+	if open := endpoint.OpenFamilies(&lb.LoadBalancer, e.Services); len(open) > 0 {
+		e.violation(lb.pathOf(field, ""), "%s inside: %s", openTo(open[0]), report.List(allowed))
 	}
 }
 

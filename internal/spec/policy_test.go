@@ -51,7 +51,8 @@ func TestLoadBalancerRules(t *testing.T) {
 			for xr, path := range everywhere(tc.breaks) {
 				expect(t, xr, input("Deny"), "PolicyViolation", "- "+path+".", tc.says)
 				expect(t, xr, input("Warn"), "ValidWithWarnings", "- "+path+".")
-				expect(t, xr, `{}`, "Valid")
+				_, c := resolve(xr, nil)
+				testkit.Equal(t, "accepted with no policy", true, c.OK)
 			}
 		})
 	}
@@ -66,7 +67,7 @@ func TestClusterRules(t *testing.T) {
 		"EmptyClassList":   {`{policy: {allowedClasses: []}}`, `{}`, `{expose: {loadBalancer: {loadBalancerClass: a}}}`, "allowed classes: none"},
 		"EmptyRangeList":   {`{policy: {allowedSourceRanges: []}}`, `{}`, `{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`, "inside: none"},
 		"EmptyTargetList":  {`{policy: {allowedTargetPorts: []}}`, `{}`, `{expose: {loadBalancer: {}}}`, "allowed target ports: none"},
-		"ProfilesClass":    {`{profiles: [{name: p, loadBalancer: {loadBalancerClass: b}}], policy: {allowedClasses: [""]}}`, `{expose: {loadBalancer: {}}}`, `{expose: {loadBalancer: {profile: p}}}`, "input.profiles[0].loadBalancer.loadBalancerClass"},
+		"ProfilesClass":    {`{profiles: [{name: p, loadBalancer: {loadBalancerClass: b}}], policy: {allowedClasses: [""]}}`, `{expose: {loadBalancer: {}}}`, `{expose: {loadBalancer: {profile: p}}}`, `input.profiles[0].loadBalancer.loadBalancerClass: "b" is not allowed; allowed classes: "" (the profile sets this: pick another`},
 		"GuardedField":     {`{defaults: {cluster: {agentArgs: [a]}}, policy: {allowedFields: [serverArgs]}}`, `{serverArgs: [a]}`, `{agentArgs: [a]}`, "spec.agentArgs: is guarded"},
 		"Ingress":          {`{policy: {allowedFields: [expose.nodePort]}}`, `{expose: {nodePort: {}}}`, `{expose: {ingress: {}}}`, "spec.expose.ingress: is guarded"},
 		"NodePort":         {`{policy: {allowedFields: [expose.ingress]}}`, `{expose: {ingress: {}}}`, `{expose: {nodePort: {}}}`, "spec.expose.nodePort: is guarded"},

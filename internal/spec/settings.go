@@ -101,15 +101,25 @@ func (r *resolver) checkCombination(lb *loadBalancer) {
 	if problem := hostnameProblem(lb.Settings.Hostname); problem != "" {
 		found = append(found, refusal("hostname", "", "%s", problem))
 	}
-	for _, f := range found {
-		problems := &r.verdict.Spec
-		if !f.Refuse {
-			problems = &r.verdict.Warnings
-		} else if lb.platformAloneHas(f) {
-			problems = &r.verdict.Input
+	if len(lb.Settings.SourceRanges) > 0 {
+		for _, family := range endpoint.OpenFamilies(&lb.LoadBalancer, r.Services) {
+			found = append(found, endpoint.Finding{Field: "loadBalancerSourceRanges", Detail: openTo(family)})
 		}
-		problems.Add(lb.pathOf(f.Field, f.Key), "%s", f.Detail)
 	}
+	for _, f := range found {
+		switch path := lb.pathOf(f.Field, f.Key); {
+		case !f.Refuse:
+			r.verdict.Warnings.Add(path, "%s", f.Detail+remedy(path))
+		case lb.platformAloneHas(f):
+			r.verdict.Input.Add(path, "%s", f.Detail)
+		default:
+			r.verdict.Spec.Add(path, "%s", f.Detail+remedy(path))
+		}
+	}
+}
+
+func openTo(family corev1.IPFamily) string {
+	return fmt.Sprintf("has no %s range, so everyone could connect over %[1]s; give each of the Service's IP families a range", report.Word(string(family)))
 }
 
 // platformAloneHas reports whether a finding needs nothing that the user wrote.

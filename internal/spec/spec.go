@@ -21,6 +21,9 @@ type Request struct {
 	// Cluster is the k3k Cluster that exists, if it is ours or to be adopted.
 	Cluster  object.Object
 	Adopting bool
+
+	// Services are the observed ones.
+	Services []endpoint.Service
 }
 
 // Resolved is what a VirtualCluster asks for, with the Input applied. It means

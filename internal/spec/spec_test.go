@@ -113,6 +113,9 @@ func TestBadInput(t *testing.T) {
 		`{policy: {allowedTargetPorts: [70000]}}`:                             "70000 is not a port",
 		`{policy: {allowedSourceRanges: [10.0.0.1/8]}}`:                       "write 10.0.0.0/8",
 		`{policy: {allowedHostnames: ["*.{ns}.a.com"]}}`:                      "unknown placeholder",
+		`{profiles: [{name: a, loadBalancer: null}]}`:                         "input.profiles[0].loadBalancer: is empty",
+		`{profiles: [{name: a, loadBalancer: {annotations: {b: null}}}]}`:     "input.profiles[0].loadBalancer.annotations.b: is empty",
+		`{defaults: {loadBalancer: {loadBalancerSourceRanges: null}}}`:        "loadBalancerSourceRanges: is empty",
 		`{kind: Inputs}`:                                                      "write Input",
 		`{apiVersion: example.com/v1}`:                                        "input.apiVersion",
 		`{profiles: [{name: a}, {name: a}]}`:                                  "listed twice",
@@ -131,7 +134,7 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestClashWithTheInputIsTheUsersToMend(t *testing.T) {
-	expect(t, `{expose: {loadBalancer: {serverPort: 1}}}`, `{defaults: {loadBalancer: {etcdPort: 1}}}`, "InvalidSpec", "already in serverPort")
+	expect(t, `{expose: {loadBalancer: {serverPort: 1}}}`, `{defaults: {loadBalancer: {etcdPort: 1}}}`, "InvalidSpec", "already in serverPort", "override it")
 	expect(t, `{expose: {loadBalancer: {}}}`, `{defaults: {loadBalancer: {hostname: "`+strings.Repeat("{namespace}", 7)+`.{name}"}}}`, "Valid")
 	expect(t, `{expose: {loadBalancer: {}}}`, `{defaults: {loadBalancer: {hostname: "`+strings.Repeat("{name}", 13)+`.a"}}}`, "InvalidSpec", "is too long")
 }
