@@ -1,9 +1,10 @@
-# A locked-down platform. Pair it with package/cluster/admission-policy.yaml, or
-# a tenant can pick another Composition.
+# A locked-down platform. Its name makes it the XRD's default, in place of the
+# packaged Composition: see docs/platform.md. Pair it with
+# package/cluster/admission-policy.yaml, or a tenant can pick another.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
-  name: virtualcluster-tenants
+  name: virtualcluster
 spec:
   compositeTypeRef:
     apiVersion: virtualcluster.fn.crossplane.io/v1alpha1

@@ -166,9 +166,7 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 // complete gives an XR what a file in Git lacks: the status and UID of the live
 // one if that was given, or else the UID that crossplane render would make up.
 func (xr *composite) complete(live object.Object) {
-	if !xr.Has("status") {
-		xr.Object = xr.With(live.Get("status"), "status")
-	}
+	xr.Object = xr.With(cmp.Or(live.Get("status"), xr.Get("status")), "status")
 	uid := cmp.Or(xr.UID(), live.UID())
 	for _, key := range sortedKeys(xr.observed) {
 		uid = cmp.Or(uid, xr.observed[key].Controller().Text("uid"))

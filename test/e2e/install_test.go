@@ -50,6 +50,7 @@ func TestEveryExampleApplies(t *testing.T) {
 			must(t, err)
 			for _, object := range objects {
 				object.SetNamespace(namespace) // The client ignores it for a Composition.
+				object.SetName("example")      // One has the name of the packaged Composition.
 				if err := host.Client.Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict")); err != nil {
 					t.Errorf("%s: %v", file, err)
 				}
