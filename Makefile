@@ -53,6 +53,6 @@ fleet: ## 1,000 XRs on a real control plane.
 fuzz: ## Each fuzz target, for FUZZTIME.
 	for package in ./fn ./internal/manifest ./internal/wire; do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 		done; \
 	done

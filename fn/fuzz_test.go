@@ -2,6 +2,7 @@ package fn_test
 
 import (
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -22,8 +23,8 @@ func (w *world) clone() *world {
 	return &clone
 }
 
-// sound checks what holds of any response at all.
-func (a answer) sound(t *testing.T) {
+// sound checks what holds of any response at all, and returns all that it says.
+func (a answer) sound(t *testing.T) string {
 	t.Helper()
 	if a.condition("SpecValid").GetReason() == "InternalError" {
 		t.Fatal(a.fatal())
@@ -39,16 +40,16 @@ func (a answer) sound(t *testing.T) {
 	for _, r := range a.GetResults() {
 		texts = append(texts, r.GetMessage())
 	}
-	key := strings.Split(string(admin.KeyPEM), "\n")[1]
 	for _, text := range texts {
 		if len(text) > 2*report.MaxMessageBytes || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
 			t.Errorf("a message is long or has a control character: %q", text)
 		}
-		if strings.Contains(text, key[16:40]) || strings.Contains(text, testkit.Base64(admin.KeyPEM)[64:88]) {
-			t.Errorf("a message shows the private key: %q", text)
-		}
 	}
+	return strings.Join(texts, "\n")
 }
+
+// No word or name of ours is this long, and any line of a key is.
+var encoded = regexp.MustCompile(`[A-Za-z0-9+/]{32}`)
 
 func parseJSON(t *testing.T, text []byte) object.Object {
 	t.Helper()
@@ -122,7 +123,9 @@ func FuzzKubeconfig(f *testing.F) {
 			delete(w.live, keySecret)
 		}
 		a := w.call().accepted(t)
-		a.sound(t)
+		if said := a.sound(t); encoded.MatchString(said) {
+			t.Errorf("the response shows a credential: %s", said)
+		}
 		if secret := a.desired(keySecret); secret != nil {
 			config, err := clientcmd.Load(testkit.Data(secret, "value"))
 			testkit.Must(t, err)
