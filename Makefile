@@ -14,6 +14,8 @@ test: ## Every test. What this machine cannot run is skipped, and named.
 e2e: ## Only the packages, and the real control plane.
 	hack/e2e.sh $(TESTFLAGS)
 
+# A shared cache would bring in another checkout's paths, which the exclusions miss.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: ## go vet, golangci-lint and actionlint.
 	hack/tools.sh lint
 	for module in $(MODULES); do (cd $$module && go vet ./... && "$(TOOLS)/golangci-lint" run) || exit; done
