@@ -27,9 +27,9 @@ type engine struct {
 // A reconciled XR has the function's last answer.
 type reconciled struct {
 	*composite
+	*engine
 
-	step *step
-	rsp  *fnv1.RunFunctionResponse
+	rsp *fnv1.RunFunctionResponse
 }
 
 // reconcile calls twice: the function's requirements follow from what is
@@ -52,7 +52,7 @@ func (e *engine) reconcile(ctx context.Context, xr *composite) (*reconciled, err
 		req.RequiredResources[name] = e.existing.answer(want)
 	}
 	rsp, err = e.call(ctx, req)
-	return &reconciled{composite: xr, step: e.step, rsp: rsp}, err
+	return &reconciled{composite: xr, engine: e, rsp: rsp}, err
 }
 
 func (e *engine) call(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {

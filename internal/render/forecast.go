@@ -72,7 +72,7 @@ func (p *plan) urls(later *reconciled) {
 		first = sortedKeys(before)[0]
 	}
 	url, after := cmp.Or(p.Text("status", "url"), before[first]), later.desiredStatus()
-	if _, live, _ := p.find("Secret", newStore()); url == "" && len(before) == 0 {
+	if _, live, _ := p.find("Secret"); url == "" && len(before) == 0 {
 		url = kubeconfig.Server(live)
 	}
 	p.line("  URL: %s", move(url, after.Text("url")))

@@ -52,9 +52,9 @@ func (e *engine) plan(ctx context.Context, out *bytes.Buffer, xr *composite) err
 	}
 
 	p.line("%s %s/%s", report.Word(r.Kind()), r.Namespace(), r.Name())
-	servers := p.cluster(e.existing)
+	servers := p.cluster()
 	p.loadBalancers()
-	p.secret(e.existing, later)
+	p.secret(later)
 	p.leftovers()
 	if p.steps == 0 {
 		p.line("  No changes.")
@@ -85,21 +85,21 @@ func (p *plan) detail(format string, args ...any) {
 
 // find returns the desired resource of a kind, and the one that exists under its
 // key or else its name. Either may be nil.
-func (p *plan) find(kind string, existing *store) (desired, live object.Object, composed bool) {
-	for _, key := range p.desiredKeys() {
-		if desired := p.composed(key); desired.Kind() == kind {
-			if live := p.observed[key]; live != nil {
+func (r *reconciled) find(kind string) (desired, live object.Object, composed bool) {
+	for _, key := range r.desiredKeys() {
+		if desired := r.composed(key); desired.Kind() == kind {
+			if live := r.observed[key]; live != nil {
 				return desired, live, true
 			}
-			return desired, existing.get(desired), false
+			return desired, r.existing.get(desired), false
 		}
 	}
 	return nil, nil, false
 }
 
 // cluster returns what becomes of the servers.
-func (p *plan) cluster(existing *store) string {
-	desired, live, composed := p.find(k3k.Kind, existing)
+func (p *plan) cluster() string {
+	desired, live, composed := p.find(k3k.Kind)
 	if live == nil {
 		p.step("create", "Cluster "+p.Name())
 		return "start."
@@ -172,13 +172,13 @@ func (p *plan) observedCount(name string) int {
 }
 
 // secret names keys, and never shows their values.
-func (p *plan) secret(existing *store, later *reconciled) {
-	desired, live, _ := p.find("Secret", existing)
+func (p *plan) secret(later *reconciled) {
+	desired, live, _ := p.find("Secret")
 	name := "Secret " + kubeconfig.SecretName(p.Name())
 	changed := func(next object.Object) []string {
 		return slices.DeleteFunc(next.Object("data").Keys(), func(key string) bool { return object.Equal(next.Get("data", key), live.Get("data", key)) })
 	}
-	eventual, _, _ := (&plan{reconciled: later}).find("Secret", existing)
+	eventual, _, _ := later.find("Secret")
 	switch {
 	case desired == nil:
 		p.step("create", name+", once k3k has issued credentials")
