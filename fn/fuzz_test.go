@@ -63,8 +63,10 @@ func parseJSON(t *testing.T, text []byte) object.Object {
 func FuzzSpecAndInput(f *testing.F) {
 	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).Struct().MarshalJSON()
 	for _, v := range verdicts(f) {
-		f.Add([]byte(v.Spec), []byte(`{}`))
-		f.Add([]byte(v.Spec), input)
+		if v.Spec != nil {
+			f.Add([]byte(v.Spec), []byte(`{}`))
+			f.Add([]byte(v.Spec), input)
+		}
 	}
 	base := running(oneLoadBalancer)
 	f.Fuzz(func(t *testing.T, spec, input []byte) {
