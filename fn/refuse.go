@@ -29,7 +29,9 @@ func (seen *observed) pausedEndpoints() report.Condition {
 	lines := []string{"No load balancer is made or changed until SpecValid is True."}
 	urls := endpoint.Serving(seen.services, seen.shown())
 	for _, status := range seen.xr.Objects("status", "endpoints") {
-		if name := status.Text("name"); urls[name] == "" {
+		// One whose Services are all gone is known only from status.
+		name := status.Text("name")
+		if _, observed := urls[name]; !observed {
 			urls[name] = ""
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
@@ -44,7 +45,7 @@ func resolve(name string, in *v1alpha1.LoadBalancer) endpoint.LoadBalancer {
 func partialSettings(in *v1alpha1.LoadBalancerSettings) endpoint.Settings {
 	s := endpoint.Settings{
 		Class:         trim(in.LoadBalancerClass),
-		Ports:         []endpoint.Port{endpoint.ServerPort(valueOr(in.ServerPort, 0))},
+		Ports:         []endpoint.Port{endpoint.ServerPort(ptr.Deref(in.ServerPort, 0))},
 		Hostname:      endpoint.TidyHostname(in.Hostname),
 		IP:            in.LoadBalancerIP,
 		TrafficPolicy: in.ExternalTrafficPolicy,
@@ -54,11 +55,11 @@ func partialSettings(in *v1alpha1.LoadBalancerSettings) endpoint.Settings {
 		Annotations:   in.Annotations,
 		Labels:        make(map[string]string, len(in.Labels)),
 	}
-	if port := valueOr(in.EtcdPort, 0); port > 0 {
+	if port := ptr.Deref(in.EtcdPort, 0); port > 0 {
 		s.Ports = append(s.Ports, endpoint.Port{Name: k3k.EtcdPortName, Port: port, TargetPort: k3k.EtcdPort, Protocol: corev1.ProtocolTCP})
 	}
 	for _, p := range in.AdditionalPorts {
-		s.Ports = append(s.Ports, endpoint.Port{Name: string(p.Name), Port: p.Port, TargetPort: valueOr(p.TargetPort, p.Port), Protocol: cmp.Or(p.Protocol, corev1.ProtocolTCP)})
+		s.Ports = append(s.Ports, endpoint.Port{Name: string(p.Name), Port: p.Port, TargetPort: ptr.Deref(p.TargetPort, p.Port), Protocol: cmp.Or(p.Protocol, corev1.ProtocolTCP)})
 	}
 	for _, r := range in.LoadBalancerSourceRanges {
 		s.SourceRanges = append(s.SourceRanges, trim(r))
@@ -67,13 +68,6 @@ func partialSettings(in *v1alpha1.LoadBalancerSettings) endpoint.Settings {
 		s.Labels[key] = string(value)
 	}
 	return s
-}
-
-func valueOr(p *int32, fallback int32) int32 {
-	if p == nil {
-		return fallback
-	}
-	return *p
 }
 
 // portField returns the field that a port came from, and its index there if the
