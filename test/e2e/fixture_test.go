@@ -222,18 +222,12 @@ func (v virtualCluster) kubeconfig() []byte {
 // settled returns a namespace's composed objects, once reconciling its XRs changes none.
 func settled(t *testing.T, vcs ...virtualCluster) map[string]stack.Revision {
 	t.Helper()
-	var revisions map[string]stack.Revision
-	eventually(t, func() error {
-		before := composed(t, vcs[0].Namespace)
-		for _, vc := range vcs {
-			vc.reconcile()
-		}
-		revisions = composed(t, vcs[0].Namespace)
-		if diff := cmp.Diff(before, revisions); diff != "" {
-			return errors.New("composed objects keep changing:\n" + diff)
-		}
-		return nil
-	})
+	var names []string
+	for _, vc := range vcs {
+		names = append(names, vc.Name)
+	}
+	revisions, err := host.Settle(t.Context(), vcs[0].Namespace, names...)
+	must(t, err)
 	return revisions
 }
 

@@ -13,10 +13,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-// Crossplane throttles an XR for 5 minutes once it has spent 100 tokens, and one
-// edit costs about 20. Tests edit faster than people, so they get more.
-const circuitBreakerBurst = "--circuit-breaker-burst=1000"
-
 var host *stack.Stack
 
 func TestMain(m *testing.M) {
@@ -26,7 +22,7 @@ func TestMain(m *testing.M) {
 			return errors.New("tests failed")
 		}
 		return errors.Join(checkFunctionLog(), checkNoXRLooped(ctx))
-	}, circuitBreakerBurst)
+	}, stack.FastEdits)
 	if err != nil {
 		log.Fatal(err)
 	}

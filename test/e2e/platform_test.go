@@ -1,15 +1,12 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
@@ -91,28 +88,13 @@ func movedToGreen(t *testing.T, namespace string) error {
 // it, and gives the URLs that each XR went through.
 func recordURLs(t *testing.T, namespace string) func() map[string][]string {
 	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(stack.XRKind)
-	watch, err := host.Client.Watch(ctx, &list, client.InNamespace(namespace))
-	must(t, err)
-
 	urls := map[string][]string{}
-	var recorder sync.WaitGroup
-	recorder.Go(func() {
-		for event := range watch.ResultChan() {
-			if xr, ok := event.Object.(*unstructured.Unstructured); ok {
-				url, _, _ := unstructured.NestedString(xr.Object, "status", "url")
-				urls[xr.GetName()] = slices.Compact(append(urls[xr.GetName()], url))
-			}
-		}
-		if ctx.Err() == nil {
-			t.Error("the watch ended early")
-		}
+	stop, err := host.WatchXRs(t.Context(), namespace, func(xr *stack.XR) {
+		urls[xr.Name] = slices.Compact(append(urls[xr.Name], xr.Status.URL))
 	})
+	must(t, err)
 	return func() map[string][]string {
-		cancel()
-		recorder.Wait()
+		must(t, stop())
 		return urls
 	}
 }

@@ -16,6 +16,10 @@ import (
 // CrossplaneNamespace is where Crossplane and its functions are installed.
 const CrossplaneNamespace = "crossplane-system"
 
+// FastEdits is a flag for Crossplane, which throttles an XR for 5 minutes once it has
+// spent 100 tokens. One edit costs about 20, and tests edit faster than people.
+const FastEdits = "--circuit-breaker-burst=1000"
+
 const (
 	clientCertificateSecret = "crossplane-tls-client"
 	crossplaneMetricsPort   = "8090"

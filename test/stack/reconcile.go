@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -52,4 +53,28 @@ func (s *Stack) hasSynced(ctx context.Context, key client.ObjectKey) error {
 		return fmt.Errorf("%s has not been reconciled: %+v", key, xr.Status)
 	}
 	return nil
+}
+
+// Settle reconciles XRs of one namespace until that changes nothing composed there, and returns what is composed.
+func (s *Stack) Settle(ctx context.Context, namespace string, names ...string) (map[string]Revision, error) {
+	var after map[string]Revision
+	err := Eventually(ctx, func() error {
+		before, err := s.Composed(ctx, namespace)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if err := s.Reconcile(ctx, client.ObjectKey{Namespace: namespace, Name: name}); err != nil {
+				return err
+			}
+		}
+		if after, err = s.Composed(ctx, namespace); err != nil {
+			return err
+		}
+		if diff := cmp.Diff(before, after); diff != "" {
+			return fmt.Errorf("composed objects keep changing:\n%s", diff)
+		}
+		return nil
+	})
+	return after, err
 }

@@ -141,7 +141,9 @@ func (s *Stack) ListXRs(ctx context.Context, namespace string) ([]*XR, error) {
 }
 
 // List reads a namespace's objects of some kinds.
-func (s *Stack) List(ctx context.Context, namespace string, kinds ...schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
+func (s *Stack) List(
+	ctx context.Context, namespace string, kinds ...schema.GroupVersionKind,
+) ([]unstructured.Unstructured, error) {
 	var objects []unstructured.Unstructured
 	for _, kind := range kinds {
 		var list unstructured.UnstructuredList
