@@ -30,15 +30,27 @@ type Packages struct {
 	Dir      string
 	Registry string
 	Version  string
+	// Source is the root of the tree that they were built from.
+	Source string
 }
 
 // BuiltPackages returns the packages that hack/e2e.sh built for this run.
 func BuiltPackages() (Packages, error) {
-	p := Packages{Dir: os.Getenv("DIST"), Registry: os.Getenv("REGISTRY"), Version: os.Getenv("VERSION")}
+	p := Packages{Dir: os.Getenv("DIST"), Registry: os.Getenv("REGISTRY"), Version: os.Getenv("VERSION"), Source: Path()}
 	if p.Dir == "" || p.Registry == "" || p.Version == "" {
 		return Packages{}, errors.New("no packages were built: run this through hack/e2e.sh")
 	}
 	return p, nil
+}
+
+// ReleasedPackages returns the packages that hack/e2e.sh built from the released commit.
+func ReleasedPackages() (Packages, error) {
+	source, version := os.Getenv("RELEASED_SOURCE"), os.Getenv("RELEASED_VERSION")
+	if source == "" || version == "" {
+		return Packages{}, errors.New("the released commit was not built: run this through hack/e2e.sh")
+	}
+	dir := filepath.Join(source, "dist")
+	return Packages{Dir: dir, Registry: os.Getenv("REGISTRY"), Version: version, Source: source}, nil
 }
 
 // Function returns the path of the function's package for an architecture.

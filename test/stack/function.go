@@ -39,29 +39,11 @@ type Function struct {
 }
 
 func (s *Stack) startFunction(ctx context.Context) error {
-	var deployments appsv1.DeploymentList
-	if err := Eventually(ctx, func() error {
-		if err := s.Client.List(ctx, &deployments, client.InNamespace(CrossplaneNamespace)); err != nil {
-			return err
-		}
-		if n := len(deployments.Items); n != 1 {
-			return fmt.Errorf("found %d Deployments, want the function's", n)
-		}
-		return nil
-	}); err != nil {
+	f := &Function{stack: s}
+	if err := f.pull(ctx, s.packages); err != nil {
 		return err
 	}
-	pod := deployments.Items[0].Spec.Template
-	f := &Function{Name: pod.Labels["pkg.crossplane.io/function"], Deployment: &deployments.Items[0], stack: s}
-
-	img, err := crane.Pull(pod.Spec.Containers[0].Image, crane.WithContext(ctx),
-		crane.WithAuth(authn.Anonymous), crane.WithPlatform(&v1.Platform{OS: "linux", Architecture: runtime.GOARCH}))
-	if err != nil {
-		return err
-	}
-	if f.Program, err = checkout.ExtractEntrypoint(img, s.path("state")); err != nil {
-		return err
-	}
+	var err error
 	if f.CertsDir, err = s.mountSecret(ctx, f.Name+"-tls-server"); err != nil {
 		return err
 	}
@@ -75,14 +57,50 @@ func (s *Stack) startFunction(ctx context.Context) error {
 	return f.Restart(ctx)
 }
 
+// pull waits until Crossplane deploys a package's function, and takes the program from its image.
+func (f *Function) pull(ctx context.Context, p checkout.Packages) error {
+	image := reference(p, functionRepository)
+	if err := Eventually(ctx, func() error { return f.findDeployment(ctx, image) }); err != nil {
+		return err
+	}
+	f.Name = f.Deployment.Spec.Template.Labels["pkg.crossplane.io/function"]
+
+	img, err := crane.Pull(image, crane.WithContext(ctx),
+		crane.WithAuth(authn.Anonymous), crane.WithPlatform(&v1.Platform{OS: "linux", Architecture: runtime.GOARCH}))
+	if err != nil {
+		return err
+	}
+	dir, err := f.stack.writeState("function-"+p.Version, nil)
+	if err != nil {
+		return err
+	}
+	f.Program, err = checkout.ExtractEntrypoint(img, dir)
+	return err
+}
+
+func (f *Function) findDeployment(ctx context.Context, image string) error {
+	var deployments appsv1.DeploymentList
+	if err := f.stack.Client.List(ctx, &deployments, client.InNamespace(CrossplaneNamespace)); err != nil {
+		return err
+	}
+	for _, deployment := range deployments.Items {
+		if deployment.Spec.Template.Spec.Containers[0].Image == image {
+			f.Deployment = &deployment
+			return nil
+		}
+	}
+	return fmt.Errorf("no Deployment has the image %s", image)
+}
+
 // Restart kills the function without warning, and starts it with extra flags.
 func (f *Function) Restart(ctx context.Context, flags ...string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.kill()
 
+	flags = append(flags, "--metrics-address", FunctionHTTPAddress)
 	// The process outlives the test that restarts it.
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), f.Program, append(flags, "--metrics-address", FunctionHTTPAddress)...)
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), f.Program, flags...)
 	cmd.Env = []string{"TLS_SERVER_CERTS_DIR=" + f.CertsDir}
 	if err := f.stack.launch("function", cmd); err != nil {
 		return err

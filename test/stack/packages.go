@@ -15,7 +15,11 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 )
 
-const publicRegistry = "ghcr.io/functionvirtualcluster"
+const (
+	publicRegistry          = "ghcr.io/functionvirtualcluster"
+	functionRepository      = "function-virtualcluster"
+	configurationRepository = "configuration-virtualcluster"
+)
 
 const configurationManifest = `
 apiVersion: pkg.crossplane.io/v1
@@ -24,9 +28,9 @@ metadata: {name: configuration-virtualcluster}
 spec: {package: %q}
 `
 
-// startRegistry serves a registry on loopback, and pushes the packages as a release does.
+// startRegistry serves a registry on loopback.
 func (s *Stack) startRegistry(ctx context.Context) error {
-	host, _, _ := strings.Cut(s.Packages.Registry, "/")
+	host, _, _ := strings.Cut(s.packages.Registry, "/")
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", host)
 	if err != nil {
 		return err
@@ -35,43 +39,19 @@ func (s *Stack) startRegistry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: registry.New(registry.Logger(log.New(logFile, "", log.Ltime))), ReadHeaderTimeout: Patience}
+	handler := registry.New(registry.Logger(log.New(logFile, "", log.Ltime)))
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: Patience}
 	go server.Serve(listener) //nolint:errcheck // A dead registry shows as a failed push.
 	s.stops = append(s.stops, func() { _ = server.Close() })
-
-	functions, err := filepath.Glob(s.Packages.Function("*"))
-	if err != nil {
-		return err
-	}
-	if err := s.push(ctx, "function-virtualcluster", functions...); err != nil {
-		return err
-	}
-	return s.push(ctx, "configuration-virtualcluster", s.Packages.Configuration())
-}
-
-func (s *Stack) push(ctx context.Context, repository string, files ...string) error {
-	cmd := tool(ctx, "", "crossplane", "xpkg", "push", "--package-files", strings.Join(files, ","), s.reference(repository))
-	cmd.Env = append(cmd.Env, "DOCKER_CONFIG="+s.Dir) // Keeps the developer's credential helpers out of it.
-	_, err := output(cmd)
-	return err
-}
-
-func (s *Stack) reference(repository string) string {
-	return s.Packages.Registry + "/" + repository + ":" + s.Packages.Version
+	return nil
 }
 
 // installPackages does what the install guide tells a user to.
 func (s *Stack) installPackages(ctx context.Context) error {
-	for _, name := range []string{"rbac.yaml", "runtime-config.yaml"} {
-		manifests, err := os.ReadFile(checkout.Path("package", "cluster", name))
-		if err != nil {
-			return err
-		}
-		if err := s.Apply(ctx, strings.ReplaceAll(string(manifests), publicRegistry, s.Packages.Registry)); err != nil {
-			return err
-		}
+	if err := s.pushFunction(ctx, s.packages); err != nil {
+		return err
 	}
-	if err := s.Apply(ctx, fmt.Sprintf(configurationManifest, s.reference("configuration-virtualcluster"))); err != nil {
+	if err := s.applyConfiguration(ctx, s.packages); err != nil {
 		return err
 	}
 	if err := s.startFunction(ctx); err != nil {
@@ -81,4 +61,42 @@ func (s *Stack) installPackages(ctx context.Context) error {
 		return err
 	}
 	return s.waitFor(ctx, "ValidPipeline", "compositionrevisions", "--all")
+}
+
+// applyConfiguration installs or upgrades the Configuration, and the manifests that no package can carry.
+func (s *Stack) applyConfiguration(ctx context.Context, p checkout.Packages) error {
+	image := reference(p, configurationRepository)
+	if err := s.push(ctx, image, p.Configuration()); err != nil {
+		return err
+	}
+	for _, name := range []string{"rbac.yaml", "runtime-config.yaml"} {
+		manifests, err := os.ReadFile(filepath.Join(p.Source, "package", "cluster", name))
+		if err != nil {
+			return err
+		}
+		if err := s.Apply(ctx, strings.ReplaceAll(string(manifests), publicRegistry, p.Registry)); err != nil {
+			return err
+		}
+	}
+	return s.Apply(ctx, fmt.Sprintf(configurationManifest, image))
+}
+
+func (s *Stack) pushFunction(ctx context.Context, p checkout.Packages) error {
+	files, err := filepath.Glob(p.Function("*"))
+	if err != nil {
+		return err
+	}
+	return s.push(ctx, reference(p, functionRepository), files...)
+}
+
+// push pushes packages as a release does.
+func (s *Stack) push(ctx context.Context, image string, files ...string) error {
+	cmd := tool(ctx, "", "crossplane", "xpkg", "push", "--package-files", strings.Join(files, ","), image)
+	cmd.Env = append(cmd.Env, "DOCKER_CONFIG="+s.Dir) // Keeps the developer's credential helpers out of it.
+	_, err := output(cmd)
+	return err
+}
+
+func reference(p checkout.Packages, repository string) string {
+	return p.Registry + "/" + repository + ":" + p.Version
 }

@@ -30,26 +30,32 @@ type Stack struct {
 	Config     *rest.Config
 	Client     client.WithWatch
 
-	Packages checkout.Packages
 	Function *Function
 	K3k      *standin.Controller
 
+	packages        checkout.Packages
 	crossplaneFlags []string
 	hostsFile       string
 	stops           []func()
 }
 
-// Run starts a stack, calls use, and stops the stack. It keeps the logs if
-// anything fails.
+// Run starts a stack with the checkout's packages, calls use, and stops the
+// stack. It keeps the logs if anything fails.
 func Run(ctx context.Context, use func(context.Context, *Stack) error, crossplaneFlags ...string) error {
-	s := &Stack{crossplaneFlags: crossplaneFlags, hostsFile: os.Getenv("NETNS_HOSTS")}
+	packages, err := checkout.BuiltPackages()
+	if err != nil {
+		return err
+	}
+	return RunWith(ctx, packages, use, crossplaneFlags...)
+}
+
+// RunWith is Run with other packages.
+func RunWith(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags ...string) error {
+	s := &Stack{packages: p, crossplaneFlags: flags, hostsFile: os.Getenv("NETNS_HOSTS")}
 	if s.hostsFile == "" {
 		return errors.New("not in a network namespace: run this through hack/e2e.sh")
 	}
 	var err error
-	if s.Packages, err = checkout.BuiltPackages(); err != nil {
-		return err
-	}
 	if s.Dir, err = os.MkdirTemp("", "virtualcluster-stack-"); err != nil {
 		return err
 	}
