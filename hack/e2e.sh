@@ -11,6 +11,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# The commit that test/upgrade upgrades from.
+released=c59b4cbfe8150ce22af98de18f43af1501d07b28
+
 export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
 DIST=$(mktemp -d)
 export DIST
@@ -38,28 +41,57 @@ skip() {
 	skipped+=("$*")
 }
 
+# build_released builds the released commit's packages, with today's tools.
+build_released() {
+	export RELEASED_SOURCE=$DIST/released RELEASED_VERSION=v0.0.0-released
+	mkdir "$RELEASED_SOURCE"
+	git archive $released | tar -x -C "$RELEASED_SOURCE"
+	cp hack/tools.sh "$RELEASED_SOURCE/hack"
+	ln -s "$PWD/.tools" "$RELEASED_SOURCE"
+	ARCHS=$(go env GOARCH) VERSION=$RELEASED_VERSION DIST=dist "$RELEASED_SOURCE/hack/package.sh" >/dev/null
+}
+
 suites=()
 flags=(-count=1 -p=1 -parallel=6 -timeout=20m)
-if [[ $(uname) != Linux ]]; then
-	skip "test/packaging and test/e2e: they run the packaged binary, which needs Linux."
-elif ! hack/tools.sh crossplane crossplane-core; then
-	skip "test/packaging and test/e2e: Crossplane could not be built. It needs a Go module proxy; try hack/tools.sh crossplane crossplane-core."
-else
-	suites+=(./packaging)
-	if ! hack/netns.sh true; then
-		skip "test/e2e: no network namespace could be made. Install util-linux and iproute2, and allow unprivileged user namespaces (on Ubuntu: sysctl kernel.apparmor_restrict_unprivileged_userns=0)."
-	else
-		flags+=(-exec "'$PWD/hack/netns.sh'")
-		if ! hack/tools.sh kubernetes; then
-			skip "test/e2e: no Kubernetes programs. Install micromamba, or put etcd, kube-apiserver, kube-controller-manager, kubectl and helm on PATH or in KUBEBUILDER_ASSETS."
-		elif ! hack/tools.sh metallb; then
-			skip "test/e2e: MetalLB could not be built. It needs a Go module proxy; try hack/tools.sh metallb."
-		else
-			suites+=(./e2e)
-		fi
-	fi
-fi
 
+# choose_suites adds each suite that this machine can run, and installs what it needs.
+choose_suites() {
+	local all="test/packaging, test/e2e and test/upgrade" stack="test/e2e and test/upgrade"
+	if [[ $(uname) != Linux ]]; then
+		skip "$all: they run the packaged binary, which needs Linux."
+		return
+	elif ! hack/tools.sh crossplane crossplane-core; then
+		skip "$all: Crossplane could not be built." \
+			"It needs a Go module proxy; try hack/tools.sh crossplane crossplane-core."
+		return
+	fi
+	suites+=(./packaging)
+
+	if ! hack/netns.sh true; then
+		skip "$stack: no network namespace could be made. Install util-linux and iproute2, and allow unprivileged" \
+			"user namespaces (on Ubuntu: sysctl kernel.apparmor_restrict_unprivileged_userns=0)."
+		return
+	fi
+	flags+=(-exec "'$PWD/hack/netns.sh'")
+	if ! hack/tools.sh kubernetes; then
+		skip "$stack: no Kubernetes programs. Install micromamba, or put etcd, kube-apiserver," \
+			"kube-controller-manager, kubectl and helm on PATH or in KUBEBUILDER_ASSETS."
+		return
+	elif ! hack/tools.sh metallb; then
+		skip "$stack: MetalLB could not be built. It needs a Go module proxy; try hack/tools.sh metallb."
+		return
+	fi
+	suites+=(./e2e)
+
+	if ! git cat-file -e $released 2>/dev/null; then
+		skip "test/upgrade: the history lacks the released commit, $released. Try git fetch --unshallow."
+		return
+	fi
+	build_released
+	suites+=(./upgrade)
+}
+
+choose_suites
 status=0
 if ((${#suites[@]})); then
 	go mod download # The tests have no network.

@@ -1,0 +1,117 @@
+package upgrade
+
+import (
+	"fmt"
+	"testing"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+const (
+	namespace     = "default"
+	unservedClass = "example.com/nobody"
+)
+
+// Any change to how one of these is passed on would restart the servers, and so wipe them.
+const clusterFields = `
+version: v1.33.1+k3s1
+persistence: {type: ephemeral}
+serverArgs: [--disable=traefik]
+serverEnvs: [{name: GOGC, value: "50"}]
+serverResources: {limits: {memory: 2Gi}}
+securityContext: {}
+tlsSANs: [guest.example.com]
+`
+
+// loadBalancer returns a spec with most of the settings that are stored on a Service.
+func loadBalancer(class, drainPeriod string) string {
+	return clusterFields + fmt.Sprintf(`
+expose:
+  loadBalancer:
+    loadBalancerClass: %s
+    serverPort: 8888
+    etcdPort: 12379
+    loadBalancerSourceRanges: [127.0.0.0/8]
+    annotations: {metallb.io/address-pool: default}
+    labels: {team: a}
+    replacement: {drainPeriod: %s}`, class, drainPeriod)
+}
+
+// A fleet has an XR in each phase, named after it, and one with no load balancer.
+type fleet struct {
+	t    *testing.T
+	host *stack.Stack
+}
+
+var names = []string{"pending", "ready", "replacing", "draining", "in-cluster"}
+
+func startFleet(t *testing.T, host *stack.Stack) fleet {
+	t.Helper()
+	f := fleet{t: t, host: host}
+	f.apply("in-cluster", `{}`)
+	f.apply("pending", loadBalancer(unservedClass, "1h"))
+	served := []string{"ready", "replacing", "draining"}
+	for _, name := range served {
+		f.apply(name, loadBalancer(stack.Blue.Class, "1h"))
+	}
+	for _, name := range served {
+		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("Ready") })
+	}
+	f.apply("replacing", loadBalancer(unservedClass, "1h"))
+	f.apply("draining", loadBalancer(stack.Green.Class, "1h"))
+
+	f.waitPhase("pending", "Pending")
+	f.waitPhase("ready", "Ready")
+	f.waitPhase("replacing", "Replacing")
+	f.waitPhase("draining", "Draining")
+	for _, name := range names {
+		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("ClusterReady") })
+	}
+	return f
+}
+
+// settled has Crossplane reconcile each XR afresh until nothing changes, expects success, and returns their states.
+func (f fleet) settled() map[string]state {
+	f.t.Helper()
+	_, err := f.host.Settle(f.t.Context(), namespace, names...)
+	must(f.t, err)
+	states := map[string]state{}
+	for _, name := range names {
+		// A status field that the XRD lacks shows here, as Synced=False.
+		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("Synced", "SpecValid", "ClusterReady") })
+		states[name] = f.state(name)
+	}
+	return states
+}
+
+func (f fleet) apply(name, spec string) {
+	f.t.Helper()
+	must(f.t, f.host.ApplyXR(f.t.Context(), key(name), spec))
+}
+
+func (f fleet) waitPhase(name, phase string) {
+	f.t.Helper()
+	f.waitUntil(name, func(xr *stack.XR) error {
+		if len(xr.Status.Endpoints) == 0 || xr.Status.Endpoints[0].Phase != phase {
+			return fmt.Errorf("the endpoint of %s is not %s: %+v", name, phase, xr.Status)
+		}
+		return xr.Current()
+	})
+}
+
+func (f fleet) waitUntil(name string, check func(*stack.XR) error) {
+	f.t.Helper()
+	eventually(f.t, func() error {
+		xr, err := f.host.GetXR(f.t.Context(), key(name))
+		if err != nil {
+			return err
+		}
+		return check(xr)
+	})
+}
+
+func key(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: namespace, Name: name}
+}
