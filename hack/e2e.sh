@@ -24,7 +24,7 @@ fi
 
 case ${1:-} in
 shell | fleet | capture)
-	hack/tools.sh kubernetes crossplane-core metallb
+	hack/tools.sh kubernetes kube-proxy crossplane-core metallb
 	ARCHS=$(go env GOARCH) hack/package.sh >/dev/null
 	go -C test build -o "$DIST/$1" "./cmd/$1"
 	hack/netns.sh "$DIST/$1" "${@:2}"
@@ -73,9 +73,12 @@ choose_suites() {
 		return
 	fi
 	flags+=(-exec "'$PWD/hack/netns.sh'")
-	if ! hack/tools.sh kubernetes; then
+	if ! hack/netns.sh nft add table ip probe; then
+		skip "$stack: kube-proxy cannot run. Install nftables, and load the kernel's nf_tables module."
+		return
+	elif ! hack/tools.sh kubernetes kube-proxy; then
 		skip "$stack: no Kubernetes programs. Install micromamba, or put etcd, kube-apiserver," \
-			"kube-controller-manager, kubectl and helm on PATH or in KUBEBUILDER_ASSETS."
+			"kube-controller-manager, kube-proxy, kubectl and helm on PATH or in KUBEBUILDER_ASSETS."
 		return
 	elif ! hack/tools.sh metallb; then
 		skip "$stack: MetalLB could not be built. It needs a Go module proxy; try hack/tools.sh metallb."

@@ -5,13 +5,14 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes or lint. Versions not below are in hack/tools/*/go.mod.
+# kubernetes, kube-proxy or lint. Versions not below are in hack/tools/*/go.mod.
 set -euo pipefail
 
 controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
 crossplane_cli=github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
 metallb_version=v0.16.2
 kubernetes_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0)
+kube_proxy_package=kubernetes-node=1.34.3
 lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
 # Crossplane needs a newer Go than this project. The go command fetches it.
 toolchain=go1.27.3
@@ -53,7 +54,8 @@ install_crossplane_core() {
 	local module=github.com/crossplane/crossplane/v2 version dir
 	version=$(newer_go -C hack/tools/crossplane list -m -f '{{.Version}}' $module)
 	newer_go -C hack/tools/crossplane build -o "$bin/crossplane-core" \
-		-ldflags "-X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=$version" $module/cmd/crossplane
+		-ldflags "-X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=$version" \
+		$module/cmd/crossplane
 	dir=$(newer_go -C hack/tools/crossplane list -m -f '{{.Dir}}' $module)
 	share crossplane-crds "$dir/cluster/crds"
 	share crossplane-chart "$dir/cluster/charts/crossplane"
@@ -98,13 +100,21 @@ install_kubernetes() {
 	link "$tools/kubernetes/bin" "${programs[@]}"
 }
 
+install_kube_proxy() {
+	if link "${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH" kube-proxy; then
+		return
+	fi
+	once "$tools/kubernetes-node" $kube_proxy_package conda "$tools/kubernetes-node" $kube_proxy_package
+	link "$tools/kubernetes-node/bin" kube-proxy
+}
+
 install_lint() {
 	once "$tools/lint" "${lint_packages[*]}" conda "$tools/lint" "${lint_packages[@]}"
 	link "$tools/lint/bin" golangci-lint actionlint
 }
 
 usage() {
-	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|lint}..." >&2
+	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|lint}..." >&2
 	exit 2
 }
 
@@ -121,6 +131,7 @@ for name; do
 			newer_go -C hack/tools/peer build -o "$bin/" github.com/crossplane-contrib/function-go-templating
 		;;
 	kubernetes) install_kubernetes ;;
+	kube-proxy) install_kube_proxy ;;
 	lint) install_lint ;;
 	*) usage ;;
 	esac

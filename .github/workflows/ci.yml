@@ -34,6 +34,7 @@ jobs:
             "https://raw.githubusercontent.com/rancher/k3k/$release/charts/k3k/templates/crds/k3k.io_clusters.yaml"
         done
         echo "K3K_CRDS=$RUNNER_TEMP/k3k" >>"$GITHUB_ENV"
+    - run: sudo apt-get update --quiet && sudo apt-get install --quiet --yes nftables
     # Ubuntu denies unprivileged users the namespaces that the suite runs in.
     - run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
     - run: make test
