@@ -224,6 +224,7 @@ func settled(t *testing.T, vcs ...virtualCluster) map[string]stack.Revision {
 	t.Helper()
 	var names []string
 	for _, vc := range vcs {
+		vc.waitK3kRests()
 		names = append(names, vc.Name)
 	}
 	revisions, err := host.Settle(t.Context(), vcs[0].Namespace, names...)

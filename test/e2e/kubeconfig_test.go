@@ -1,7 +1,8 @@
 package e2e
 
 import (
-	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,21 +14,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 func TestKubectlReachesTheGuest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	// The server starts first, so its certificate has no load balancer's address.
+	vc.apply(`{}`)
+	vc.waitReady()
 	vc.apply(`
 expose:
   loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8001}
   additionalLoadBalancers:
   - {name: second, loadBalancerClass: example.com/green, serverPort: 8002}`)
-	xr := vc.waitReady()
-	server, err := host.K3k.APIServer(t.Context(), vc.ObjectKey)
-	must(t, err)
-	defer server.Close()
-	must(t, server.Sync(t.Context()))
+	xr := vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8001))
 
 	ref := xr.Status.KubeconfigSecretRef
 	kubeconfig := vc.secret(ref.Name).Data[ref.Key]
@@ -38,12 +39,21 @@ expose:
 		return string(out), err
 	}
 
-	answer, err := kubectl(kubeconfig)
+	config, err := clientcmd.Load(kubeconfig)
 	must(t, err)
-	equal(t, "answer", "system:admin at "+urlOf(vc.waitAddress(stack.Blue), 8001), answer)
-	answer, err = kubectl(kubeconfig, "--context", "guest-second")
-	must(t, err)
-	equal(t, "answer through the second load balancer", "system:admin at "+xr.Status.Endpoints[1].URL, answer)
+	for context, url := range map[string]string{"": xr.Status.URL, "guest-second": xr.Status.Endpoints[1].URL} {
+		cluster := config.Contexts[cmp.Or(context, config.CurrentContext)].Cluster
+		equal(t, "server of context "+context, url, config.Clusters[cluster].Server)
+		var answer standin.Answer
+		eventually(t, func() error {
+			out, err := kubectl(kubeconfig, "--context="+context)
+			if err != nil {
+				return err
+			}
+			return json.Unmarshal([]byte(out), &answer)
+		})
+		equal(t, "answer at "+url, vc.adminAt(6443), answer)
+	}
 
 	// These show that both sides checked a certificate above.
 	_, err = kubectl(kubeconfig, "--tls-server-name", "elsewhere")
@@ -52,8 +62,6 @@ expose:
 	}
 	mentions(t, err.Error(), "certificate is valid for kubernetes")
 
-	config, err := clientcmd.Load(kubeconfig)
-	must(t, err)
 	config.AuthInfos[config.Contexts[config.CurrentContext].AuthInfo] = &clientcmdapi.AuthInfo{Token: "no-certificate"}
 	anonymous, err := clientcmd.Write(*config)
 	must(t, err)
@@ -70,7 +78,7 @@ func TestKubeconfigOutlivesItsSource(t *testing.T) {
 
 	source := vc.secret("k3k-guest-kubeconfig")
 	vc.waitUntil(func(xr *stack.XR) error {
-		// Each time, since a late reconcile of the stand-in's would write it again.
+		// Each time, since a late reconcile of k3k's would write it again.
 		must(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
 		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, source.Name) {
 			return fmt.Errorf("the missing Secret is not reported: %+v", c)
@@ -95,11 +103,7 @@ expose:
 	equal(t, "composed objects", 4, len(before))
 
 	for range 3 {
-		issued := vc.secret("k3k-guest-kubeconfig").Data["kubeconfig.yaml"]
-		must(t, host.K3k.Reissue(t.Context(), vc.ObjectKey))
-		if bytes.Equal(issued, vc.secret("k3k-guest-kubeconfig").Data["kubeconfig.yaml"]) {
-			t.Fatal("the stand-in reissued nothing")
-		}
+		must(t, host.ReconcileK3k(t.Context(), vc.ObjectKey))
 		vc.reconcile()
 		vc.waitReady()
 		must(t, host.Function.Restart(t.Context()))

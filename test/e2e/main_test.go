@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
 		host = s
 		if m.Run() != 0 {
-			return errors.New("tests failed")
+			return errors.Join(errors.New("tests failed"), host.CheckKubeProxy())
 		}
 		return errors.Join(checkFunctionLog(), checkNoXRLooped(ctx))
 	}, stack.FastEdits)

@@ -1,22 +1,11 @@
 package e2e
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"slices"
-	"sync"
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 // The test holds each phase for as long as a restart takes: Replacing with a pool
@@ -44,11 +33,7 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 	urls := []string{vc.waitReady().Status.URL}
 	firstKubeconfig := vc.kubeconfig()
 
-	server, err := host.K3k.APIServer(t.Context(), vc.ObjectKey)
-	must(t, err)
-	defer server.Close()
-	stop := callInALoop(t.Context(), server, client.ObjectKey{Namespace: vc.Namespace, Name: "guest-kubeconfig"})
-	defer stop()
+	stop := vc.follow()
 	restartIn := func(phase string) {
 		t.Helper()
 		vc.waitPhase(phase)
@@ -77,75 +62,14 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 		vc.waitReadyAt(urls[len(urls)-1])
 	}
 
-	calls := stop()
-	t.Logf("%d calls were answered", len(calls.answers))
-	if len(calls.failures) > 0 {
-		t.Errorf("%d calls failed, the first with: %v", len(calls.failures), calls.failures[0])
+	traffic := stop()
+	t.Logf("%d calls were answered", traffic.Answered)
+	if err := traffic.Err(); err != nil {
+		t.Error(err)
 	}
-	var want []string
-	for _, url := range urls {
-		want = append(want, "system:admin at "+url)
-	}
-	equal(t, "answers in turn", want, slices.Compact(calls.answers))
+	equal(t, "URLs that answered, in turn", urls, traffic.URLs)
 	equal(t, "Services", 1, len(vc.services()))
 
-	must(t, server.Sync(t.Context()))
-	if answer, err := call(t.Context(), firstKubeconfig); err == nil {
-		t.Errorf("a deleted Service's address answered %q, so an outage would go unseen", answer)
-	}
-}
-
-type calls struct {
-	answers  []string
-	failures []error
-}
-
-// callInALoop calls the guest with the latest kubeconfig, until the returned function stops it.
-func callInALoop(ctx context.Context, server *standin.APIServer, secret client.ObjectKey) func() calls {
-	once := func() (string, error) {
-		var s corev1.Secret
-		// In this order, a call fails if its Service goes at any time before the call.
-		if err := errors.Join(host.Client.Get(ctx, secret, &s), server.Sync(ctx)); err != nil {
-			return "", err
-		}
-		return call(ctx, s.Data["value"])
-	}
-
-	var made calls
-	var loop sync.WaitGroup
-	done := make(chan struct{})
-	loop.Go(func() {
-		for {
-			if answer, err := once(); err != nil {
-				made.failures = append(made.failures, err)
-			} else {
-				made.answers = append(made.answers, answer)
-			}
-			select {
-			case <-done:
-				return
-			case <-time.After(50 * time.Millisecond):
-			}
-		}
-	})
-	return sync.OnceValue(func() calls {
-		close(done)
-		loop.Wait()
-		return made
-	})
-}
-
-// call makes one request on a new connection, with no retry.
-func call(ctx context.Context, kubeconfig []byte) (string, error) {
-	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
-	if err != nil {
-		return "", err
-	}
-	tlsConfig, err := rest.TLSConfigFor(config)
-	if err != nil {
-		return "", err
-	}
-	c := &http.Client{Timeout: stack.Patience, Transport: &http.Transport{TLSClientConfig: tlsConfig, DisableKeepAlives: true}}
-	answer, err := stack.Fetch(ctx, c, config.Host+"/version")
-	return string(answer), err
+	// If a deleted Service's address still answered, an outage would go unseen.
+	mentions(t, vc.waitUnreachable(firstKubeconfig).Error(), "connection refused")
 }

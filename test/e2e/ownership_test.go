@@ -29,14 +29,15 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	must(t, host.Apply(t.Context(), fmt.Sprintf(existingCluster, vc.Namespace)))
-	var before *unstructured.Unstructured
+	servers := vc.servers()
 	eventually(t, func() error {
-		before = vc.cluster()
-		if phase, _, _ := unstructured.NestedString(before.Object, "status", "phase"); phase != "Ready" {
+		if phase := phaseOf(vc.cluster()); phase != "Ready" {
 			return fmt.Errorf("the Cluster is %q", phase)
 		}
 		return nil
 	})
+	vc.waitK3kRests()
+	before := vc.cluster()
 	untouched := func() *stack.XR {
 		t.Helper()
 		vc.reconcile()
@@ -72,6 +73,7 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	vc.waitReady()
 	sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
 	equal(t, "tlsSANs", []string{"old.example.com", addressOf(vc.waitAddress(stack.Blue)).String()}, sans)
+	equal(t, "servers", servers, vc.servers())
 }
 
 func TestExistingSecretIsLeftAlone(t *testing.T) {
@@ -111,6 +113,8 @@ expose:
 		left, err := host.List(t.Context(), vc.Namespace, stack.XRKind, standin.ClusterKind,
 			corev1.SchemeGroupVersion.WithKind("Service"),
 			corev1.SchemeGroupVersion.WithKind("Secret"),
+			corev1.SchemeGroupVersion.WithKind("Pod"),
+			corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"),
 			discoveryv1.SchemeGroupVersion.WithKind("EndpointSlice"))
 		if len(left) > 0 {
 			return fmt.Errorf("%d objects are left, such as %s %s", len(left), left[0].GetKind(), left[0].GetName())

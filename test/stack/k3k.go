@@ -3,14 +3,11 @@ package stack
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/go-logr/logr"
 	"golang.org/x/mod/semver"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
@@ -24,16 +21,7 @@ func (s *Stack) startK3kStandIn(ctx context.Context) error {
 	if err := s.installCRDs(ctx, crd); err != nil {
 		return err
 	}
-	log, err := s.openLog("k3k-stand-in")
-	if err != nil {
-		return err
-	}
-	ctrllog.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(log, nil)))
-
-	ctx, cancel := context.WithCancel(ctx)
-	s.stops = append(s.stops, cancel)
-	s.K3k, err = standin.Start(ctx, s.Config)
-	return err
+	return standin.StartK3k(s.untilStopped(ctx), s.Config)
 }
 
 // k3kCRD returns the newest real CRD under K3K_CRDS, or else the stand-in's own.

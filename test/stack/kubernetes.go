@@ -50,7 +50,8 @@ func (s *Stack) startKubernetes(ctx context.Context) error {
 		"--bind-address", "127.0.0.1",
 		"--advertise-address", "127.0.0.1",
 		"--endpoint-reconciler-type", "none",
-		"--service-cluster-ip-range", "10.96.0.0/16",
+		"--service-cluster-ip-range", serviceRange,
+		"--allow-privileged",
 		"--authorization-mode", "RBAC",
 		"--token-auth-file", filepath.Join(dir, "tokens.csv"),
 		"--tls-cert-file", filepath.Join(dir, "tls.crt"),
@@ -64,7 +65,8 @@ func (s *Stack) startKubernetes(ctx context.Context) error {
 	if err := s.connect(ctx); err != nil {
 		return err
 	}
-	return s.startControllers(ctx, "kube-controller-manager", "namespace,serviceaccount,endpointslice,clusterrole-aggregation")
+	return s.startControllers(ctx, "kube-controller-manager",
+		"namespace,serviceaccount,endpointslice,statefulset,pvc-protection,clusterrole-aggregation")
 }
 
 // startGarbageCollector must follow the last CRD. The collector looks for new kinds

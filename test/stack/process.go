@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/go-logr/logr"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 )
@@ -57,4 +61,21 @@ func kill(cmd *exec.Cmd) {
 
 func (s *Stack) openLog(name string) (*os.File, error) {
 	return os.OpenFile(s.path("logs", name+".log"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+}
+
+// logStandIns sends what the stand-ins log to a file, since they run in this process.
+func (s *Stack) logStandIns() error {
+	log, err := s.openLog("stand-ins")
+	if err != nil {
+		return err
+	}
+	ctrllog.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(log, nil)))
+	return nil
+}
+
+// untilStopped returns a context that ends when the stack stops.
+func (s *Stack) untilStopped(ctx context.Context) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	s.stops = append(s.stops, cancel)
+	return ctx
 }

@@ -1,7 +1,7 @@
 // Package stack runs a real control plane with the project's packages installed:
-// etcd, kube-apiserver, kube-controller-manager, Crossplane under its chart's
-// RBAC, and two MetalLB controllers. k3k's controller is a stand-in. There is no
-// kubelet, so the function runs as a process.
+// etcd, kube-apiserver, kube-controller-manager, kube-proxy, Crossplane under its
+// chart's RBAC, and two MetalLB controllers. No container runs: the function is a
+// process, and package standin plays k3k, the kubelet, k3s and DNS.
 //
 // Ports are fixed, because the stack runs only inside hack/netns.sh.
 package stack
@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 // A Stack is a running control plane.
@@ -31,7 +30,6 @@ type Stack struct {
 	Client     client.WithWatch
 
 	Function *Function
-	K3k      *standin.Controller
 
 	packages        checkout.Packages
 	crossplaneFlags []string
@@ -79,11 +77,15 @@ func (s *Stack) start(ctx context.Context) error {
 	if err := errors.Join(os.Mkdir(s.path("logs"), 0o700), os.Mkdir(s.path("state"), 0o700)); err != nil {
 		return err
 	}
+	if err := s.logStandIns(); err != nil {
+		return err
+	}
 	steps := []struct {
 		name string
 		run  func(context.Context) error
 	}{
 		{"Kubernetes", s.startKubernetes},
+		{"the node", s.startNode},
 		{"the k3k stand-in", s.startK3kStandIn},
 		{"MetalLB", s.startMetalLB},
 		{"Crossplane", s.startCrossplane},

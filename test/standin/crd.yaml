@@ -26,6 +26,12 @@ spec:
               mode: {type: string, default: shared}
               servers: {type: integer, default: 1}
               agents: {type: integer, default: 0}
+              persistence:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  type: {type: string, default: dynamic}
+                  storageRequestSize: {x-kubernetes-int-or-string: true, default: 2G}
           status:
             type: object
             x-kubernetes-preserve-unknown-fields: true

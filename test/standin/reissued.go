@@ -4,13 +4,13 @@ package standin
 // k3k would write at its next reconcile.
 func AdminKubeconfigs() (first, reissued []byte, err error) {
 	const server = "https://10.96.0.9"
-	g, err := newGuest()
+	cas, err := newAuthorities()
 	if err != nil {
 		return nil, nil, err
 	}
-	if first, err = g.adminKubeconfig(server); err != nil {
+	if first, err = cas.adminKubeconfig(server); err != nil {
 		return nil, nil, err
 	}
-	reissued, err = g.adminKubeconfig(server)
+	reissued, err = cas.adminKubeconfig(server)
 	return first, reissued, err
 }

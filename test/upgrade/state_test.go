@@ -28,6 +28,7 @@ type state struct {
 	ClusterUID types.UID
 	// ClusterSpec lacks tlsSANs, which restart nothing.
 	ClusterSpec map[string]any
+	Servers     map[string]types.UID
 }
 
 type service struct {
@@ -74,5 +75,7 @@ func (f fleet) state(name string) state {
 	s.ClusterSpec, _, err = unstructured.NestedMap(cluster.Object, "spec")
 	must(t, err)
 	delete(s.ClusterSpec, "tlsSANs")
+	s.Servers, err = f.host.Servers(t.Context(), key(name))
+	must(t, err)
 	return s
 }

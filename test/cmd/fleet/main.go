@@ -119,7 +119,7 @@ func (f fleet) waitReady(ctx context.Context, deadline time.Time) error {
 	return nil
 }
 
-// changesAtRest has the k3k stand-in reissue each certificate once over the period.
+// changesAtRest has k3k reissue each certificate once over the period.
 // It returns the composed objects that changed, came or went, and how many there were.
 func (f fleet) changesAtRest(ctx context.Context, period time.Duration) ([]string, int, error) {
 	before, err := f.Composed(ctx, namespace)
@@ -128,7 +128,7 @@ func (f fleet) changesAtRest(ctx context.Context, period time.Duration) ([]strin
 	}
 	start := time.Now()
 	for i := range f.size {
-		if err := f.K3k.Reissue(ctx, key(i)); err != nil {
+		if err := f.WakeK3k(ctx, key(i)); err != nil {
 			return nil, 0, err
 		}
 		time.Sleep(time.Until(start.Add(period * time.Duration(i+1) / time.Duration(f.size))))

@@ -8,6 +8,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"net"
 	"time"
 
 	"k8s.io/client-go/tools/clientcmd"
@@ -17,24 +18,23 @@ import (
 
 const year = 365 * 24 * time.Hour
 
-// A guest holds a virtual cluster's authorities. Like k3s, it has one for
-// servers and another for clients.
-type guest struct {
+// authorities are a virtual cluster's. k3s has one for servers and another for clients.
+type authorities struct {
 	serverCA, clientCA *tls.Certificate
 }
 
-func newGuest() (*guest, error) {
+func newAuthorities() (*authorities, error) {
 	serverCA, err := newCA("k3s-server-ca")
 	if err != nil {
 		return nil, err
 	}
 	clientCA, err := newCA("k3s-client-ca")
-	return &guest{serverCA: serverCA, clientCA: clientCA}, err
+	return &authorities{serverCA: serverCA, clientCA: clientCA}, err
 }
 
 // adminKubeconfig issues a new client certificate on every call.
-func (g *guest) adminKubeconfig(server string) ([]byte, error) {
-	admin, err := issue(g.clientCA, year, &x509.Certificate{
+func (a *authorities) adminKubeconfig(server string) ([]byte, error) {
+	admin, err := issue(a.clientCA, year, &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "system:admin", Organization: []string{"system:masters"}},
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
 	})
@@ -47,32 +47,39 @@ func (g *guest) adminKubeconfig(server string) ([]byte, error) {
 	}
 	return clientcmd.Write(clientcmdapi.Config{
 		Clusters: map[string]*clientcmdapi.Cluster{
-			"default": {Server: server, CertificateAuthorityData: encode(g.serverCA)},
+			"default": {Server: server, CertificateAuthorityData: encode(a.serverCA)},
 		},
 		AuthInfos: map[string]*clientcmdapi.AuthInfo{
-			"default": {ClientCertificateData: append(encode(admin), encode(g.clientCA)...), ClientKeyData: key},
+			"default": {ClientCertificateData: append(encode(admin), encode(a.clientCA)...), ClientKeyData: key},
 		},
 		Contexts:       map[string]*clientcmdapi.Context{"default": {Cluster: "default", AuthInfo: "default"}},
 		CurrentContext: "default",
 	})
 }
 
-// serverTLS lists no address, like a k3s server that started before its load balancer.
-func (g *guest) serverTLS() (*tls.Config, error) {
-	server, err := issue(g.serverCA, year, &x509.Certificate{
+// serverTLS issues a certificate for some DNS names and addresses. A client's is checked if it shows one.
+func (a *authorities) serverTLS(names []string) (*tls.Config, error) {
+	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "k3s"},
-		DNSNames:    []string{"kubernetes"},
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	})
+	}
+	for _, name := range names {
+		if address := net.ParseIP(name); address != nil {
+			template.IPAddresses = append(template.IPAddresses, address)
+		} else {
+			template.DNSNames = append(template.DNSNames, name)
+		}
+	}
+	server, err := issue(a.serverCA, year, template)
 	if err != nil {
 		return nil, err
 	}
 	clients := x509.NewCertPool()
-	clients.AddCert(g.clientCA.Leaf)
+	clients.AddCert(a.clientCA.Leaf)
 	return &tls.Config{
 		MinVersion:   tls.VersionTLS13,
 		Certificates: []tls.Certificate{*server},
-		ClientAuth:   tls.RequireAndVerifyClientCert,
+		ClientAuth:   tls.VerifyClientCertIfGiven,
 		ClientCAs:    clients,
 	}, nil
 }

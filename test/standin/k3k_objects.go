@@ -1,0 +1,115 @@
+package standin
+
+import (
+	"context"
+	"errors"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/yaml"
+)
+
+// ensureService returns the address of k3k's own Service.
+func (k k3k) ensureService(ctx context.Context, cluster client.Object) (string, error) {
+	service := serviceOf(cluster)
+	err := k.ensure(ctx, cluster, service, func() {
+		service.Spec.Selector = ServerLabels(cluster.GetName())
+		service.Spec.Ports = []corev1.ServicePort{
+			tcpPort("k3s-server-port", 443, apiServerPort),
+			tcpPort("k3s-etcd-port", etcdPort, etcdPort),
+		}
+	})
+	return service.Spec.ClusterIP, err
+}
+
+// ensureServerConfig writes the certificate's names to a Secret, so editing them restarts nothing.
+func (k k3k) ensureServerConfig(ctx context.Context, cluster *unstructured.Unstructured, address string) error {
+	names, _, _ := unstructured.NestedStringSlice(cluster.Object, "spec", "tlsSANs")
+	service := serviceOf(cluster)
+	names = append(names, address, service.Name, service.Name+"."+service.Namespace)
+	config, err := yaml.Marshal(k3sConfig{CertificateNames: names})
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{ObjectMeta: childOf(cluster, k3sConfigSuffix)}
+	return k.ensure(ctx, cluster, secret, func() { secret.Data = map[string][]byte{k3sConfigKey: config} })
+}
+
+func (k k3k) ensureServers(ctx context.Context, cluster *unstructured.Unstructured) error {
+	servers, err := serversOf(cluster)
+	if err != nil {
+		return err
+	}
+	labels := ServerLabels(cluster.GetName())
+	spec := appsv1.StatefulSetSpec{
+		Replicas: &servers.Count,
+		Selector: &metav1.LabelSelector{MatchLabels: labels},
+		Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: map[string]string{"settings": servers.Settings}},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "server", Image: "k3s-stand-in"}}},
+		},
+	}
+	if servers.Persistence.Type == "dynamic" {
+		owner := metav1.NewControllerRef(cluster, ClusterKind)
+		spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{
+			ObjectMeta: metav1.ObjectMeta{Name: "data", OwnerReferences: []metav1.OwnerReference{*owner}},
+			Spec: corev1.PersistentVolumeClaimSpec{
+				AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+				StorageClassName: servers.Persistence.StorageClassName,
+				Resources: corev1.VolumeResourceRequirements{
+					Requests: corev1.ResourceList{corev1.ResourceStorage: servers.Persistence.StorageRequestSize},
+				},
+			},
+		}}
+	}
+	set := &appsv1.StatefulSet{ObjectMeta: childOf(cluster, "server")}
+	return k.ensure(ctx, cluster, set, func() { set.Spec = spec })
+}
+
+// reissueKubeconfig writes a new admin certificate, under the authorities that a server has now.
+func (k k3k) reissueKubeconfig(ctx context.Context, cluster client.Object, address string) error {
+	var pod corev1.Pod
+	if err := k.client.Get(ctx, ChildKey(client.ObjectKeyFromObject(cluster), "server-0"), &pod); err != nil {
+		return errors.Join(errNoServer, err)
+	}
+	if pod.Status.PodIP == "" {
+		return errNoServer
+	}
+	cas, err := fetchAuthorities(ctx, pod.Status.PodIP)
+	if err != nil {
+		return errors.Join(errNoServer, err)
+	}
+	kubeconfig, err := cas.adminKubeconfig("https://" + address)
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{ObjectMeta: childOf(cluster, "kubeconfig")}
+	return k.ensure(ctx, cluster, secret, func() { secret.Data = map[string][]byte{"kubeconfig.yaml": kubeconfig} })
+}
+
+// ensure creates or updates an object that the Cluster controls.
+func (k k3k) ensure(ctx context.Context, cluster, object client.Object, fill func()) error {
+	_, err := controllerutil.CreateOrPatch(ctx, k.client, object, func() error {
+		fill()
+		return controllerutil.SetControllerReference(cluster, object, k.client.Scheme())
+	})
+	return err
+}
+
+func serviceOf(cluster client.Object) *corev1.Service {
+	return &corev1.Service{ObjectMeta: childOf(cluster, "service")}
+}
+
+func childOf(cluster client.Object, suffix string) metav1.ObjectMeta {
+	key := ChildKey(client.ObjectKeyFromObject(cluster), suffix)
+	return metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}
+}
+
+func tcpPort(name string, port, target int32) corev1.ServicePort {
+	return corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(target)}
+}

@@ -1,0 +1,169 @@
+package standin
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/yaml"
+)
+
+// kubelet stands in for the scheduler and the kubelet, for server pods alone.
+// It reconciles one pod at a time, so it needs no lock.
+type kubelet struct {
+	client      client.Client
+	node        Node
+	lastAddress netip.Addr
+	running     map[client.ObjectKey]*runningPod
+	// volumes holds what k3s keeps on each volume claim.
+	volumes map[types.UID]*authorities
+}
+
+type runningPod struct {
+	uid         types.UID
+	statefulSet types.UID
+	server      *k3s
+}
+
+// StartKubelet registers a Node, and runs a stand-in for k3s for each server pod until ctx ends.
+func StartKubelet(ctx context.Context, config *rest.Config, node Node) error {
+	return runControllers(ctx, config, func(mgr manager.Manager) error {
+		addresses := []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: node.Address.String()}}
+		if err := mgr.GetClient().Create(ctx, &corev1.Node{
+			ObjectMeta: metav1.ObjectMeta{Name: node.Name},
+			Status:     corev1.NodeStatus{Addresses: addresses},
+		}); err != nil {
+			return err
+		}
+		return builder.ControllerManagedBy(mgr).Named("kubelet-stand-in").For(&corev1.Pod{}).Complete(&kubelet{
+			client:      mgr.GetClient(),
+			node:        node,
+			lastAddress: node.Pods.Addr(),
+			running:     map[client.ObjectKey]*runningPod{},
+			volumes:     map[types.UID]*authorities{},
+		})
+	})
+}
+
+// Reconcile implements reconcile.Reconciler.
+func (k *kubelet) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	pod := &corev1.Pod{}
+	if err := k.client.Get(ctx, req.NamespacedName, pod); client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	}
+	if r := k.running[req.NamespacedName]; r != nil && (r.uid != pod.UID || pod.DeletionTimestamp != nil) {
+		r.server.stop()
+		delete(k.running, req.NamespacedName)
+	}
+
+	var err error
+	switch {
+	case pod.UID == "":
+	case pod.DeletionTimestamp != nil:
+		err = k.finishDeleting(ctx, pod)
+	case pod.Spec.NodeName == "":
+		binding := &corev1.Binding{Target: corev1.ObjectReference{Kind: "Node", Name: k.node.Name}}
+		err = k.client.SubResource("binding").Create(ctx, pod, binding)
+	case pod.Status.PodIP == "":
+		err = k.run(ctx, pod)
+	}
+	return reconcile.Result{}, client.IgnoreNotFound(err)
+}
+
+func (k *kubelet) run(ctx context.Context, pod *corev1.Pod) error {
+	key := client.ObjectKeyFromObject(pod)
+	if k.running[key] == nil {
+		server, err := k.startServer(ctx, pod)
+		if err != nil {
+			// Not wrapped: a Secret or claim that is not found is worth another try.
+			return fmt.Errorf("cannot start the server: %s", err.Error())
+		}
+		k.running[key] = &runningPod{uid: pod.UID, statefulSet: statefulSetOf(pod), server: server}
+	}
+	address := k.running[key].server.address.String()
+	pod.Status.Phase, pod.Status.PodIP, pod.Status.PodIPs = corev1.PodRunning, address, []corev1.PodIP{{IP: address}}
+	return k.reportReady(ctx, pod, corev1.ConditionTrue)
+}
+
+// startServer reads the configuration this once, as k3s does.
+func (k *kubelet) startServer(ctx context.Context, pod *corev1.Pod) (*k3s, error) {
+	cluster := client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[clusterLabel]}
+	var secret corev1.Secret
+	if err := k.client.Get(ctx, ChildKey(cluster, k3sConfigSuffix), &secret); err != nil {
+		return nil, err
+	}
+	var config k3sConfig
+	if err := yaml.Unmarshal(secret.Data[k3sConfigKey], &config); err != nil {
+		return nil, err
+	}
+	cas, err := k.authoritiesFor(ctx, pod)
+	if err != nil {
+		return nil, err
+	}
+	k.lastAddress = k.lastAddress.Next()
+	return startK3s(ctx, client.ObjectKeyFromObject(pod), k.lastAddress, config, cas)
+}
+
+// authoritiesFor returns those on the pod's volume, or those of a server that it
+// can join. With neither, the cluster starts anew, and old kubeconfigs are dead.
+func (k *kubelet) authoritiesFor(ctx context.Context, pod *corev1.Pod) (*authorities, error) {
+	volume, err := k.volumeOf(ctx, pod)
+	if err != nil || k.volumes[volume] != nil {
+		return k.volumes[volume], err
+	}
+	cas, err := newAuthorities()
+	if err != nil {
+		return nil, err
+	}
+	for _, peer := range k.running {
+		if peer.statefulSet == statefulSetOf(pod) {
+			cas = peer.server.authorities
+		}
+	}
+	if volume != "" {
+		k.volumes[volume] = cas
+	}
+	return cas, nil
+}
+
+// volumeOf returns the UID of the pod's volume claim, if it has one.
+func (k *kubelet) volumeOf(ctx context.Context, pod *corev1.Pod) (types.UID, error) {
+	for _, volume := range pod.Spec.Volumes {
+		if source := volume.PersistentVolumeClaim; source != nil {
+			var claim corev1.PersistentVolumeClaim
+			err := k.client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName}, &claim)
+			return claim.UID, err
+		}
+	}
+	return "", nil
+}
+
+func (k *kubelet) finishDeleting(ctx context.Context, pod *corev1.Pod) error {
+	if pod.Status.Phase == corev1.PodRunning {
+		pod.Status.Phase = corev1.PodSucceeded
+		if err := k.reportReady(ctx, pod, corev1.ConditionFalse); err != nil {
+			return err
+		}
+	}
+	return k.client.Delete(ctx, pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID})
+}
+
+func (k *kubelet) reportReady(ctx context.Context, pod *corev1.Pod, ready corev1.ConditionStatus) error {
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.Now()}}
+	return k.client.Status().Update(ctx, pod)
+}
+
+func statefulSetOf(pod *corev1.Pod) types.UID {
+	if owner := metav1.GetControllerOf(pod); owner != nil {
+		return owner.UID
+	}
+	return pod.UID
+}
