@@ -7,6 +7,8 @@
 #   hack/e2e.sh capture [FILE]       record a request from Crossplane for the benchmark
 #
 # K3K_CRDS may name a folder of VERSION/k3k.io_clusters.yaml, k3k's real CRDs.
+# K3K_CONTROLLER may name k3k's controller, to run in place of its stand-in.
+# K3K_CONTROLLER_CRDS then names the folder of its CRDs.
 # With CI=true, what would be skipped fails instead.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,9 +20,12 @@ export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
 DIST=$(mktemp -d)
 export DIST
 trap 'rm -rf "$DIST"' EXIT
-if [[ -n ${K3K_CRDS:-} ]]; then
-	K3K_CRDS=$(cd "$K3K_CRDS" && pwd)
-fi
+# Each suite runs in its own folder.
+for path in K3K_CRDS K3K_CONTROLLER K3K_CONTROLLER_CRDS; do
+	if [[ -n ${!path:-} && ${!path} != /* ]]; then
+		export "$path=$PWD/${!path}"
+	fi
+done
 
 case ${1:-} in
 shell | fleet | capture)

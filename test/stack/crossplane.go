@@ -74,7 +74,24 @@ func (s *Stack) applyChartRBAC(ctx context.Context) error {
 	return nil
 }
 
+// xrRole is what the RBAC manager grants Crossplane once it sees our XRD.
+const xrRole = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: virtualclusters
+  labels: {rbac.crossplane.io/aggregate-to-crossplane: "true"}
+rules:
+- apiGroups: [` + Group + `]
+  resources: [virtualclusters, virtualclusters/status, virtualclusters/finalizers]
+  verbs: ["*"]
+`
+
 func (s *Stack) startRBACManager(ctx context.Context) error {
+	if s.k3kController != "" {
+		// Both programs insist on port 8080.
+		return s.Apply(ctx, xrRole)
+	}
 	kubeconfig, err := s.serviceAccountKubeconfig(ctx, "rbac-manager")
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ type Stack struct {
 	packages        checkout.Packages
 	crossplaneFlags []string
 	hostsFile       string
+	k3kController   string
 	stops           []func()
 }
 
@@ -49,7 +50,12 @@ func Run(ctx context.Context, use func(context.Context, *Stack) error, crossplan
 
 // RunWith is Run with other packages.
 func RunWith(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags ...string) error {
-	s := &Stack{packages: p, crossplaneFlags: flags, hostsFile: os.Getenv("NETNS_HOSTS")}
+	s := &Stack{
+		packages:        p,
+		crossplaneFlags: flags,
+		hostsFile:       os.Getenv("NETNS_HOSTS"),
+		k3kController:   os.Getenv("K3K_CONTROLLER"),
+	}
 	if s.hostsFile == "" {
 		return errors.New("not in a network namespace: run this through hack/e2e.sh")
 	}
@@ -86,7 +92,7 @@ func (s *Stack) start(ctx context.Context) error {
 	}{
 		{"Kubernetes", s.startKubernetes},
 		{"the node", s.startNode},
-		{"the k3k stand-in", s.startK3kStandIn},
+		{"k3k", s.startK3k},
 		{"MetalLB", s.startMetalLB},
 		{"Crossplane", s.startCrossplane},
 		{"the registry", s.startRegistry},
