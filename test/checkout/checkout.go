@@ -36,7 +36,12 @@ type Packages struct {
 
 // BuiltPackages returns the packages that hack/e2e.sh built for this run.
 func BuiltPackages() (Packages, error) {
-	p := Packages{Dir: os.Getenv("DIST"), Registry: os.Getenv("REGISTRY"), Version: os.Getenv("VERSION"), Source: Path()}
+	p := Packages{
+		Dir:      os.Getenv("DIST"),
+		Registry: os.Getenv("REGISTRY"),
+		Version:  os.Getenv("VERSION"),
+		Source:   Path(),
+	}
 	if p.Dir == "" || p.Registry == "" || p.Version == "" {
 		return Packages{}, errors.New("no packages were built: run this through hack/e2e.sh")
 	}

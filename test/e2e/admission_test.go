@@ -36,11 +36,13 @@ spec: {%s}
 func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	t.Parallel()
 	tenant, elsewhere := newNamespace(t), newNamespace(t)
-	mergePatch(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}, `{"metadata": {"labels": {"`+stack.Group+`/tenant": "true"}}}`)
+	markAsTenant := `{"metadata": {"labels": {"` + stack.Group + `/tenant": "true"}}}`
+	mergePatch(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}, markAsTenant)
 	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "developer", "")))
 	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "choose-composition")))
 	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, elsewhere, "developer", "")))
-	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", checkout.Path("package", "cluster", "admission-policy.yaml"))
+	policy := checkout.Path("package", "cluster", "admission-policy.yaml")
+	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", policy)
 	must(t, err)
 
 	applyAs := func(user, namespace, name, spec string, flags ...string) error {
@@ -59,7 +61,8 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	vc := newVirtualCluster(t, tenant, "running")
 	must(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"))
 	vc.waitReady()
-	must(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"))
+	const edited = "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"
+	must(t, applyAs("developer", tenant, vc.Name, edited))
 	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
 
 	for _, choice := range []string{
@@ -87,7 +90,8 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
-	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", checkout.Path("package", "cluster", "deletion-guard.yaml"))
+	guard := checkout.Path("package", "cluster", "deletion-guard.yaml")
+	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", guard)
 	must(t, err)
 	const label = stack.Group + "/protected"
 	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": "true"}}}`)

@@ -34,15 +34,22 @@ func TestPortSurvivesOtherEdits(t *testing.T) {
 	}{
 		{cluster: "servers: 3, version: v1.33.1+k3s1,", want: map[int32]int{8888: 6443}},
 		{loadBalancer: "etcdPort: 12379", want: map[int32]int{8888: 6443, 12379: 2379}},
-		{loadBalancer: "additionalPorts: [{name: alt, port: 9999, targetPort: 6443}]", want: map[int32]int{8888: 6443, 9999: 6443}},
-		{loadBalancer: "additionalPorts: [{name: alt, port: 7777, targetPort: 6443}]", want: map[int32]int{8888: 6443, 7777: 6443}},
+		{
+			loadBalancer: "additionalPorts: [{name: alt, port: 9999, targetPort: 6443}]",
+			want:         map[int32]int{8888: 6443, 9999: 6443},
+		},
+		{
+			loadBalancer: "additionalPorts: [{name: alt, port: 7777, targetPort: 6443}]",
+			want:         map[int32]int{8888: 6443, 7777: 6443},
+		},
 		{loadBalancer: "loadBalancerSourceRanges: [127.0.0.0/8], labels: {team: a}", want: map[int32]int{8888: 6443}},
 	}
 	for _, edit := range edits {
 		vc.apply(port8888Spec, edit.cluster, edit.loadBalancer)
 		xr := vc.waitReady()
 		equal(t, "URL after "+edit.cluster+edit.loadBalancer, urlOf(first, 8888), xr.Status.URL)
-		equal(t, "ports after "+edit.cluster+edit.loadBalancer, edit.want, targetsByPort(vc.waitOnlyService(stack.Blue.Class)))
+		ports := targetsByPort(vc.waitOnlyService(stack.Blue.Class))
+		equal(t, "ports after "+edit.cluster+edit.loadBalancer, edit.want, ports)
 	}
 	stillLive(t, first)
 }
@@ -92,7 +99,8 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 	vc, first := startOnPort8888(t, "")
 	editByHand(t, first, `{"op": "replace", "path": "/spec/ports/0/port", "value": 443}`)
 	eventually(t, func() error {
-		if got := targetsByPort(vc.waitOnlyService(stack.Blue.Class)); !maps.Equal(got, map[int32]int{443: 6443, 8888: 6443}) {
+		got := targetsByPort(vc.waitOnlyService(stack.Blue.Class))
+		if !maps.Equal(got, map[int32]int{443: 6443, 8888: 6443}) {
 			return fmt.Errorf("the ports are %v, want 8888 beside 443", got)
 		}
 		return nil
@@ -103,7 +111,8 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 	equal(t, "URL", urlOf(first, 8888), xr.Status.URL)
 	equal(t, "the kubeconfig's server", urlOf(first, 8888), string(vc.secret("guest-kubeconfig").Data["server"]))
 
-	stray := slices.IndexFunc(vc.waitOnlyService(stack.Blue.Class).Spec.Ports, func(p corev1.ServicePort) bool { return p.Port == 443 })
+	ports := vc.waitOnlyService(stack.Blue.Class).Spec.Ports
+	stray := slices.IndexFunc(ports, func(p corev1.ServicePort) bool { return p.Port == 443 })
 	editByHand(t, first, fmt.Sprintf(`{"op": "remove", "path": "/spec/ports/%d"}`, stray))
 	equal(t, "URL once the stray port is gone", urlOf(first, 8888), vc.waitReady().Status.URL)
 	settled(t, vc)
@@ -155,12 +164,14 @@ func TestRemovedSettingsLeaveTheService(t *testing.T) {
 			s.Spec.LoadBalancerIP,
 		}
 	}
-	equal(t, "settings", []string{"[127.0.0.0/8]", "a", "b", "guest.example.com", "Local", "PreferDualStack", fixedIP}, settings(first))
+	want := []string{"[127.0.0.0/8]", "a", "b", "guest.example.com", "Local", "PreferDualStack", fixedIP}
+	equal(t, "settings", want, settings(first))
 
 	vc.apply(port8888Spec, "", "")
 	vc.waitReady()
 	settled(t, vc)
-	equal(t, "settings once removed", []string{"[]", "", "", "", "Cluster", "SingleStack", ""}, settings(vc.waitOnlyService(stack.Blue.Class)))
+	want = []string{"[]", "", "", "", "Cluster", "SingleStack", ""}
+	equal(t, "settings once removed", want, settings(vc.waitOnlyService(stack.Blue.Class)))
 	stillLive(t, first)
 }
 
@@ -169,7 +180,8 @@ func editByHand(t *testing.T, service *corev1.Service, operation string) *corev1
 	t.Helper()
 	edited := &corev1.Service{}
 	edited.Namespace, edited.Name = service.Namespace, service.Name
-	must(t, host.Client.Patch(t.Context(), edited, client.RawPatch(types.JSONPatchType, []byte("["+operation+"]")), client.FieldOwner("kubectl-edit")))
+	patch := client.RawPatch(types.JSONPatchType, []byte("["+operation+"]"))
+	must(t, host.Client.Patch(t.Context(), edited, patch, client.FieldOwner("kubectl-edit")))
 	return edited
 }
 

@@ -271,7 +271,8 @@ func urlOf(service *corev1.Service, port int) string {
 func describe(services []corev1.Service) []string {
 	lines := make([]string, len(services))
 	for i, s := range services {
-		lines[i] = fmt.Sprintf("{%s class=%q address=%s deleted=%t}", s.Name, classOf(&s), addressOf(&s), s.DeletionTimestamp != nil)
+		deleted := s.DeletionTimestamp != nil
+		lines[i] = fmt.Sprintf("{%s class=%q address=%s deleted=%t}", s.Name, classOf(&s), addressOf(&s), deleted)
 	}
 	return lines
 }

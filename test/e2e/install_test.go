@@ -27,8 +27,12 @@ func TestCrossplaneIsNotAnAdministrator(t *testing.T) {
 	}
 	for name, tc := range cases {
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User:               "system:serviceaccount:" + stack.CrossplaneNamespace + ":crossplane",
-			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "create", Group: tc.group, Resource: tc.resource},
+			User: "system:serviceaccount:" + stack.CrossplaneNamespace + ":crossplane",
+			ResourceAttributes: &authorizationv1.ResourceAttributes{
+				Verb:     "create",
+				Group:    tc.group,
+				Resource: tc.resource,
+			},
 		}}
 		must(t, host.Client.Create(t.Context(), review))
 		equal(t, name, tc.want, review.Status.Allowed)
@@ -51,7 +55,8 @@ func TestEveryExampleApplies(t *testing.T) {
 			for _, object := range objects {
 				object.SetNamespace(namespace) // The client ignores it for a Composition.
 				object.SetName("example")      // One has the name of the packaged Composition.
-				if err := host.Client.Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict")); err != nil {
+				err := host.Client.Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict"))
+				if err != nil {
 					t.Errorf("%s: %v", file, err)
 				}
 			}
@@ -63,7 +68,8 @@ func TestRuntimeConfigReachesTheDependency(t *testing.T) {
 	t.Parallel()
 	deployment := host.Function.Deployment
 	equal(t, "replicas", 2, *deployment.Spec.Replicas)
-	if resources := deployment.Spec.Template.Spec.Containers[0].Resources; resources.Requests.Cpu().IsZero() || resources.Limits.Memory().IsZero() {
+	resources := deployment.Spec.Template.Spec.Containers[0].Resources
+	if resources.Requests.Cpu().IsZero() || resources.Limits.Memory().IsZero() {
 		t.Errorf("no CPU request or no memory limit in %v", resources)
 	}
 }
@@ -75,14 +81,16 @@ func TestProbesAnswerWithoutACertificate(t *testing.T) {
 	for _, port := range container.Ports {
 		ports[port.Name] = port.ContainerPort
 	}
-	for name, probe := range map[string]*corev1.Probe{"liveness": container.LivenessProbe, "readiness": container.ReadinessProbe} {
+	probes := map[string]*corev1.Probe{"liveness": container.LivenessProbe, "readiness": container.ReadinessProbe}
+	for name, probe := range probes {
 		if probe == nil || probe.HTTPGet == nil {
 			t.Fatalf("no HTTP %s probe", name)
 		}
 		equal(t, name+" port", 8080, ports[probe.HTTPGet.Port.String()])
 		// Another test may be restarting the function.
 		eventually(t, func() error {
-			_, err := stack.Fetch(t.Context(), http.DefaultClient, "http://"+stack.FunctionHTTPAddress+probe.HTTPGet.Path)
+			url := "http://" + stack.FunctionHTTPAddress + probe.HTTPGet.Path
+			_, err := stack.Fetch(t.Context(), http.DefaultClient, url)
 			return err
 		})
 	}
@@ -100,6 +108,7 @@ func TestPodMeetsTheRestrictedStandard(t *testing.T) {
 
 	lax := pod.DeepCopy()
 	lax.Spec.Containers[0].SecurityContext = nil
-	waitRefused(t, "violates PodSecurity", func() error { return host.Client.Create(t.Context(), lax.DeepCopy(), client.DryRunAll) })
+	createLax := func() error { return host.Client.Create(t.Context(), lax.DeepCopy(), client.DryRunAll) }
+	waitRefused(t, "violates PodSecurity", createLax)
 	must(t, host.Client.Create(t.Context(), pod, client.DryRunAll))
 }

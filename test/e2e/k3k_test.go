@@ -40,7 +40,8 @@ func TestK3kRewritesTheClusterWhenItAddsItsFinalizer(t *testing.T) {
 	spec, _, err := unstructured.NestedMap(cluster.Object, "spec")
 	must(t, err)
 	equal(t, "finalizers", []string{"cluster.k3k.io/finalizer"}, cluster.GetFinalizers())
-	equal[any](t, "serverResources", map[string]any{"limits": map[string]any{"memory": "1536Mi"}}, spec["serverResources"])
+	respelled := map[string]any{"limits": map[string]any{"memory": "1536Mi"}}
+	equal[any](t, "serverResources", respelled, spec["serverResources"])
 	equal[any](t, "persistence", map[string]any{"type": "dynamic", "storageRequestSize": "2G"}, spec["persistence"])
 	equal(t, "serverArgs", nil, spec["serverArgs"])
 }
@@ -81,7 +82,8 @@ func TestK3kServesANewNameOnlyAfterARestart(t *testing.T) {
 		equal(t, "the Cluster controls its claim", true, metav1.IsControlledBy(&claim, vc.cluster()))
 	}
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
-	byName := editCluster(t, vc.adminKubeconfig(), func(c *clientcmdapi.Cluster) { c.TLSServerName = "new.example.com" })
+	askForNewName := func(c *clientcmdapi.Cluster) { c.TLSServerName = "new.example.com" }
+	byName := editCluster(t, vc.adminKubeconfig(), askForNewName)
 
 	vc.applyCluster("tlsSANs: [new.example.com]")
 	mentions(t, vc.waitUnreachable(byName).Error(), "not new.example.com")

@@ -52,7 +52,8 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 		return xr
 	}
 
-	const spec = `{mode: virtual, servers: %d, version: v1.33.1+k3s1, serverArgs: [--disable=traefik], tlsSANs: [%s], %s}`
+	const spec = `{mode: virtual, servers: %d, version: v1.33.1+k3s1, serverArgs: [--disable=traefik],
+  tlsSANs: [%s], %s}`
 	vc.apply(spec, 1, "", "")
 	vc.waitReason("SpecValid", "NameInUse")
 	mentions(t, untouched().Condition("SpecValid").Message, stack.Group+"/adopt")

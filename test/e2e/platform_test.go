@@ -39,7 +39,8 @@ func TestEditingAProfileMovesAFleet(t *testing.T) {
 	fleet := make([]virtualCluster, 20)
 	for i := range fleet {
 		fleet[i] = newVirtualCluster(t, namespace, fmt.Sprintf("guest-%d", i))
-		fleet[i].apply(`{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {profile: internal}}}`, namespace)
+		const spec = `{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {profile: internal}}}`
+		fleet[i].apply(spec, namespace)
 	}
 	want := map[string][]string{}
 	for _, vc := range fleet {
@@ -104,7 +105,9 @@ func TestTighteningThePolicyDeletesNothing(t *testing.T) {
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	const input = `policy: {enforcement: %s, allowedClasses: [%s]}`
 	applyComposition(t, vc.Namespace, input, "Deny", `"example.com/*"`)
-	vc.apply(`{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`, vc.Namespace)
+	vc.apply(`
+crossplane: {compositionRef: {name: %s}}
+expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
 	url := vc.waitReady().Status.URL
 	before := settled(t, vc)
 	equal(t, "composed objects", 3, len(before))

@@ -73,7 +73,11 @@ spec:
   matchConstraints:
     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}
     resourceRules:
-    - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [secrets], resourceNames: [guest-kubeconfig]}
+    - apiGroups: [""]
+      apiVersions: [v1]
+      operations: [UPDATE]
+      resources: [secrets]
+      resourceNames: [guest-kubeconfig]
   validations:
   - {expression: object.data == oldObject.data, message: the kubeconfig is frozen, reason: %[2]s}
 ---
@@ -111,7 +115,8 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			vc.reconcile()
 			vc.waitReady()
 			equal(t, "Service", replacement.UID, vc.waitOnlyService(stack.Green.Class).UID)
-			equal(t, "the kubeconfig's server", urlOf(replacement, 443), string(vc.secret("guest-kubeconfig").Data["server"]))
+			server := string(vc.secret("guest-kubeconfig").Data["server"])
+			equal(t, "the kubeconfig's server", urlOf(replacement, 443), server)
 		})
 	}
 }
@@ -136,7 +141,8 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 	outlastDrain(vc)
 	xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Ready") })
 	serving := &corev1.Service{}
-	must(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: xr.Status.Endpoints[0].ServiceName}, serving))
+	key := client.ObjectKey{Namespace: vc.Namespace, Name: xr.Status.Endpoints[0].ServiceName}
+	must(t, host.Client.Get(t.Context(), key, serving))
 	stillLive(t, serving)
 	equal(t, "URL", urlOf(serving, 443), xr.Status.URL)
 
@@ -171,7 +177,8 @@ func defaultClassToBlue(_ context.Context, req admission.Request) admission.Resp
 	if service.Spec.Type != corev1.ServiceTypeLoadBalancer || service.Spec.LoadBalancerClass != nil {
 		return admission.Allowed("")
 	}
-	return admission.Patched("", webhook.JSONPatchOp{Operation: "add", Path: "/spec/loadBalancerClass", Value: stack.Blue.Class})
+	addClass := webhook.JSONPatchOp{Operation: "add", Path: "/spec/loadBalancerClass", Value: stack.Blue.Class}
+	return admission.Patched("", addClass)
 }
 
 func TestClassFromAWebhookReplacesNothing(t *testing.T) {
@@ -180,11 +187,15 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(defaultClassToBlue)})
 	defer server.Close()
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	must(t, host.Apply(t.Context(), fmt.Sprintf(classWebhook, vc.Namespace, server.URL, base64.StdEncoding.EncodeToString(ca))))
+	bundle := base64.StdEncoding.EncodeToString(ca)
+	must(t, host.Apply(t.Context(), fmt.Sprintf(classWebhook, vc.Namespace, server.URL, bundle)))
 	eventually(t, func() error {
 		probe := &corev1.Service{
 			ObjectMeta: metav1.ObjectMeta{Namespace: vc.Namespace, Name: "probe"},
-			Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 443}}},
+			Spec: corev1.ServiceSpec{
+				Type:  corev1.ServiceTypeLoadBalancer,
+				Ports: []corev1.ServicePort{{Port: 443}},
+			},
 		}
 		must(t, host.Client.Create(t.Context(), probe, client.DryRunAll))
 		if classOf(probe) == "" {

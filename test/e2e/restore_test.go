@@ -20,8 +20,13 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 	must(t, host.Client.Delete(t.Context(), service))
 
 	restored := &corev1.Service{
-		ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, Name: service.Name, Labels: service.Labels, Annotations: service.Annotations},
-		Spec:       *service.Spec.DeepCopy(),
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:   service.Namespace,
+			Name:        service.Name,
+			Labels:      service.Labels,
+			Annotations: service.Annotations,
+		},
+		Spec: *service.Spec.DeepCopy(),
 	}
 	restored.Spec.ClusterIP, restored.Spec.ClusterIPs, restored.Spec.Ports[0].NodePort = "", nil, 0
 	eventually(t, func() error { return host.Client.Create(t.Context(), restored, client.FieldOwner("restore")) })
@@ -63,7 +68,11 @@ func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
 			vc, original := startOnBlue(t)
 			restoreWithoutOwner(vc, original)
 
-			vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: %s, drainPeriod: %s}}}`, strategy, shortDrain)
+			vc.apply(`
+expose:
+  loadBalancer:
+    loadBalancerClass: example.com/green
+    replacement: {strategy: %s, drainPeriod: %s}`, strategy, shortDrain)
 			resume(vc)
 			vc.waitOnlyService(stack.Green.Class)
 			vc.waitReadyAt(urlOf(vc.waitAddress(stack.Green), 443))

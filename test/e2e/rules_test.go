@@ -32,7 +32,8 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 		t.Helper()
 		xr, err := stack.NewXR(client.ObjectKey{Namespace: namespace, Name: name}, spec)
 		must(t, err)
-		err = host.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(xr), client.FieldOwner("user"), client.DryRunAll)
+		applied := client.ApplyConfigurationFromUnstructured(xr)
+		err = host.Client.Apply(t.Context(), applied, client.FieldOwner("user"), client.DryRunAll)
 		status, ok := errors.AsType[*apierrors.StatusError](err)
 		if !ok || !apierrors.IsInvalid(err) {
 			t.Errorf("%s with spec %s: want it refused as invalid, got error %v", name, spec, err)

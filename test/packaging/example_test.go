@@ -47,7 +47,12 @@ func examples(t *testing.T) []example {
 
 // renderArgs returns the arguments that both our render and Crossplane's take.
 func (e example) renderArgs() []string {
-	args := []string{"render", filepath.Join(e.dir, "xr.yaml"), e.composition, checkout.Path("example", "functions.yaml")}
+	args := []string{
+		"render",
+		filepath.Join(e.dir, "xr.yaml"),
+		e.composition,
+		checkout.Path("example", "functions.yaml"),
+	}
 	for _, optional := range []struct{ flag, file string }{
 		{"--observed-resources", "observed.yaml"},
 		{"--required-resources", "required.yaml"},

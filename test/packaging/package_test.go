@@ -33,7 +33,8 @@ func TestImageIsStaticStrippedAndNotRoot(t *testing.T) {
 					t.Errorf("the program has a %s section", section)
 				}
 			}
-			equal(t, "kinds", []string{"Function", "CustomResourceDefinition"}, kinds(contents(t, packages.Function(arch))))
+			objects := contents(t, packages.Function(arch))
+			equal(t, "kinds", []string{"Function", "CustomResourceDefinition"}, kinds(objects))
 		})
 	}
 }
@@ -54,9 +55,11 @@ func TestConfigurationFollowsTheRegistry(t *testing.T) {
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			built := checkout.Packages{Dir: t.TempDir()}
-			run(t, "", []string{"REGISTRY=" + tc.registry, "VERSION=v1.2.3", "DIST=" + built.Dir, "ARCHS="}, checkout.Path("hack", "package.sh"))
+			env := []string{"REGISTRY=" + tc.registry, "VERSION=v1.2.3", "DIST=" + built.Dir, "ARCHS="}
+			run(t, "", env, checkout.Path("hack", "package.sh"))
 			objects := contents(t, built.Configuration())
-			if want := "Configuration Composition CompositeResourceDefinition"; strings.Join(kinds(objects), " ") != want {
+			const want = "Configuration Composition CompositeResourceDefinition"
+			if strings.Join(kinds(objects), " ") != want {
 				t.Fatalf("the package holds %v, want %s", kinds(objects), want)
 			}
 
@@ -88,7 +91,8 @@ func TestPackagingRefusesWhatWouldNotInstall(t *testing.T) {
 func TestDockerfileBuildsAsTheScriptDoes(t *testing.T) {
 	dockerfile := read(t, checkout.Path("Dockerfile"))
 	build := regexp.MustCompile(`(?m)^\s*(.*) GOARCH=\S+ (go build .*) -o \S+ \.$`)
-	want, got := build.FindStringSubmatch(read(t, checkout.Path("hack", "package.sh"))), build.FindStringSubmatch(dockerfile)
+	script := read(t, checkout.Path("hack", "package.sh"))
+	want, got := build.FindStringSubmatch(script), build.FindStringSubmatch(dockerfile)
 	if want == nil || got == nil {
 		t.Fatalf("cannot find both build commands: the script has %q, the Dockerfile %q", want, got)
 	}

@@ -60,7 +60,8 @@ func (s *Stack) applyChartRBAC(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: CrossplaneNamespace}}); err != nil {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: CrossplaneNamespace}}
+	if err := s.Client.Create(ctx, namespace); err != nil {
 		return err
 	}
 	for _, object := range objects {
@@ -126,7 +127,9 @@ func (s *Stack) startCore(ctx context.Context, kubeconfig string) error {
 
 func (s *Stack) serviceAccountKubeconfig(ctx context.Context, name string) (string, error) {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: CrossplaneNamespace, Name: name}}
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))},
+	}
 	if err := s.Client.SubResource("token").Create(ctx, account, request); err != nil {
 		return "", err
 	}

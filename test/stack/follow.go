@@ -40,7 +40,8 @@ func (s *Stack) Follow(ctx context.Context, secret client.ObjectKey) func() Traf
 	callOnce := func() {
 		call, err := s.connectWithSecret(ctx, secret)
 		if err != nil {
-			traffic.Failures = append(traffic.Failures, fmt.Errorf("at %s: %w", time.Now().Format(time.StampMilli), err))
+			now := time.Now().Format(time.StampMilli)
+			traffic.Failures = append(traffic.Failures, fmt.Errorf("at %s: %w", now, err))
 			return
 		}
 		traffic.Answered++

@@ -20,7 +20,11 @@ type MetalLB struct {
 // The stack's two load balancer implementations.
 var (
 	Blue  = MetalLB{Namespace: "metallb-blue", Class: "example.com/blue", Pool: netip.MustParsePrefix("127.10.0.0/16")}
-	Green = MetalLB{Namespace: "metallb-green", Class: "example.com/green", Pool: netip.MustParsePrefix("127.20.0.0/16")}
+	Green = MetalLB{
+		Namespace: "metallb-green",
+		Class:     "example.com/green",
+		Pool:      netip.MustParsePrefix("127.20.0.0/16"),
+	}
 )
 
 // The controller reads its own Pod, which never runs.

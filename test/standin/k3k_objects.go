@@ -111,5 +111,10 @@ func childOf(cluster client.Object, suffix string) metav1.ObjectMeta {
 }
 
 func tcpPort(name string, port, target int32) corev1.ServicePort {
-	return corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(target)}
+	return corev1.ServicePort{
+		Name:       name,
+		Protocol:   corev1.ProtocolTCP,
+		Port:       port,
+		TargetPort: intstr.FromInt32(target),
+	}
 }

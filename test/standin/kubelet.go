@@ -157,7 +157,9 @@ func (k *kubelet) finishDeleting(ctx context.Context, pod *corev1.Pod) error {
 }
 
 func (k *kubelet) reportReady(ctx context.Context, pod *corev1.Pod, ready corev1.ConditionStatus) error {
-	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.Now()}}
+	pod.Status.Conditions = []corev1.PodCondition{
+		{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.Now()},
+	}
 	return k.client.Status().Update(ctx, pod)
 }
 

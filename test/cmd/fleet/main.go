@@ -94,7 +94,8 @@ func (f fleet) create(ctx context.Context) error {
 	group.SetLimit(8)
 	for i := range f.size {
 		group.Go(func() error {
-			return f.ApplyXR(ctx, key(i), "expose: {loadBalancer: {serverPort: 8888, loadBalancerClass: "+classes[i%2]+"}}")
+			spec := "expose: {loadBalancer: {serverPort: 8888, loadBalancerClass: " + classes[i%2] + "}}"
+			return f.ApplyXR(ctx, key(i), spec)
 		})
 	}
 	return group.Wait()
