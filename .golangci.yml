@@ -29,6 +29,7 @@ linters:
   - godot
   - gosec
   - intrange
+  - lll
   - makezero
   - misspell
   - modernize
@@ -52,8 +53,45 @@ linters:
           deny:
           - {pkg: github.com/stretchr/testify, desc: compare with go-cmp}
           - {pkg: github.com/onsi, desc: compare with go-cmp}
+        # These hold the layers of docs/architecture.md.
+        core-is-pure:
+          files: ["**/internal/**", "!**/internal/{render,server,testkit}/*", "!$test"]
+          deny:
+          - {pkg: github.com/crossplane/function-sdk-go, desc: the SDK stays in fn}
+          - {pkg: google.golang.org, desc: protobuf and gRPC stay at the edge}
+          - {pkg: os$, desc: the core takes values and returns values}
+          - {pkg: net/http, desc: the core takes values and returns values}
+        values:
+          files: ["**/internal/{fields,report,decode,model}/*", "!$test"]
+          list-mode: lax
+          deny:
+          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: these are below the rest}
+          allow:
+          - github.com/functionvirtualcluster/function-virtualcluster/input
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/report
+        parts:
+          files: ["**/internal/{k3k,kubeconfig,loadbalancer,ownership,provider}/*", "!$test"]
+          list-mode: lax
+          deny:
+          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: parts meet only in compose}
+          allow:
+          - github.com/functionvirtualcluster/function-virtualcluster/input
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/decode
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/k3k
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/model
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/provider
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/report
+        testkit:
+          files: ["!$test"]
+          deny:
+          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/internal/testkit, desc: it is for tests}
     exhaustive:
       default-signifies-exhaustive: true
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -62,6 +100,9 @@ linters:
     # Tests read their own fixtures, run their own programs and seed their own randomness.
     - path: (_test\.go|^test/|^internal/testkit/)
       linters: [gosec, gochecknoglobals, forcetypeassert]
+    # A marker for controller-gen cannot be broken.
+    - source: '^\s*// \+kubebuilder:'
+      linters: [lll]
 
 issues:
   max-issues-per-linter: 0

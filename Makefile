@@ -53,7 +53,7 @@ fleet: ## 1,000 XRs on a real control plane.
 	hack/e2e.sh fleet
 
 fuzz: ## Each fuzz target, for FUZZTIME.
-	for package in ./fn ./internal/manifest ./internal/wire; do \
+	for package in ./fn ./internal/manifest; do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 		done; \

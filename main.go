@@ -28,37 +28,23 @@ type cli struct {
 }
 
 type serveCmd struct {
-	Debug              bool   `help:"Log each call." short:"d"`
-	Network            string `default:"tcp" help:"Network to listen on."`
-	Address            string `default:":9443" help:"Address to serve gRPC on."`
-	TLSCertsDir        string `env:"TLS_SERVER_CERTS_DIR" help:"Folder with tls.crt, tls.key and ca.crt."`
-	Insecure           bool   `help:"Serve without mTLS, for development. Wins over --tls-certs-dir."`
-	MaxRecvMessageSize int    `default:"4" help:"Largest request, in MiB."`
-	MetricsAddress     string `default:":8080" help:"Address for /metrics, /healthz and /readyz. Empty turns them off."`
+	server.Config
+
+	Debug bool `help:"Log each call." short:"d"`
 }
 
 func (c *serveCmd) Run() error {
-	if c.MaxRecvMessageSize < 1 || c.MaxRecvMessageSize > 1024 {
-		return fmt.Errorf("--max-recv-message-size %d is out of range; give 1 to 1024", c.MaxRecvMessageSize)
-	}
 	log, err := logging.NewLogger(c.Debug)
 	if err != nil {
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
 		// Next to nothing outlives a call, so the default would collect every few calls.
-		debug.SetGCPercent(300)
+		debug.SetGCPercent(400)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
-	return server.Serve(ctx, &fn.Function{Log: log}, server.Config{
-		Network:         c.Network,
-		Address:         c.Address,
-		CertsDir:        c.TLSCertsDir,
-		Insecure:        c.Insecure,
-		MaxRequestBytes: c.MaxRecvMessageSize << 20,
-		MetricsAddress:  c.MetricsAddress,
-	}, log)
+	return server.Serve(ctx, &fn.Function{Log: log}, c.Config, log)
 }
 
 type renderCmd struct {
@@ -66,7 +52,7 @@ type renderCmd struct {
 }
 
 func (c *renderCmd) Run(streams render.Streams) error {
-	return render.Render(context.Background(), &c.Options, streams)
+	return render.Render(&c.Options, streams)
 }
 
 type versionCmd struct{}

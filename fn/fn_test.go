@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/fn"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -21,15 +20,22 @@ const oneLoadBalancer = `{expose: {loadBalancer: {loadBalancerClass: example.com
 
 func TestClusterSpec(t *testing.T) {
 	cases := map[string]struct{ spec, want string }{
-		"NothingUnsetIsSent":    {`{}`, `{}`},
-		"CrossplanesFields":     {`{crossplane: {compositionRef: {name: a}}}`, `{}`},
-		"VersionBecomesATag":    {`{version: v1.33.1+k3s1}`, `{version: v1.33.1-k3s1}`},
-		"ZeroValuesAreKept":     {`{agents: 0, hostUsers: false, serverArgs: []}`, `{agents: 0, hostUsers: false, serverArgs: []}`},
+		"NothingUnsetIsSent": {`{}`, `{}`},
+		"CrossplanesFields":  {`{crossplane: {compositionRef: {name: a}}}`, `{}`},
+		"VersionBecomesATag": {`{version: v1.33.1+k3s1}`, `{version: v1.33.1-k3s1}`},
+		"ZeroValuesAreKept": {
+			`{agents: 0, hostUsers: false, serverArgs: []}`,
+			`{agents: 0, hostUsers: false, serverArgs: []}`,
+		},
 		"DeepFieldsAreOpaque":   {`{sync: {future: {enabled: true}}}`, `{sync: {future: {enabled: true}}}`},
 		"AnnotationsStayWithUs": {`{expose: {annotations: {a: b}}}`, `{}`},
-		"AnnotationsGoWithIt":   {`{expose: {annotations: {a: b}, nodePort: {}}}`, `{expose: {annotations: {a: b}, nodePort: {}}}`},
+		"AnnotationsGoWithIt": {
+			`{expose: {annotations: {a: b}, nodePort: {}}}`,
+			`{expose: {annotations: {a: b}, nodePort: {}}}`,
+		},
 		"NamesInOrder": {
-			`{tlsSANs: [z.example.com, b.example.com], expose: {loadBalancer: {hostname: B.example.com.}, additionalLoadBalancers: [{name: x, hostname: a.example.com}]}}`,
+			`{tlsSANs: [z.example.com, b.example.com], expose: {loadBalancer: {hostname: B.example.com.},
+				additionalLoadBalancers: [{name: x, hostname: a.example.com}]}}`,
 			`{tlsSANs: [z.example.com, b.example.com, 203.0.113.1, 203.0.113.2, a.example.com]}`,
 		},
 		"IngressGetsNoDNSNames": {
@@ -39,7 +45,12 @@ func TestClusterSpec(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			testkit.EqualYAML(t, "spec", tc.want, running(tc.spec).call().accepted(t).desired(keyCluster).Object("spec"))
+			testkit.EqualYAML(
+				t,
+				"spec",
+				tc.want,
+				running(tc.spec).call().accepted(t).desired(keyCluster).Object("spec"),
+			)
 		})
 	}
 }
@@ -81,17 +92,33 @@ allocateLoadBalancerNodePorts: false
 ipFamilies: [IPv4, IPv6]
 ipFamilyPolicy: PreferDualStack
 `, service.Object("spec"))
-	testkit.EqualYAML(t, "labels", `{team: a, `+ours+`owner: guest, `+ours+`endpoint: default}`, service.Object("metadata", "labels"))
-	testkit.EqualYAML(t, "annotations", `{shared: a, both: b, external-dns.alpha.kubernetes.io/hostname: api.example.com, external-dns.kubernetes.io/hostname: api.example.com}`,
-		service.Object("metadata", "annotations").Without(ours+"applied", ours+"served"))
+	testkit.EqualYAML(
+		t,
+		"labels",
+		`{team: a, `+ours+`owner: guest, `+ours+`endpoint: default}`,
+		service.Object("metadata", "labels"),
+	)
+	testkit.EqualYAML(
+		t,
+		"annotations",
+		`{shared: a, both: b, external-dns.alpha.kubernetes.io/hostname: api.example.com,
+			external-dns.kubernetes.io/hostname: api.example.com}`,
+		service.Object("metadata", "annotations").Without(ours+"applied", ours+"served"),
+	)
 
 	w.edit(`{mode: virtual, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`)
 	services := w.settle().services()
 	testkit.Equal(t, "Services after the fields are removed", []string{service.Name()}, names(services))
-	testkit.EqualYAML(t, "their spec", `{type: LoadBalancer, selector: {cluster: guest, role: server}, loadBalancerClass: example.com/blue, ports: [{name: k3s-server-port, port: 443, targetPort: 6443, protocol: TCP}]}`, services[0].Object("spec"))
+	testkit.EqualYAML(
+		t,
+		"their spec",
+		`{type: LoadBalancer, selector: {cluster: guest, role: server}, loadBalancerClass: example.com/blue,
+			ports: [{name: k3s-server-port, port: 443, targetPort: 6443, protocol: TCP}]}`,
+		services[0].Object("spec"),
+	)
 }
 
-func names(objects []object.Object) []string {
+func names(objects []testkit.Object) []string {
 	var out []string
 	for _, o := range objects {
 		out = append(out, o.Name())
@@ -118,7 +145,8 @@ url: https://203.0.113.1:8888
 kubeconfigSecretRef: {name: guest-kubeconfig, key: value}
 kubeconfigExpiresAt: "`+start.Add(testkit.Year).UTC().Format(time.RFC3339)+`"
 endpoints:
-- {name: default, type: LoadBalancer, phase: Ready, serviceName: `+a.services()[0].Name()+`, loadBalancerClass: example.com/blue, port: 8888, addresses: [203.0.113.1], url: "https://203.0.113.1:8888"}
+- {name: default, type: LoadBalancer, phase: Ready, serviceName: `+a.services()[0].Name()+`, loadBalancerClass: `+
+		`example.com/blue, port: 8888, addresses: [203.0.113.1], url: "https://203.0.113.1:8888"}
 `, a.status())
 
 	for name, remove := range map[string]func(w *world){
@@ -149,8 +177,12 @@ func TestClusterReady(t *testing.T) {
 	for status, want := range map[string][2]string{
 		`{phase: Provisioning}`: {"ClusterReady=False/Provisioning", "Provisioning"},
 		`{phase: Unknown}`:      {"ClusterReady=False/Provisioning", "controller runs"},
-		`{phase: Failed, conditions: [{type: Ready, message: no room}]}`:                                {"ClusterReady=False/Failed", "no room"},
-		`{phase: Pending, conditions: [{type: Ready, reason: ValidationFailed, message: bad \e mode}]}`: {"ClusterReady=False/Failed", "mode"},
+		`{phase: Failed, conditions: [{type: Ready, message: no room}]}`: {
+			"ClusterReady=False/Failed", "no room",
+		},
+		`{phase: Pending, conditions: [{type: Ready, reason: ValidationFailed, message: bad \e mode}]}`: {
+			"ClusterReady=False/Failed", "mode",
+		},
 	} {
 		w := running(`{}`)
 		w.set(keyCluster, `{status: `+status+`}`)
@@ -188,7 +220,15 @@ func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 	w.input = testkit.Input(`{policy: {}}`)
 	w.edit(`{servers: 0, serverArgs: [--x], expose: {loadBalancer: {serverPort: 0, loadBalancerClas: a}}}`)
 	a := w.call()
-	a.expectRefusal(t, "InvalidSpec", "spec.servers", "spec.serverArgs", "serverPort", "loadBalancerClas:", "repair and certificate renewal are paused")
+	a.expectRefusal(
+		t,
+		"InvalidSpec",
+		"spec.servers",
+		"spec.serverArgs",
+		"serverPort",
+		"loadBalancerClas:",
+		"repair and certificate renewal are paused",
+	)
 	a.expect(t, "ClusterReady=True/Available")
 	a.expect(t, "EndpointsReady=True/Available", "https://203.0.113.1:8888")
 	a.expect(t, "KubeconfigReady=True/Available")
@@ -206,11 +246,11 @@ func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 
 func TestMessageFitsAConditionHoweverManyProblems(t *testing.T) {
 	w := running(`{}`)
-	spec := object.Object{}
+	spec := testkit.Object{}
 	for i := range 20_000 {
-		spec[strings.Repeat("x", 100)+time.Duration(i).String()] = object.Int(1)
+		spec[strings.Repeat("x", 100)+time.Duration(i).String()] = 1
 	}
-	w.xr = w.xr.With(spec.Value(), "spec")
+	w.xr = w.xr.With(spec, "spec")
 	a := w.call()
 	a.expectRefusal(t, "InvalidSpec", " more\n", "paused")
 	if n := len(a.fatal()); n > report.MaxMessageBytes+200 {
@@ -227,7 +267,7 @@ func TestRequestWithoutANamespacedXR(t *testing.T) {
 
 func TestGroupAndKindDoNotMatter(t *testing.T) {
 	w := newWorld(`{}`)
-	w.xr = object.Merge(w.xr, testkit.Parse(`{apiVersion: example.com/v1, kind: Sandbox}`))
+	w.xr = testkit.Merge(w.xr, testkit.Parse(`{apiVersion: example.com/v1, kind: Sandbox}`))
 	testkit.Equal(t, "keys", []string{keyCluster}, w.call().accepted(t).keys())
 }
 
@@ -239,7 +279,7 @@ func TestPanicBecomesAFatalResultWithNoSecret(t *testing.T) {
 	a.expect(t, "KubeconfigReady=Unknown/InternalError")
 	testkit.Mentions(t, a.fatal(), "Nothing was changed")
 	testkit.Equal(t, "tag", "tag", rsp.GetMeta().GetTag())
-	testkit.Equal(t, "the panic's value is shown", false, strings.Contains(rsp.String(), "hunter2"))
+	testkit.Omits(t, rsp.String(), "hunter2")
 }
 
 type verdict struct {
@@ -267,7 +307,7 @@ func TestVerdicts(t *testing.T) {
 				delete(w.xr, "spec")
 			}
 			if v.XRName != "" {
-				w.xr = w.xr.With(object.Text(v.XRName), "metadata", "name")
+				w.xr = w.xr.With(v.XRName, "metadata", "name")
 			}
 			if v.Function == "accepts" {
 				w.call().accepted(t)

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -41,7 +40,8 @@ func (a answer) sound(t *testing.T) string {
 		texts = append(texts, r.GetMessage())
 	}
 	for _, text := range texts {
-		if len(text) > 2*report.MaxMessageBytes || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
+		if len(text) > 2*report.MaxMessageBytes ||
+			strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
 			t.Errorf("a message is long or has a control character: %q", text)
 		}
 	}
@@ -51,17 +51,19 @@ func (a answer) sound(t *testing.T) string {
 // No word or name of ours is this long, and any line of a key is.
 var encoded = regexp.MustCompile(`[A-Za-z0-9+/]{32}`)
 
-func parseJSON(t *testing.T, text []byte) object.Object {
+func parseJSON(t *testing.T, text []byte) testkit.Object {
 	t.Helper()
 	s := &structpb.Struct{}
 	if s.UnmarshalJSON(text) != nil {
 		t.Skip()
 	}
-	return object.From(s)
+	return testkit.From(s)
 }
 
 func FuzzSpecAndInput(f *testing.F) {
-	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).Struct().MarshalJSON()
+	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).
+		Struct().
+		MarshalJSON()
 	for _, v := range verdicts(f) {
 		if v.Spec != nil {
 			f.Add([]byte(v.Spec), []byte(`{}`))
@@ -71,7 +73,7 @@ func FuzzSpecAndInput(f *testing.F) {
 	base := running(oneLoadBalancer)
 	f.Fuzz(func(t *testing.T, spec, input []byte) {
 		w := base.clone()
-		w.xr, w.input = w.xr.With(parseJSON(t, spec).Value(), "spec"), parseJSON(t, input)
+		w.xr, w.input = w.xr.With(parseJSON(t, spec), "spec"), parseJSON(t, input)
 		a := w.call()
 		if a.sound(t); a.fatal() != "" {
 			return
@@ -81,7 +83,8 @@ func FuzzSpecAndInput(f *testing.F) {
 		}
 		for _, service := range a.services() {
 			name := service.Annotation("external-dns.kubernetes.io/hostname")
-			if strings.Contains(service.Annotation(ours+"applied"), `"hostname":`) && name != "" && validation.IsDNS1123Subdomain(name) != nil {
+			if strings.Contains(service.Annotation(ours+"applied"), `"hostname":`) && name != "" &&
+				validation.IsDNS1123Subdomain(name) != nil {
 				t.Errorf("external-dns is given %q", name)
 			}
 		}
@@ -94,12 +97,17 @@ func FuzzStoredAnnotations(f *testing.F) {
 	base.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
 	base.reconcile()
 	f.Add(base.live[key].Annotation(ours+"applied"), "1", "", "")
-	f.Add(`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`, "9", "2020-01-01T00:00:00Z", "9999-01-01T00:00:00Z")
+	f.Add(
+		`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`,
+		"9",
+		"2020-01-01T00:00:00Z",
+		"9999-01-01T00:00:00Z",
+	)
 	f.Add(`{"ports":[{"port":1}],"hostname":"a.b,c.d\u001b"}`, "-1", "", "")
 	f.Fuzz(func(t *testing.T, applied, served, draining, waiting string) {
 		w := base.clone()
 		for name, value := range map[string]string{"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting} {
-			w.live[key] = w.live[key].With(object.Text(strings.ToValidUTF8(value, "")), "metadata", "annotations", ours+name)
+			w.live[key] = w.live[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", ours+name)
 		}
 		a := w.call().accepted(t)
 		a.sound(t)
@@ -120,8 +128,8 @@ func FuzzKubeconfig(f *testing.F) {
 	f.Add([]byte("users: "+testkit.Base64(admin.KeyPEM)), []byte{}, false)
 	f.Fuzz(func(t *testing.T, source, publishedCert []byte, published bool) {
 		w := base.clone()
-		w.others = []object.Object{testkit.K3kSecret(string(source))}
-		if w.live[keySecret] = w.live[keySecret].With(object.Text(testkit.Base64(publishedCert)), "data", "tls.crt"); !published {
+		w.others = []testkit.Object{testkit.K3kSecret(string(source))}
+		if w.live[keySecret] = w.live[keySecret].With(testkit.Base64(publishedCert), "data", "tls.crt"); !published {
 			delete(w.live, keySecret)
 		}
 		a := w.call().accepted(t)

@@ -5,20 +5,19 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-func existing(kind, fields string) object.Object {
+func existing(kind, fields string) testkit.Object {
 	base := `{apiVersion: k3k.io/v1beta1, kind: Cluster, metadata: {name: guest, namespace: testing}}`
 	if kind == "Secret" {
 		base = `{apiVersion: v1, kind: Secret, metadata: {name: guest-kubeconfig, namespace: testing}}`
 	}
-	return object.Merge(testkit.Parse(base), testkit.Parse(fields))
+	return testkit.Merge(testkit.Parse(base), testkit.Parse(fields))
 }
 
 func (w *world) adopt() {
-	w.xr = w.xr.With(object.Text("true"), "metadata", "annotations", ours+"adopt")
+	w.xr = w.xr.With("true", "metadata", "annotations", ours+"adopt")
 }
 
 func TestNothingIsComposedUntilItsNameIsKnownToBeFree(t *testing.T) {
@@ -41,19 +40,37 @@ func TestExistingObject(t *testing.T) {
 		adopt   bool
 		refusal string
 	}{
-		"Unowned":             {fields: `{}`, refusal: "was not made for this VirtualCluster"},
-		"OfAnotherXR":         {fields: `{metadata: {labels: {` + ours + `owner: other}}}`, refusal: "was not made for this VirtualCluster"},
-		"Controlled":          {fields: `{metadata: {ownerReferences: [{kind: App, name: a, uid: b, controller: true}]}}`, adopt: true, refusal: "controlled by App a"},
-		"OfAnEarlierNamesake": {fields: `{metadata: {` + label + `, ownerReferences: [{kind: VirtualCluster, name: guest, uid: old, controller: true}]}}`, refusal: "UID old"},
-		"Terminating":         {fields: `{metadata: {` + label + `, deletionTimestamp: "2026-01-01T00:00:00Z"}}`, adopt: true, refusal: "being deleted"},
-		"Restored":            {fields: `{metadata: {` + label + `}}`},
-		"OursButUnobserved":   {fields: `{metadata: {ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}]}}`},
+		"Unowned": {fields: `{}`, refusal: "was not made for this VirtualCluster"},
+		"OfAnotherXR": {
+			fields:  `{metadata: {labels: {` + ours + `owner: other}}}`,
+			refusal: "was not made for this VirtualCluster",
+		},
+		"Controlled": {
+			fields:  `{metadata: {ownerReferences: [{kind: App, name: a, uid: b, controller: true}]}}`,
+			adopt:   true,
+			refusal: "controlled by App a",
+		},
+		"OfAnEarlierNamesake": {
+			fields: `{metadata: {` + label + `, ownerReferences: [{kind: VirtualCluster, name: guest, uid: old, ` +
+				`controller: true}]}}`,
+			refusal: "UID old",
+		},
+		"Terminating": {
+			fields:  `{metadata: {` + label + `, deletionTimestamp: "2026-01-01T00:00:00Z"}}`,
+			adopt:   true,
+			refusal: "being deleted",
+		},
+		"Restored": {fields: `{metadata: {` + label + `}}`},
+		"OursButUnobserved": {
+			fields: `{metadata: {ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid,
+				controller: true}]}}`,
+		},
 	}
 	for name, tc := range cases {
 		for _, kind := range []string{"Cluster", "Secret"} {
 			t.Run(name+kind, func(t *testing.T) {
 				w := newWorld(oneLoadBalancer)
-				w.others = []object.Object{existing(kind, tc.fields)}
+				w.others = []testkit.Object{existing(kind, tc.fields)}
 				if tc.adopt {
 					w.adopt()
 				}
@@ -70,38 +87,62 @@ func TestExistingObject(t *testing.T) {
 func TestASecretIsNeverAdopted(t *testing.T) {
 	w := newWorld(`{}`)
 	w.adopt()
-	w.others = []object.Object{existing("Secret", `{}`)}
+	w.others = []testkit.Object{existing("Secret", `{}`)}
 	w.call().expectRefusal(t, "NameInUse", "delete or rename the Secret")
 }
 
 func TestCredentialsAreReadOnlyForOurOwnCluster(t *testing.T) {
 	w := newWorld(`{}`)
-	w.others = []object.Object{testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin))}
+	w.others = []testkit.Object{testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin))}
 	req := w.request()
-	req.RequiredResources["virtualcluster/k3k-kubeconfig"] = &fnv1.Resources{Items: []*fnv1.Resource{{Resource: w.others[0].Struct()}}}
+	req.RequiredResources["virtualcluster/k3k-kubeconfig"] = &fnv1.Resources{
+		Items: []*fnv1.Resource{{Resource: w.others[0].Struct()}},
+	}
 	testkit.Equal(t, "keys", []string{keyCluster}, w.run(req).keys())
 }
 
 func TestAdoption(t *testing.T) {
-	const cluster = `{spec: {mode: virtual, servers: 3, tlsSANs: [a.example.com], serverArgs: [--token=hunter2], persistence: {type: dynamic, storageRequestSize: 2G}, expose: {nodePort: {serverPort: 30001}}}}`
+	const cluster = `{spec: {mode: virtual, servers: 3, tlsSANs: [a.example.com], serverArgs: [--token=hunter2],
+		persistence: {type: dynamic, storageRequestSize: 2G}, expose: {nodePort: {serverPort: 30001}}}}`
 	cases := map[string]struct {
 		spec, input string
 		refusal     []string
 	}{
-		"SameValues":     {spec: `{mode: virtual, servers: 3, agents: 0, tlsSANs: [b.example.com, a.example.com], persistence: {storageRequestSize: 2000M}, expose: {nodePort: {}}}`},
-		"FieldsLeftOut":  {spec: `{tlsSANs: [a.example.com]}`},
-		"LosesAName":     {spec: `{}`, refusal: []string{"spec.tlsSANs", "lose a.example.com"}},
-		"ChangesValues":  {spec: `{mode: shared, servers: 1, serverArgs: [], version: v1.33.1+k3s1}`, refusal: []string{"spec.mode", "spec.servers: adopting the Cluster would change it from 3 to 1", "spec.serverArgs", "spec.version", "spec.tlsSANs"}},
-		"AddsAWayIn":     {spec: `{tlsSANs: [a.example.com], expose: {ingress: {}}}`, refusal: []string{"spec.expose.ingress"}},
-		"DefaultChanges": {spec: `{tlsSANs: [a.example.com]}`, input: `{defaults: {cluster: {servers: 5}}}`, refusal: []string{"from 3 to 5"}},
+		"SameValues": {
+			spec: `{mode: virtual, servers: 3, agents: 0, tlsSANs: [b.example.com, a.example.com],
+				persistence: {storageRequestSize: 2000M}, expose: {nodePort: {}}}`,
+		},
+		"FieldsLeftOut": {spec: `{tlsSANs: [a.example.com]}`},
+		"LosesAName":    {spec: `{}`, refusal: []string{"spec.tlsSANs", "lose a.example.com"}},
+		"ChangesValues": {
+			spec: `{mode: shared, servers: 1, serverArgs: [--token=hunter2, --a], version: v1.33.1+k3s1}`,
+			refusal: []string{
+				"spec.mode",
+				"spec.servers: adopting the Cluster would change it from 3 to 1",
+				"spec.serverArgs: adopting the Cluster would change it from a list of 1",
+				"spec.version",
+				"spec.tlsSANs",
+			},
+		},
+		"AddsAWayIn": {
+			spec:    `{tlsSANs: [a.example.com], expose: {ingress: {}}}`,
+			refusal: []string{"spec.expose.ingress"},
+		},
+		"DefaultChanges": {
+			spec:    `{tlsSANs: [a.example.com]}`,
+			input:   `{defaults: {cluster: {servers: 5}}}`,
+			refusal: []string{"from 3 to 5"},
+		},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(tc.spec)
 			w.adopt()
-			w.input, w.others = testkit.Input(tc.input), []object.Object{existing("Cluster", cluster)}
+			w.input, w.others = testkit.Input(tc.input), []testkit.Object{existing("Cluster", cluster)}
 			if tc.refusal != nil {
-				w.call().expectRefusal(t, "NameInUse", tc.refusal...)
+				a := w.call()
+				a.expectRefusal(t, "NameInUse", tc.refusal...)
+				testkit.Omits(t, a.String(), "hunter2")
 			} else {
 				testkit.Equal(t, "mode", "virtual", w.call().accepted(t).desired(keyCluster).Text("spec", "mode"))
 			}
@@ -113,14 +154,19 @@ func TestLeftoverLoadBalancerIsAWarningWithThePatch(t *testing.T) {
 	w := running(`{}`)
 	w.set(keyCluster, `{spec: {expose: {loadBalancer: {serverPort: 8443}}}}`)
 	a := w.call()
-	a.expect(t, "SpecValid=True/ValidWithWarnings", `kubectl -n testing patch clusters.k3k.io guest`, `/spec/expose/loadBalancer`)
+	a.expect(
+		t,
+		"SpecValid=True/ValidWithWarnings",
+		`kubectl -n testing patch clusters.k3k.io guest`,
+		`/spec/expose/loadBalancer`,
+	)
 	testkit.Equal(t, "we set expose", false, a.desired(keyCluster).Has("spec", "expose"))
 	testkit.Equal(t, "URL", "https://k3k-guest-service.testing.svc:8443", a.status().Text("url"))
 }
 
 func TestObjectsOfAnEarlierCompositionKeepTheirKeys(t *testing.T) {
 	w := running(`{}`)
-	w.live = map[string]object.Object{"k3k": w.live[keyCluster], "zz-secret": w.live[keySecret]}
+	w.live = map[string]testkit.Object{"k3k": w.live[keyCluster], "zz-secret": w.live[keySecret]}
 	testkit.Equal(t, "keys", []string{"k3k", "zz-secret"}, w.call().accepted(t).keys())
 }
 
@@ -138,7 +184,8 @@ func TestEarlierStepsResourceIsNotOverwritten(t *testing.T) {
 }
 
 func TestChangedDefaultLeavesWhatK3kCannotChange(t *testing.T) {
-	const first, second = `{mode: virtual, clusterCIDR: 10.1.0.0/16, persistence: {storageRequestSize: 5Gi}}`, `{servers: 2, mode: shared, serviceCIDR: 10.2.0.0/16, persistence: {storageClassName: fast}}`
+	const first = `{mode: virtual, clusterCIDR: 10.1.0.0/16, persistence: {storageRequestSize: 5Gi}}`
+	const second = `{servers: 2, mode: shared, serviceCIDR: 10.2.0.0/16, persistence: {storageClassName: fast}}`
 	w := newWorld(`{}`)
 	w.input = testkit.Input(`{defaults: {cluster: ` + first + `}}`)
 	w.settle()
@@ -156,7 +203,11 @@ func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {
 
 	w := newWorld(edited)
 	for key, o := range old.live {
-		w.others = append(w.others, o.With(nil, "metadata", "ownerReferences").With(object.Text(key), "metadata", "annotations", object.AnnotationKey))
+		w.others = append(
+			w.others,
+			o.With(nil, "metadata", "ownerReferences").
+				With(key, "metadata", "annotations", "crossplane.io/composition-resource-name"),
+		)
 	}
 	testkit.Equal(t, "keys", []string{keyCluster, keySecret, key}, w.call().accepted(t).keys())
 }
@@ -164,6 +215,11 @@ func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {
 func TestAdoptedClusterCountsWhereTheXRIsSilent(t *testing.T) {
 	w := newWorld(`{version: v1.33.1+k3s1, expose: {loadBalancer: {hostname: private.example.com}}}`)
 	w.adopt()
-	w.others = []object.Object{existing("Cluster", `{spec: {version: v1.33.1+k3s1, expose: {ingress: {}}}}`)}
-	testkit.EqualYAML(t, "spec, with no name for the Ingress to route", `{version: v1.33.1+k3s1}`, w.call().accepted(t).desired(keyCluster).Object("spec"))
+	w.others = []testkit.Object{existing("Cluster", `{spec: {version: v1.33.1+k3s1, expose: {ingress: {}}}}`)}
+	testkit.EqualYAML(
+		t,
+		"spec, with no name for the Ingress to route",
+		`{version: v1.33.1+k3s1}`,
+		w.call().accepted(t).desired(keyCluster).Object("spec"),
+	)
 }

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
 const platform = `
 defaults: {cluster: {agentArgs: [--platform]}, loadBalancer: {annotations: {platform: a}}}
 profiles:
-- {name: a, loadBalancer: {loadBalancerClass: a.io/x, hostname: platform.example.com, labels: {profile: a, platform: a}}}
+- {name: a, loadBalancer: {loadBalancerClass: a.io/x, hostname: platform.example.com, labels: {profile: a,
+    platform: a}}}
 - {name: b, loadBalancer: {serverPort: 8888, loadBalancerSourceRanges: [10.0.0.0/8], labels: {profile: b}}}
 `
 
@@ -38,18 +38,32 @@ func (d dice) policy() string {
 
 func (d dice) tenantSpec() string {
 	lb := func() string {
-		return d.some(2, []string{"profile", "a", "b"}) + d.some(8,
+		return d.some(2, []string{"profile", "a", "b"}) + d.some(
+			8,
 			[]string{"loadBalancerClass", "a.io/x", "b.io/y", `" "`, `" b.io/y"`},
 			[]string{"serverPort", "80", "8888"},
 			[]string{"etcdPort", "80", "2379", "-1"},
 			[]string{"additionalPorts", "[{name: a, port: 80}]", "[{name: a, port: 81, targetPort: 6443}]"},
 			[]string{"hostname", "A.testing.example.com.", "a.other.example.com"},
-			[]string{"loadBalancerSourceRanges", "[10.1.0.0/24]", "[]", "[0.0.0.0/0]", `["2001:db8::/48"]`, `[10.1.0.0/16, "2001:db8::/48"]`},
+			[]string{
+				"loadBalancerSourceRanges",
+				"[10.1.0.0/24]",
+				"[]",
+				"[0.0.0.0/0]",
+				`["2001:db8::/48"]`,
+				`[10.1.0.0/16, "2001:db8::/48"]`,
+			},
 			[]string{"ipFamilies", "[IPv6]"},
 			[]string{"ipFamilyPolicy", "PreferDualStack"},
 			[]string{"loadBalancerIP", "203.0.113.1"},
 			[]string{"allocateLoadBalancerNodePorts", "true", "false"},
-			[]string{"annotations", "{ok/a: b}", "{bad: b}", "{platform: tenant}", "{external-dns.kubernetes.io/hostname: a.other.example.com}"},
+			[]string{
+				"annotations",
+				"{ok/a: b}",
+				"{bad: b}",
+				"{platform: tenant}",
+				"{external-dns.kubernetes.io/hostname: a.other.example.com}",
+			},
 			[]string{"labels", "{ok: a}", "{bad: a}"},
 		)
 	}
@@ -58,7 +72,13 @@ func (d dice) tenantSpec() string {
 		[]string{"annotations", "{ok/a: b}", "{bad: b}"},
 		[]string{"nodePort", "{}"},
 	)
-	return "{" + d.some(6, []string{"mode", "virtual", "shared"}, []string{"serverArgs", "[a]"}, []string{"agentArgs", "[a]"}, []string{"servers", "3"}) + "expose: {" + expose + "}}"
+	return "{" + d.some(
+		6,
+		[]string{"mode", "virtual", "shared"},
+		[]string{"serverArgs", "[a]"},
+		[]string{"agentArgs", "[a]"},
+		[]string{"servers", "3"},
+	) + "expose: {" + expose + "}}"
 }
 
 func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
@@ -71,7 +91,7 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 			accepted++
 			c := checker{policy: w.input.Object("policy")}
 			if c.check(a); c.broken != nil {
-				t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy.Struct().AsMap())
+				t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy)
 			}
 		}
 	})
@@ -82,7 +102,7 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 
 // A checker judges composed objects, and shares no code with the function.
 type checker struct {
-	policy object.Object
+	policy testkit.Object
 	broken []string
 }
 
@@ -95,10 +115,14 @@ func (c *checker) require(ok bool, rule string) {
 // allows matches a value against a list in the policy, or else the fallback.
 func (c *checker) allows(rule string, value any, fallback ...any) bool {
 	if c.policy.Has(rule) {
-		fallback = c.policy.Get(rule).GetListValue().AsSlice()
+		fallback = c.policy.Get(rule).([]any)
 	}
 	return slices.ContainsFunc(fallback, func(pattern any) bool {
-		expr := strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(fmt.Sprint(pattern), "{namespace}", "testing")), `\*`, ".*")
+		expr := strings.ReplaceAll(
+			regexp.QuoteMeta(strings.ReplaceAll(fmt.Sprint(pattern), "{namespace}", "testing")),
+			`\*`,
+			".*",
+		)
 		return regexp.MustCompile("^" + expr + "$").MatchString(fmt.Sprint(value))
 	})
 }
@@ -109,7 +133,10 @@ func (c *checker) check(a answer) {
 	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs")
 	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs")
 	c.require(!cluster.Has("expose") || c.allows("allowedFields", "expose.nodePort"), "nodePort")
-	c.require(!c.policy.Has("maxLoadBalancers") || len(a.services()) <= int(c.policy.Int("maxLoadBalancers")), "maxLoadBalancers")
+	c.require(
+		!c.policy.Has("maxLoadBalancers") || len(a.services()) <= c.policy.Int("maxLoadBalancers"),
+		"maxLoadBalancers",
+	)
 	for _, service := range a.services() {
 		c.checkSpec(service.Object("spec"))
 		c.checkRanges(service.Object("spec"))
@@ -117,10 +144,13 @@ func (c *checker) check(a answer) {
 	}
 }
 
-func (c *checker) checkSpec(spec object.Object) {
+func (c *checker) checkSpec(spec testkit.Object) {
 	c.require(c.allows("allowedClasses", spec.Text("loadBalancerClass"), "*"), "class")
 	c.require(!spec.Has("loadBalancerIP") || c.allows("allowedFields", "loadBalancerIP"), "loadBalancerIP")
-	c.require(!spec.Get("allocateLoadBalancerNodePorts").GetBoolValue() || c.allows("allowedFields", "allocateLoadBalancerNodePorts"), "node ports")
+	c.require(
+		spec.Get("allocateLoadBalancerNodePorts") != true || c.allows("allowedFields", "allocateLoadBalancerNodePorts"),
+		"node ports",
+	)
 	for _, port := range spec.Objects("ports") {
 		c.require(!c.allows("forbiddenPorts", port.Int("port")), "port")
 		c.require(c.allows("allowedTargetPorts", port.Int("targetPort"), 6443), "target port")
@@ -128,7 +158,7 @@ func (c *checker) checkSpec(spec object.Object) {
 }
 
 // checkRanges tries clients, as kube-proxy would treat them on an IPv4 host.
-func (c *checker) checkRanges(spec object.Object) {
+func (c *checker) checkRanges(spec testkit.Object) {
 	in := func(ranges []string, client netip.Addr) (inside, filtered bool) {
 		for _, r := range ranges {
 			network := netip.MustParsePrefix(r)
@@ -141,21 +171,30 @@ func (c *checker) checkRanges(spec object.Object) {
 		hasFamily := spec.Has("ipFamilyPolicy") || client.Is6() == spec.Has("ipFamilies")
 		inside, filtered := in(spec.Texts("loadBalancerSourceRanges"), client)
 		allowed, _ := in(c.policy.Texts("allowedSourceRanges"), client)
-		c.require(!c.policy.Has("allowedSourceRanges") || allowed || !hasFamily || (filtered && !inside), "client "+text)
+		c.require(
+			!c.policy.Has("allowedSourceRanges") || allowed || !hasFamily || (filtered && !inside),
+			"client "+text,
+		)
 	}
 }
 
-func (c *checker) checkMetadata(service object.Object) {
-	c.require(!c.policy.Get("requireProfile").GetBoolValue() || service.Label("profile") != "", "profile")
+func (c *checker) checkMetadata(service testkit.Object) {
+	c.require(c.policy.Get("requireProfile") != true || service.Label("profile") != "", "profile")
 	for key := range service.Object("metadata", "labels") {
-		c.require(strings.HasPrefix(key, ours) || key == "profile" || key == "platform" || c.allows("allowedLabels", key), "label "+key)
+		c.require(
+			strings.HasPrefix(key, ours) || key == "profile" || key == "platform" || c.allows("allowedLabels", key),
+			"label "+key,
+		)
 	}
 	for key := range service.Object("metadata", "annotations") {
 		value := service.Annotation(key)
 		if strings.HasPrefix(key, "external-dns.") {
 			c.require(value == "platform.example.com" || c.allows("allowedHostnames", value), "hostname")
 		} else {
-			c.require(strings.HasPrefix(key, ours) || key+value == "platforma" || c.allows("allowedAnnotations", key), "annotation "+key)
+			c.require(
+				strings.HasPrefix(key, ours) || key+value == "platforma" || c.allows("allowedAnnotations", key),
+				"annotation "+key,
+			)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -60,12 +59,21 @@ func (d dice) validSpec() string {
 			[]string{"replacement", "{strategy: Recreate}", "{drainPeriod: 0s}"},
 		)
 	}
-	expose := d.some(2,
+	expose := d.some(
+		2,
 		[]string{"loadBalancer", "{" + lb() + "}"},
-		[]string{"additionalLoadBalancers", "[{" + lb() + "name: b}]", "[{" + lb() + "name: b}, {" + lb() + "name: a}]"},
+		[]string{
+			"additionalLoadBalancers",
+			"[{" + lb() + "name: b}]",
+			"[{" + lb() + "name: b}, {" + lb() + "name: a}]",
+		},
 		[]string{d.pick("nodePort", "ingress"), "{}"},
 	)
-	return "{" + d.some(2, []string{"servers", "1", "3"}, []string{"tlsSANs", "[a.example.com]"}) + "expose: {" + expose + "}}"
+	return "{" + d.some(
+		2,
+		[]string{"servers", "1", "3"},
+		[]string{"tlsSANs", "[a.example.com]"},
+	) + "expose: {" + expose + "}}"
 }
 
 func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
@@ -77,28 +85,40 @@ func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 		want := w.settle().accepted(t)
 
 		w.now = w.now.Add(time.Hour)
-		w.others = []object.Object{testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.now, w.now.Add(testkit.Year))))}
-		testkit.Equal(t, "the response at rest", true, proto.Equal(want.RunFunctionResponse, w.reconcile().RunFunctionResponse))
+		w.others = []testkit.Object{
+			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.now, w.now.Add(testkit.Year)))),
+		}
+		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.reconcile().RunFunctionResponse)
 		testkit.Equal(t, "results at rest", nil, want.GetResults())
 		testkit.Equal(t, "ready", true, want.ready())
-		testkit.Equal(t, "Services", len(want.status().List("endpoints")), len(want.services()))
+		testkit.Equal(t, "Services", len(want.status().Objects("endpoints")), len(want.services()))
 	})
 }
 
-func (d dice) junk(depth int) *structpb.Value {
+func (d dice) junk(depth int) any {
 	switch d.IntN(7 - min(depth, 2)) {
 	case 0:
-		return structpb.NewNullValue()
+		return nil
 	case 1:
-		return structpb.NewNumberValue([]float64{0, -1, 1.5, 1e30, 443}[d.IntN(5)])
+		return []float64{0, -1, 1.5, 1e30, 443}[d.IntN(5)]
 	case 2:
-		return structpb.NewBoolValue(d.IntN(2) == 0)
+		return d.IntN(2) == 0
 	case 3, 4:
-		return object.Text(d.pick("", "{}", `{"ports":[]}`, `{"ports":[{}]}`, "9", "\x1b[2J\n", "2020-01-01T00:00:00Z", "9999-01-01T00:00:00Z", "AAAA"))
+		return d.pick(
+			"",
+			"{}",
+			`{"ports":[]}`,
+			`{"ports":[{}]}`,
+			"9",
+			"\x1b[2J\n",
+			"2020-01-01T00:00:00Z",
+			"9999-01-01T00:00:00Z",
+			"AAAA",
+		)
 	case 5:
-		return object.List([]*structpb.Value{d.junk(depth + 2), d.junk(depth + 2)}, func(v *structpb.Value) *structpb.Value { return v })
+		return []any{d.junk(depth + 2), d.junk(depth + 2)}
 	default:
-		return object.Object{d.pick("name", "ip", "a"): d.junk(depth + 2)}.Value()
+		return map[string]any{d.pick("name", "ip", "a"): d.junk(depth + 2)}
 	}
 }
 
@@ -108,45 +128,66 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 		w.edit(d.pick(d.validSpec(), d.validSpec(), `{servers: 0}`))
 		req := w.request()
 		req.Meta = &fnv1.RequestMeta{Tag: fmt.Sprint(d.Int())}
-		req.Context = object.Object{"key": d.junk(0)}.Struct()
+		req.Context = testkit.Object{"key": d.junk(0)}.Struct()
 		req.Desired = &fnv1.State{
 			Composite: &fnv1.Resource{
-				Resource:          object.Object{"status": object.Object{"theirs": d.junk(0)}.Value(), "kind": object.Text("VirtualCluster")}.Struct(),
+				Resource: testkit.Object{
+					"status": map[string]any{"theirs": d.junk(0)},
+					"kind":   "VirtualCluster",
+				}.Struct(),
 				ConnectionDetails: map[string][]byte{"a": {1}},
 				Ready:             fnv1.Ready(d.IntN(3)),
 			},
-			Resources: map[string]*fnv1.Resource{d.pick("cluster", "service", "a/b"): {Resource: object.Object{"spec": d.junk(0)}.Struct(), Ready: fnv1.Ready(d.IntN(3))}},
+			Resources: map[string]*fnv1.Resource{
+				d.pick("cluster", "service", "a/b"): {
+					Resource: testkit.Object{"spec": d.junk(0)}.Struct(),
+					Ready:    fnv1.Ready(d.IntN(3)),
+				},
+			},
 		}
 		before := proto.CloneOf(req)
 		a := w.run(req)
 
-		testkit.Equal(t, "the request is unchanged", true, proto.Equal(before, req))
+		testkit.Equal(t, "the request, afterwards", before, req)
 		testkit.Equal(t, "tag", before.GetMeta().GetTag(), a.GetMeta().GetTag())
 		testkit.Equal(t, "context", before.GetContext(), a.GetContext())
 		theirs := proto.CloneOf(a.GetDesired())
-		maps.DeleteFunc(theirs.GetResources(), func(key string, _ *fnv1.Resource) bool { return strings.HasPrefix(key, "virtualcluster/") })
-		theirs.Composite.Resource.Fields["status"] = a.status().Without("url", "endpoints", "kubeconfigSecretRef", "kubeconfigExpiresAt").Value()
+		maps.DeleteFunc(
+			theirs.GetResources(),
+			func(key string, _ *fnv1.Resource) bool { return strings.HasPrefix(key, "virtualcluster/") },
+		)
+		theirs.Composite.Resource.Fields["status"] = structpb.NewStructValue(
+			a.status().Without("url", "endpoints", "kubeconfigSecretRef", "kubeconfigExpiresAt").Struct(),
+		)
 		testkit.Equal(t, "desired state, less ours", before.GetDesired(), theirs)
 	})
 }
 
 // damage removes or garbles one value somewhere inside another.
-func (d dice) damage(v *structpb.Value) *structpb.Value {
-	if o := object.Of(v); len(o) > 0 && d.IntN(8) > 0 {
-		key := d.pick(slices.Sorted(maps.Keys(o))...)
-		return o.With(d.damage(o[key]), key).Value()
-	}
-	if items := slices.Clone(v.GetListValue().GetValues()); len(items) > 0 && d.IntN(4) > 0 {
-		i := d.IntN(len(items))
-		if items[i] = d.damage(items[i]); items[i] == nil {
-			items = slices.Delete(items, i, i+1)
+func (d dice) damage(v any) any {
+	if m, _ := v.(map[string]any); len(m) > 0 && d.IntN(8) > 0 {
+		m, key := maps.Clone(m), d.pick(slices.Sorted(maps.Keys(m))...)
+		if m[key] = d.damage(m[key]); m[key] == nil && d.IntN(2) == 0 {
+			delete(m, key)
 		}
-		return structpb.NewListValue(&structpb.ListValue{Values: items})
+		return m
+	}
+	if items, _ := v.([]any); len(items) > 0 && d.IntN(4) > 0 {
+		items, i := slices.Clone(items), d.IntN(len(items))
+		if items[i] = d.damage(items[i]); items[i] == nil && d.IntN(2) == 0 {
+			return slices.Delete(items, i, i+1)
+		}
+		return items
 	}
 	if d.IntN(2) == 0 {
 		return nil
 	}
 	return d.junk(0)
+}
+
+func (d dice) damaged(o testkit.Object) testkit.Object {
+	m, _ := d.damage(map[string]any(o)).(map[string]any)
+	return m
 }
 
 func TestNoObservationDropsWhatExists(t *testing.T) {
@@ -171,17 +212,17 @@ func TestNoObservationDropsWhatExists(t *testing.T) {
 	})
 }
 
-func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]object.Object, staleXR object.Object) {
+func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]testkit.Object, staleXR testkit.Object) {
 	resources := req.GetObserved().GetResources()
 	for _, key := range slices.Sorted(maps.Keys(resources)) {
-		switch o := object.From(resources[key].GetResource()); d.IntN(6) {
+		switch o := testkit.From(resources[key].GetResource()); d.IntN(6) {
 		case 0:
 			delete(resources, key)
 		case 1:
 			resources[key] = &fnv1.Resource{Resource: stale[key].Struct()}
 		case 2, 3, 4:
 			for range 1 + d.IntN(4) {
-				o = object.Of(d.damage(o.Value()))
+				o = d.damaged(o)
 			}
 			resources[key] = &fnv1.Resource{Resource: o.Struct()}
 		}
@@ -190,9 +231,10 @@ func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]object.Obje
 		if items := req.GetRequiredResources()[key].GetItems(); d.IntN(3) == 0 {
 			delete(req.GetRequiredResources(), key)
 		} else if len(items) > 0 {
-			items[0].Resource = object.Of(d.damage(object.From(items[0].GetResource()).Value())).Struct()
+			items[0].Resource = d.damaged(testkit.From(items[0].GetResource())).Struct()
 		}
 	}
-	xr := object.From(req.GetObserved().GetComposite().GetResource())
-	req.Observed.Composite.Resource = xr.With([]*structpb.Value{xr.Get("status"), staleXR.Get("status"), d.damage(xr.Get("status"))}[d.IntN(3)], "status").Struct()
+	xr := testkit.From(req.GetObserved().GetComposite().GetResource())
+	statuses := []any{xr.Get("status"), staleXR.Get("status"), d.damage(xr.Get("status"))}
+	req.Observed.Composite.Resource = xr.With(statuses[d.IntN(3)], "status").Struct()
 }

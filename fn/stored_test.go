@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -25,23 +24,35 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			testkit.Must(t, err)
 			documents, err := manifest.Parse(file, text)
 			testkit.Must(t, err)
-			w := &world{xr: documents[0].Object, live: map[string]object.Object{}, now: time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC)}
+			w := &world{
+				xr:   documents[0].Object,
+				live: map[string]testkit.Object{},
+				now:  time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC),
+			}
 			for _, d := range documents[1:] {
-				w.live[d.Annotation("crossplane.io/composition-resource-name")] = d.Object
+				w.live[d.GetAnnotations()["crossplane.io/composition-resource-name"]] = d.Object
 			}
 
 			a := w.call().accepted(t)
 			testkit.Equal(t, "resources", len(w.live), len(a.keys()))
 			for key, live := range w.live {
-				want := live.Without("status").With(nil, "metadata", "namespace").With(nil, "metadata", "ownerReferences").
-					With(nil, "metadata", "labels", "crossplane.io/composite").With(nil, "metadata", "annotations", "crossplane.io/composition-resource-name")
+				want := live.Without("status").
+					With(nil, "metadata", "namespace").
+					With(nil, "metadata", "ownerReferences").
+					With(nil, "metadata", "labels", "crossplane.io/composite").
+					With(nil, "metadata", "annotations", "crossplane.io/composition-resource-name")
 				if len(want.Object("metadata", "annotations")) == 0 {
 					want = want.With(nil, "metadata", "annotations")
 				}
-				testkit.Equal(t, key, want.Struct().AsMap(), a.desired(key).Struct().AsMap())
+				testkit.Equal(t, key, want, a.desired(key))
 			}
-			testkit.Equal(t, "status", w.xr.Object("status").Struct().AsMap(), a.status().Struct().AsMap())
-			testkit.Equal(t, "phase", strings.TrimSuffix(filepath.Base(file), ".yaml"), strings.ToLower(a.status().Objects("endpoints")[0].Text("phase")))
+			testkit.Equal(t, "status", w.xr.Object("status"), a.status())
+			testkit.Equal(
+				t,
+				"phase",
+				strings.TrimSuffix(filepath.Base(file), ".yaml"),
+				strings.ToLower(a.status().Objects("endpoints")[0].Text("phase")),
+			)
 		})
 	}
 }

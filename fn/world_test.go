@@ -12,7 +12,6 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/fn"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -30,18 +29,18 @@ var (
 
 // A world stands in for Crossplane and the API server, for one XR.
 type world struct {
-	xr, input object.Object
+	xr, input testkit.Object
 	now       time.Time
 
 	// live is what is composed, by key, and others what else exists.
-	live   map[string]object.Object
-	others []object.Object
+	live   map[string]testkit.Object
+	others []testkit.Object
 
 	addresses int
 }
 
 func newWorld(spec string) *world {
-	return &world{xr: testkit.XR(spec), now: start, live: map[string]object.Object{}}
+	return &world{xr: testkit.XR(spec), now: start, live: map[string]testkit.Object{}}
 }
 
 // running returns a world in which the XR is ready.
@@ -52,7 +51,7 @@ func running(spec string) *world {
 }
 
 func (w *world) edit(spec string) {
-	w.xr = w.xr.With(testkit.Parse(spec).Value(), "spec")
+	w.xr = w.xr.With(testkit.Parse(spec), "spec")
 }
 
 // request is the last of a reconcile, with every requirement answered.
@@ -63,8 +62,10 @@ func (w *world) request() *fnv1.RunFunctionRequest {
 		answer := &fnv1.Resources{}
 		for _, o := range w.others {
 			labels := want.GetMatchLabels().GetLabels()
-			matches := o.Name() == want.GetMatchName() || (len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
-			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches && o.Namespace() == want.GetNamespace() {
+			matches := o.Name() == want.GetMatchName() ||
+				(len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
+			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches &&
+				o.Text("metadata", "namespace") == want.GetNamespace() {
 				answer.Items = append(answer.Items, &fnv1.Resource{Resource: o.Struct()})
 			}
 		}
@@ -74,7 +75,12 @@ func (w *world) request() *fnv1.RunFunctionRequest {
 }
 
 func (w *world) firstRequest() *fnv1.RunFunctionRequest {
-	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: w.xr.Struct()}, Resources: map[string]*fnv1.Resource{}}}
+	req := &fnv1.RunFunctionRequest{
+		Observed: &fnv1.State{
+			Composite: &fnv1.Resource{Resource: w.xr.Struct()},
+			Resources: map[string]*fnv1.Resource{},
+		},
+	}
 	if w.input != nil {
 		req.Input = w.input.Struct()
 	}
@@ -102,28 +108,36 @@ func (w *world) reconcile() answer {
 	status := w.xr.Object("status")
 	if a.fatal() == "" {
 		status = a.status()
-		next := map[string]object.Object{}
+		next := map[string]testkit.Object{}
 		for key := range a.GetDesired().GetResources() {
 			next[key] = w.applied(a.desired(key), w.live[key])
 		}
 		w.live = next
 	}
-	var conditions []object.Object
+	var conditions []testkit.Object
 	for _, c := range a.GetConditions() {
-		conditions = append(conditions, object.TextMap(map[string]string{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()}))
+		conditions = append(
+			conditions,
+			testkit.Object{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()},
+		)
 	}
-	w.xr = w.xr.With(status.With(object.List(conditions, object.Object.Value), "conditions").Value(), "status")
+	w.xr = w.xr.With(status.With(conditions, "conditions"), "status")
 	return a
 }
 
-var owned = testkit.Parse(`{metadata: {namespace: testing, ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}]}}`)
+var owned = testkit.Parse(
+	`{metadata: {namespace: testing, ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid,
+		controller: true}]}}`,
+)
 
-func (w *world) applied(desired, live object.Object) object.Object {
+func (w *world) applied(desired, live testkit.Object) testkit.Object {
 	created := live.Get("metadata", "creationTimestamp")
 	if created == nil {
-		created = object.Text(w.now.Format(time.RFC3339))
+		created = w.now.Format(time.RFC3339)
 	}
-	return object.Merge(desired, owned).With(created, "metadata", "creationTimestamp").With(live.Get("status"), "status")
+	return testkit.Merge(desired, owned).
+		With(created, "metadata", "creationTimestamp").
+		With(live.Get("status"), "status")
 }
 
 // settle reconciles while k3k and the load balancers do their part.
@@ -149,11 +163,14 @@ func (w *world) startCluster() {
 }
 
 func (w *world) set(key, fields string) {
-	w.live[key] = object.Merge(w.live[key], testkit.Parse(fields))
+	w.live[key] = testkit.Merge(w.live[key], testkit.Parse(fields))
 }
 
 func (w *world) serviceKeys() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.live)), func(key string) bool { return !strings.Contains(key, "/service/") })
+	return slices.DeleteFunc(
+		slices.Sorted(maps.Keys(w.live)),
+		func(key string) bool { return !strings.Contains(key, "/service/") },
+	)
 }
 
 type answer struct {
@@ -173,13 +190,13 @@ func (a answer) keys() []string {
 	return slices.Sorted(maps.Keys(a.GetDesired().GetResources()))
 }
 
-func (a answer) desired(key string) object.Object {
-	return object.From(a.GetDesired().GetResources()[key].GetResource())
+func (a answer) desired(key string) testkit.Object {
+	return testkit.From(a.GetDesired().GetResources()[key].GetResource())
 }
 
 // services returns them sorted by key.
-func (a answer) services() []object.Object {
-	var services []object.Object
+func (a answer) services() []testkit.Object {
+	var services []testkit.Object
 	for _, key := range a.keys() {
 		if o := a.desired(key); o.Kind() == "Service" {
 			services = append(services, o)
@@ -188,8 +205,8 @@ func (a answer) services() []object.Object {
 	return services
 }
 
-func (a answer) status() object.Object {
-	return object.From(a.GetDesired().GetComposite().GetResource()).Object("status")
+func (a answer) status() testkit.Object {
+	return testkit.From(a.GetDesired().GetComposite().GetResource()).Object("status")
 }
 
 // ready is Crossplane's verdict on the XR.
@@ -216,7 +233,11 @@ func (a answer) expect(t *testing.T, want string, mentions ...string) {
 	t.Helper()
 	conditionType, _, _ := strings.Cut(want, "=")
 	c := a.condition(conditionType)
-	status := map[fnv1.Status]string{fnv1.Status_STATUS_CONDITION_TRUE: "True", fnv1.Status_STATUS_CONDITION_FALSE: "False", fnv1.Status_STATUS_CONDITION_UNKNOWN: "Unknown"}[c.GetStatus()]
+	status := map[fnv1.Status]string{
+		fnv1.Status_STATUS_CONDITION_TRUE:    "True",
+		fnv1.Status_STATUS_CONDITION_FALSE:   "False",
+		fnv1.Status_STATUS_CONDITION_UNKNOWN: "Unknown",
+	}[c.GetStatus()]
 	if got := conditionType + "=" + status + "/" + c.GetReason(); got != want {
 		t.Errorf("want %s, got %s: %s", want, got, c.GetMessage())
 	}

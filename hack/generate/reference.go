@@ -14,9 +14,20 @@ func reference(xr, input *schema) string {
 	expose := spec.Properties["expose"]
 	var b strings.Builder
 	fmt.Fprintf(&b, "<!-- %s -->\n\n# Field reference\n\n", notice)
-	b.WriteString("Both kinds are in `virtualcluster.fn.crossplane.io/v1alpha1`. [VirtualCluster](virtualcluster.md) and\nthe [platform guide](platform.md) say how the fields work together.\n")
+	b.WriteString(
+		"Both kinds are in `virtualcluster.fn.crossplane.io/v1alpha1`. [VirtualCluster](virtualcluster.md) " +
+			"and\nthe [platform guide](platform.md) say how the fields work together.\n",
+	)
 	table(&b, "VirtualCluster spec", spec, map[string]string{"expose": "[expose](#expose)"})
-	table(&b, "Expose", expose, map[string]string{"loadBalancer": loadBalancerLink, "additionalLoadBalancers": "list of " + loadBalancerLink + ", each with a `name`"})
+	table(
+		&b,
+		"Expose",
+		expose,
+		map[string]string{
+			"loadBalancer":            loadBalancerLink,
+			"additionalLoadBalancers": "list of " + loadBalancerLink + ", each with a `name`",
+		},
+	)
 	table(&b, "Load balancer", expose.Properties["loadBalancer"], nil)
 	table(&b, "VirtualCluster status", xr.Properties["status"], nil)
 	table(&b, "Input", *input, map[string]string{
@@ -48,7 +59,13 @@ func rows(b *strings.Builder, prefix string, parent schema, elsewhere map[string
 		if slices.Contains(parent.Required, name) {
 			kind += ", required"
 		}
-		fmt.Fprintf(b, "| `%s` | %s | %s |\n", path, kind, strings.NewReplacer("\n", " ", "*", `\*`).Replace(s.Description))
+		fmt.Fprintf(
+			b,
+			"| `%s` | %s | %s |\n",
+			path,
+			kind,
+			strings.NewReplacer("\n", " ", "*", `\*`).Replace(s.Description),
+		)
 		if !linked && s.Items != nil {
 			rows(b, path+"[].", *s.Items.Schema, elsewhere)
 		} else if !linked {

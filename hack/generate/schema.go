@@ -41,7 +41,10 @@ type xrdVersion struct {
 
 func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 	root := schemaOf(crd)
-	root.Properties["metadata"] = schema{Type: "object", Properties: map[string]schema{"name": {Type: "string", MaxLength: new(int64(k3k.MaxNameLength))}}}
+	root.Properties["metadata"] = schema{
+		Type:       "object",
+		Properties: map[string]schema{"name": {Type: "string", MaxLength: new(int64(k3k.MaxNameLength))}},
+	}
 	root.XValidations = append(root.XValidations, immutabilityRules()...)
 	walk(root, "", func(s *schema, path string) {
 		unwrap(s)
@@ -65,7 +68,15 @@ func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 			Group:              crd.Spec.Group,
 			Names:              crd.Spec.Names,
 			DefaultComposition: named{"virtualcluster"},
-			Versions:           []xrdVersion{{Name: version.Name, Served: true, Referenceable: true, Columns: version.AdditionalPrinterColumns, Schema: version.Schema}},
+			Versions: []xrdVersion{
+				{
+					Name:          version.Name,
+					Served:        true,
+					Referenceable: true,
+					Columns:       version.AdditionalPrinterColumns,
+					Schema:        version.Schema,
+				},
+			},
 		},
 	}
 }
@@ -74,15 +85,22 @@ func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 // does not get past them. A refused XR is exempt, or one that was made with a
 // wrong value could never be mended; the function still guards its Cluster.
 func immutabilityRules() extv1.ValidationRules {
-	const refused = "(has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, c.type == 'SpecValid' && c.status == 'False'))"
+	const refused = "(has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, " +
+		"c.type == 'SpecValid' && c.status == 'False'))"
 	var rules extv1.ValidationRules
 	for _, path := range k3k.ImmutableFields() {
 		// The cost of comparing two optionals is taken to have no bound.
 		isSet := "spec.?" + strings.Join(path, ".?") + ".hasValue()"
 		rules = append(rules, extv1.ValidationRule{
-			Rule:      fmt.Sprintf("(self.%s ? oldSelf.%[1]s && self.spec.%s == oldSelf.spec.%[2]s : !oldSelf.%[1]s) || %[3]s", isSet, strings.Join(path, "."), refused),
+			Rule: fmt.Sprintf(
+				"(self.%s ? oldSelf.%[1]s && self.spec.%s == oldSelf.spec.%[2]s : !oldSelf.%[1]s) || %[3]s",
+				isSet,
+				strings.Join(path, "."),
+				refused,
+			),
 			FieldPath: ".spec." + strings.Join(path, "."),
-			Message:   "k3k cannot change this, so it cannot be edited, added or removed; put it back, or make a new VirtualCluster",
+			Message: "k3k cannot change this, so it cannot be edited, added or removed; put it back, or make a " +
+				"new VirtualCluster",
 		})
 	}
 	return rules
@@ -98,7 +116,12 @@ func inputCRD(crd *extv1.CustomResourceDefinition) manifest[extv1.CustomResource
 			bound(s)
 		}
 	})
-	return manifest[extv1.CustomResourceDefinitionSpec]{APIVersion: crd.APIVersion, Kind: crd.Kind, Metadata: named{crd.Name}, Spec: crd.Spec}
+	return manifest[extv1.CustomResourceDefinitionSpec]{
+		APIVersion: crd.APIVersion,
+		Kind:       crd.Kind,
+		Metadata:   named{crd.Name},
+		Spec:       crd.Spec,
+	}
 }
 
 // bound gives what has no limit the one that the function applies.

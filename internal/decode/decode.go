@@ -1,19 +1,19 @@
-// Package decode fills API types from objects, strictly. Unlike a JSON decoder
-// it goes on after a problem, so that the user hears of all of them at once.
+// Package decode fills API types from JSON, strictly. Unlike a JSON decoder it
+// goes on after a problem, so that the user hears of all of them at once.
 package decode
 
 import (
+	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 
-	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -24,154 +24,117 @@ const (
 	MaxStringBytes = 32 << 10
 )
 
-// Into fills a struct from an object, and records what does not fit under the
-// object's path. Null means unset. Opaque fields are only checked to be
-// objects: their content stays in the source.
-func Into[T any](o object.Object, path string, problems *report.Problems) *T {
+// Into fills a struct, and records what does not fit under a path, which is nil
+// for the root. Null means unset. An opaque field is only checked to be an object.
+func Into[T any](m fields.Map, path *field.Path, problems *report.Problems) *T {
 	out := new(T)
 	d := decoder{root: reflect.TypeFor[T](), rootPath: path, problems: problems}
-	d.fields(o, reflect.ValueOf(out).Elem(), path)
+	d.fields(m, reflect.ValueOf(out).Elem(), path)
 	return out
 }
 
 type decoder struct {
 	root     reflect.Type
-	rootPath string
+	rootPath *field.Path
 	problems *report.Problems
 }
 
-func (d *decoder) value(v *structpb.Value, into reflect.Value, path string) bool {
-	want := d.fill(v, into, path)
-	if want != "" {
-		d.problems.Add(path, "%s", mismatch(v, want))
-	}
-	return want == ""
-}
-
-// fill returns what the value should have been, or "" if it fits.
-func (d *decoder) fill(v *structpb.Value, into reflect.Value, path string) string {
-	switch into.Kind() {
-	case reflect.Pointer:
+// value reports whether v has the right type.
+func (d *decoder) value(v any, into reflect.Value, path *field.Path) bool {
+	if into.Kind() == reflect.Pointer {
 		target := reflect.New(into.Type().Elem())
-		want := d.fill(v, target.Elem(), path)
-		if want == "" {
+		fits := d.value(v, target.Elem(), path)
+		if fits {
 			into.Set(target)
 		}
-		return want
-	case reflect.String:
-		return d.text(v, into, path)
-	case reflect.Int32:
-		n, ok := object.AsInt(v)
+		return fits
+	}
+	fits := d.fill(v, into, path)
+	if !fits {
+		d.problems.Add(path, "%s", mismatch(v, expected(into.Type())))
+	}
+	return fits
+}
+
+func (d *decoder) fill(v any, into reflect.Value, path *field.Path) bool {
+	if into.Type() == reflect.TypeFor[resource.Quantity]() {
+		q, ok := Quantity(v)
+		into.Set(reflect.ValueOf(q))
+		return ok
+	}
+	s, isString := v.(string)
+	n, isNumber := v.(float64)
+	b, isBool := v.(bool)
+	items, isList := v.([]any)
+	m, isMap := v.(fields.Map)
+	switch kind := into.Kind(); {
+	case isString && kind == reflect.String:
+		if d.within(len(s), MaxStringBytes, "bytes", path) && d.inEnum(s, into.Type(), path) {
+			into.SetString(s)
+		}
+	case isNumber && kind == reflect.Int32 && n == math.Trunc(n) && n >= math.MinInt32 && n <= math.MaxInt32:
 		into.SetInt(int64(n))
-		return unless(ok, wantInteger)
-	case reflect.Bool:
-		_, ok := v.GetKind().(*structpb.Value_BoolValue)
-		into.SetBool(v.GetBoolValue())
-		return unless(ok, wantBool)
-	case reflect.Slice:
-		return d.list(v, into, path)
-	case reflect.Map:
-		return d.entries(object.Of(v), into, path)
+	case isBool && kind == reflect.Bool:
+		into.SetBool(b)
+	case isList && kind == reflect.Slice:
+		d.items(items, into, path)
+	case isMap && kind == reflect.Map:
+		d.entries(m, into, path)
+	case isMap && hasFields(into.Type()):
+		d.fields(m, into, path)
 	default:
-		return d.structure(v, into, path)
+		return isMap && kind == reflect.Struct // An opaque one.
 	}
+	return true
 }
 
-func (d *decoder) text(v *structpb.Value, into reflect.Value, path string) string {
-	s, ok := v.GetKind().(*structpb.Value_StringValue)
-	if ok && d.within(len(s.StringValue), MaxStringBytes, "bytes", path) && d.listed(s.StringValue, into.Type(), path) {
-		into.SetString(s.StringValue)
-	}
-	return unless(ok, wantString)
-}
-
-func (d *decoder) list(v *structpb.Value, into reflect.Value, path string) string {
-	items := v.GetListValue()
-	if n := len(items.GetValues()); items != nil && d.within(n, MaxItems, "items", path) {
-		into.Set(reflect.MakeSlice(into.Type(), n, n))
-		for i, item := range items.GetValues() {
-			d.value(item, into.Index(i), report.Index(path, i))
+func (d *decoder) items(items []any, into reflect.Value, path *field.Path) {
+	if d.within(len(items), MaxItems, "items", path) {
+		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+		for i, item := range items {
+			d.value(item, into.Index(i), path.Index(i))
 		}
 	}
-	return unless(items != nil, wantList)
 }
 
-func (d *decoder) entries(o object.Object, into reflect.Value, path string) string {
-	if o != nil && d.within(len(o), MaxItems, "keys", path) {
-		into.Set(reflect.MakeMapWithSize(into.Type(), len(o)))
-		for _, key := range o.Keys() {
-			if entry := reflect.New(into.Type().Elem()).Elem(); d.value(o[key], entry, report.Key(path, key)) {
+func (d *decoder) entries(m fields.Map, into reflect.Value, path *field.Path) {
+	if d.within(len(m), MaxItems, "keys", path) {
+		into.Set(reflect.MakeMapWithSize(into.Type(), len(m)))
+		for _, key := range fields.Keys(m) {
+			if entry := reflect.New(into.Type().Elem()).Elem(); d.value(m[key], entry, path.Key(report.Word(key))) {
 				into.SetMapIndex(reflect.ValueOf(key), entry)
 			}
 		}
 	}
-	return unless(o != nil, wantObject)
 }
 
-func (d *decoder) structure(v *structpb.Value, into reflect.Value, path string) string {
-	if into.Type() == reflect.TypeFor[resource.Quantity]() {
-		q, ok := Quantity(v)
-		into.Set(reflect.ValueOf(q))
-		return unless(ok, wantQuantity)
-	}
-	o := object.Of(v)
-	if o != nil && hasFields(into.Type()) {
-		d.fields(o, into, path)
-	}
-	return unless(o != nil, wantObject)
-}
-
-func (d *decoder) fields(o object.Object, into reflect.Value, path string) {
+func (d *decoder) fields(m fields.Map, into reflect.Value, path *field.Path) {
 	known := fieldsOf(into.Type())
-	// An unknown field is refused even if it is null.
-	keys := make([]string, 0, len(o))
-	for key := range o {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		// An unknown field is refused even if it is null.
 		if index, ok := known[key]; !ok {
 			d.unknown(key, into.Type(), path)
-		} else if !object.IsNull(o[key]) {
-			d.value(o[key], into.FieldByIndex(index), join(path, key))
+		} else if m[key] != nil {
+			d.value(m[key], into.FieldByIndex(index), path.Child(key))
 		}
 	}
 }
 
-func (d *decoder) within(n, limit int, unit, path string) bool {
+func (d *decoder) within(n, limit int, unit string, path *field.Path) bool {
 	if n > limit {
 		d.problems.Add(path, "has %d %s; keep it to %d", n, unit, limit)
 	}
 	return n <= limit
 }
 
-func join(path, key string) string {
-	if path == "" {
-		return key
-	}
-	return path + "." + key
-}
-
-// hasFields reports whether a type is decoded field by field.
-func hasFields(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t != reflect.TypeFor[runtime.RawExtension]() && t != reflect.TypeFor[metav1.ObjectMeta]() && t != reflect.TypeFor[resource.Quantity]()
-}
-
-func unless(ok bool, want string) string {
-	if ok {
-		return ""
-	}
-	return want
-}
-
 // Comparing a quantity takes time and memory in step with its exponent.
 var modestQuantity = regexp.MustCompile(`^[-+]?[0-9.]{1,32}([a-zA-Z]{0,2}|[eE][-+]?[0-9]{1,2})$`)
 
-// Quantity returns a value that is a Kubernetes quantity.
-func Quantity(v *structpb.Value) (resource.Quantity, bool) {
-	s := v.GetStringValue()
-	if n, ok := v.GetKind().(*structpb.Value_NumberValue); ok && n.NumberValue == float64(int64(n.NumberValue)) {
-		s = strconv.FormatInt(int64(n.NumberValue), 10)
+// Quantity returns a JSON value that is a Kubernetes quantity.
+func Quantity(v any) (resource.Quantity, bool) {
+	s, _ := v.(string)
+	if n, ok := v.(float64); ok && n == float64(int64(n)) {
+		s = strconv.FormatInt(int64(n), 10)
 	}
 	if !modestQuantity.MatchString(s) {
 		return resource.Quantity{}, false

@@ -7,33 +7,47 @@ import (
 	"strconv"
 	"strings"
 
-	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 const (
-	wantString   = "a string"
-	wantInteger  = "a whole number"
-	wantBool     = "true or false"
-	wantList     = "a list"
-	wantObject   = "an object"
-	wantQuantity = `a quantity, such as "500m" or "2Gi"`
+	wantString  = "a string"
+	wantInteger = "a whole number"
+	wantBool    = "true or false"
+	wantList    = "a list"
+	wantObject  = "an object"
 )
 
+// expected says what to write for a field of some type.
+func expected(t reflect.Type) string {
+	if t == reflect.TypeFor[resource.Quantity]() {
+		return `a quantity, such as "500m" or "2Gi"`
+	}
+	return map[reflect.Kind]string{
+		reflect.String: wantString, reflect.Int32: wantInteger, reflect.Bool: wantBool,
+		reflect.Slice: wantList, reflect.Map: wantObject, reflect.Struct: wantObject,
+	}[t.Kind()]
+}
+
 // mismatch says that a value is of the wrong type, and how to mend it.
-func mismatch(v *structpb.Value, want string) string {
-	switch kind := v.GetKind().(type) {
-	case *structpb.Value_StringValue:
-		return misplacedString(kind.StringValue, want)
-	case *structpb.Value_NumberValue, *structpb.Value_BoolValue:
-		return misplacedScalar(report.Value(v), want)
-	case *structpb.Value_ListValue:
+func mismatch(v any, want string) string {
+	switch v := v.(type) {
+	case string:
+		return misplacedString(v, want)
+	case float64, bool:
+		if want == wantString {
+			return report.Value(v) + " is not a string; put it in quotes"
+		}
+		return report.Value(v) + " is not valid; write " + want
+	case []any:
 		return "is a list; write " + want
-	case *structpb.Value_StructValue:
-		return "is an object; write " + want
-	default:
+	case nil:
 		return "is empty; write " + want + " or remove it"
+	default:
+		return "is an object; write " + want
 	}
 }
 
@@ -50,15 +64,8 @@ func misplacedString(s, want string) string {
 	}
 }
 
-func misplacedScalar(value, want string) string {
-	if want == wantString {
-		return value + " is not a string; put it in quotes"
-	}
-	return value + " is not valid; write " + want
-}
-
-func (d *decoder) unknown(key string, in reflect.Type, path string) {
-	path = join(path, report.Word(key))
+func (d *decoder) unknown(key string, in reflect.Type, parent *field.Path) {
+	path := parent.Child(report.Word(key))
 	if d.problems.Full() {
 		d.problems.Add(path, "unknown field")
 		return
@@ -66,7 +73,7 @@ func (d *decoder) unknown(key string, in reflect.Type, path string) {
 	names := fieldsOf(in).names()
 	if longer := endingIn(key, names); len(longer) > 0 {
 		d.problems.Add(path, "unknown field; did you mean %s?", strings.Join(longer, " or "))
-	} else if home := locate(key, d.root, d.rootPath); home != "" {
+	} else if home := locate(key, d.root, d.rootPath); home != nil {
 		d.problems.Add(path, "unknown field here; move it to %s", home)
 	} else if nearest := report.Nearest(key, names); nearest != "" {
 		d.problems.Add(path, "unknown field; did you mean %s?", nearest)
@@ -75,7 +82,7 @@ func (d *decoder) unknown(key string, in reflect.Type, path string) {
 	}
 }
 
-// endingIn knows a name by its end, as in class for loadBalancerClass.
+// endingIn returns the names that end in a key, as loadBalancerClass does in class.
 func endingIn(key string, names []string) []string {
 	const shortestEnd = 4
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {

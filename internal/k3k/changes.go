@@ -1,33 +1,37 @@
 package k3k
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Changes returns what applying a desired Cluster would do to an existing one,
-// and the fields for which its servers would restart. A field that is no longer
-// sent is removed only from a Cluster that we have applied before.
-func Changes(desired, cluster object.Object, appliedBefore bool) (changes []report.Change, restartedBy []string) {
-	fields := desired.Object("spec")
+// Changes returns what applying a spec would do to an existing Cluster, and the
+// fields for which its servers would restart. A field that is no longer sent is
+// removed only from a Cluster that we have applied before.
+func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []report.Change, restartedBy []string) {
+	affected := spec
 	if appliedBefore {
-		fields = object.Merge(cluster.Object("spec").With(nil, "expose", "loadBalancer"), fields)
+		affected = fields.Merge(fields.With(cluster.Spec, nil, "expose", "loadBalancer"), spec)
 	}
-	for _, path := range leaves(fields, nil) {
-		from, to := effective(cluster, path), desired.Object("spec").Get(path...)
+	var changes []report.Change
+	for _, path := range leaves(affected, nil) {
+		from, to := effective(cluster, path), fields.Get[any](spec, path...)
 		if same(from, to, path) || (to == nil && same(from, Default(path...), path)) {
 			continue
 		}
 		show := report.Value
 		if path[0] == "tlsSANs" {
-			show = report.Plain
+			show = report.PublicValue
 		}
-		changes = append(changes, report.Change{Path: fieldName(path), From: show(from), To: show(to)})
+		changes = append(changes, report.Change{Path: fieldPath(path).String(), From: show(from), To: show(to)})
 		if restartsServers(path[0], from, to) && !slices.Contains(restartedBy, path[0]) {
 			restartedBy = append(restartedBy, path[0])
 		}
@@ -36,13 +40,12 @@ func Changes(desired, cluster object.Object, appliedBefore bool) (changes []repo
 }
 
 // leaves returns the paths of what is applied as one value. Objects are applied
-// key by key, except one that k3k's CRD makes atomic. An empty nodePort or
-// ingress is a choice in itself.
-func leaves(fields object.Object, parent []string) [][]string {
+// key by key, except tokenSecretRef, which k3k's CRD makes atomic.
+func leaves(m fields.Map, parent []string) [][]string {
 	var paths [][]string
-	for _, key := range fields.Keys() {
-		path, child := append(slices.Clip(parent), key), fields.Object(key)
-		if child == nil || key == "tokenSecretRef" || (len(child) == 0 && slices.Equal(parent, []string{"expose"})) {
+	for _, key := range fields.Keys(m) {
+		path, child := append(slices.Clip(parent), key), fields.Get[fields.Map](m, key)
+		if child == nil || key == "tokenSecretRef" || (len(child) == 0 && isWayIn(path)) {
 			paths = append(paths, path)
 		} else {
 			paths = append(paths, leaves(child, path)...)
@@ -51,20 +54,79 @@ func leaves(fields object.Object, parent []string) [][]string {
 	return paths
 }
 
-func fieldName(path []string) string {
-	return report.Word("spec." + strings.Join(path, "."))
+// isWayIn is true of expose.nodePort and its like, which count even when empty.
+func isWayIn(path []string) bool {
+	return len(path) == 2 && path[0] == "expose"
+}
+
+func fieldPath(path []string) *field.Path {
+	return field.NewPath(report.Word("spec." + strings.Join(path, ".")))
 }
 
 // restartsServers reports whether an edit of a field of the Cluster's spec is
-// expected to restart the server pods. A field that is new to us is.
-func restartsServers(field string, from, to *structpb.Value) bool {
-	switch field {
+// expected to restart the server pods. Of a field that is new to us, it says yes.
+func restartsServers(name string, from, to any) bool {
+	switch name {
 	case "servers":
 		// The pods' command says whether there is more than one.
-		return (from.GetNumberValue() > 1) != (to.GetNumberValue() > 1)
+		before, _ := from.(float64)
+		after, _ := to.(float64)
+		return (before > 1) != (after > 1)
 	case "tlsSANs", "expose", "agents", "sync", "mirrorHostNodes":
 		return false
 	default:
-		return !strings.HasPrefix(field, "agent") && !strings.HasPrefix(field, "worker")
+		return !strings.HasPrefix(name, "agent") && !strings.HasPrefix(name, "worker")
 	}
+}
+
+// Default returns the JSON value that k3k gives an unset field of the spec, or nil.
+func Default(path ...string) any {
+	return defaults[strings.Join(path, ".")]
+}
+
+//nolint:gochecknoglobals // A read-only table.
+var defaults = fields.Map{
+	"mode": "shared", "servers": 1.0, "agents": 0.0, "mirrorHostNodes": false, "customCAs.enabled": true,
+	"persistence.type": "dynamic", "persistence.storageRequestSize": "2G",
+	"sync.configMaps.enabled": true, "sync.persistentVolumeClaims.enabled": true,
+	"sync.secrets.enabled": true, "sync.services.enabled": true,
+	"sync.ingresses.enabled": false, "sync.ingresses.disableTLSSecretTranslation": false,
+	"sync.priorityClasses.enabled": false, "sync.storageClasses.enabled": false,
+}
+
+// effective returns the value that a Cluster runs with. k3k reports the networks
+// that it chose in status.
+func effective(cluster *model.Cluster, path []string) any {
+	if v := fields.Get[any](cluster.Spec, path...); v != nil {
+		return v
+	}
+	status := &cluster.Status
+	chosen := map[string]string{
+		"clusterCIDR": status.ClusterCIDR, "serviceCIDR": status.ServiceCIDR, "clusterDNS": status.ClusterDNS,
+	}
+	if network := chosen[path[0]]; network != "" {
+		return network
+	}
+	return Default(path...)
+}
+
+// same reports whether two values of a field mean the same to k3k.
+func same(a, b any, path []string) bool {
+	if path[len(path)-1] == "storageRequestSize" {
+		qa, okA := decode.Quantity(a)
+		qb, okB := decode.Quantity(b)
+		return okA && okB && qa.Equal(qb)
+	}
+	_, aIsMap := a.(fields.Map)
+	_, bIsMap := b.(fields.Map)
+	if aIsMap && bIsMap && isWayIn(path) {
+		return true // Both choose this way in. Its fields are compared one by one.
+	}
+	return reflect.DeepEqual(a, b) || (blank(a) && blank(b))
+}
+
+// blank is true of what k3k cannot tell from unset.
+func blank(v any) bool {
+	list, isList := v.([]any)
+	return v == nil || v == "" || (isList && len(list) == 0)
 }

@@ -1,77 +1,94 @@
 package k3k
 
 import (
-	"fmt"
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Cluster returns the Cluster to compose: the spec as given, with the load
-// balancers' hostnames and addresses after its own tlsSANs. One that was adopted
-// may have more than the spec says, so the existing one counts too.
-func Cluster(name string, spec, existing object.Object, hosts []string) object.Object {
-	spec = spec.Without()
-	if version := spec.Text("version"); version != existing.Text("spec", "version") {
-		// k3s names its releases with a plus, which an image tag cannot hold.
-		spec.SetText("version", strings.ReplaceAll(version, "+", "-"))
+// Compose returns the Cluster, and ClusterReady.
+func Compose(observed *model.Observed, spec fields.Map, endpoints []model.Endpoint) model.Part {
+	var hosts []string
+	for _, e := range endpoints {
+		hosts = append(hosts, e.Hosts...)
 	}
-	spec.SetTexts("tlsSANs", subjectNames(spec, hosts, spec.Has("expose", "ingress") || existing.Has("spec", "expose", "ingress")))
-
-	cluster := object.New(APIVersion, Kind, name, object.Object{v1alpha1.LabelOwner: object.Text(name)}, nil)
-	cluster["spec"] = spec.Value()
-	return cluster
+	name, existing := observed.XR.Name, observed.Cluster.Object
+	cluster := fields.Map{
+		"apiVersion": APIVersion,
+		"kind":       Kind,
+		"metadata":   fields.Map{"name": name, "labels": fields.Map{v1alpha1.LabelOwner: name}},
+		"spec":       desiredSpec(spec, existing, hosts),
+	}
+	resource := model.Resource{Key: observed.Cluster.Key, Object: cluster, Exists: existing != nil}
+	return model.Part{Resources: []model.Resource{resource}, Condition: Condition(existing)}
 }
 
-func subjectNames(spec object.Object, hosts []string, hasIngress bool) []string {
+// desiredSpec returns the spec as given, with some hosts after its own tlsSANs.
+func desiredSpec(spec fields.Map, existing *model.Cluster, hosts []string) fields.Map {
+	// k3s names its releases with a plus, which an image tag cannot hold. An adopted
+	// Cluster that already has the plus keeps it, since an edit restarts its servers.
+	if version := fields.Get[string](spec, "version"); version != "" && version != specOf(existing)["version"] {
+		spec = fields.With(spec, strings.ReplaceAll(version, "+", "-"), "version")
+	}
+
 	hosts = slices.Sorted(slices.Values(hosts))
-	if hasIngress {
+	if fields.Has(spec, "expose", "ingress") || fields.Has(specOf(existing), "expose", "ingress") {
 		// k3k would route every DNS name through its Ingress.
 		hosts = slices.DeleteFunc(hosts, func(host string) bool {
 			_, err := netip.ParseAddr(host)
 			return err != nil
 		})
 	}
-	var names []string
-	for _, name := range slices.Concat(spec.Texts("tlsSANs"), hosts) {
-		if !slices.Contains(names, name) {
+	var names []any
+	for _, name := range slices.Concat(subjectNames(spec), hosts) {
+		if !slices.Contains(names, any(name)) {
 			names = append(names, name)
 		}
 	}
-	return names
+	if names == nil {
+		return spec
+	}
+	return fields.With(spec, names, "tlsSANs")
+}
+
+func subjectNames(spec fields.Map) []string {
+	return fields.As[[]string](spec["tlsSANs"])
+}
+
+func specOf(cluster *model.Cluster) fields.Map {
+	return ptr.Deref(cluster, model.Cluster{}).Spec
 }
 
 // Condition returns ClusterReady for an observed Cluster, which may be nil.
-func Condition(cluster object.Object) report.Condition {
-	phase, ready := cluster.Text("status", "phase"), cluster.Condition("Ready")
-	c := report.Condition{Reason: v1alpha1.ReasonProvisioning, Message: report.Prose(ready.Text("message"))}
-	switch {
-	case cluster == nil:
+func Condition(cluster *model.Cluster) model.Condition {
+	c := model.Condition{Reason: v1alpha1.ReasonProvisioning}
+	if cluster == nil {
 		c.Message = "The k3k Cluster does not exist yet. " + report.SeeEvents
-	case cluster.Terminating():
-		c.Reason, c.Message = v1alpha1.ReasonFailed, "The k3k Cluster is being deleted. An empty one will take its place."
+		return c
+	}
+	ready := ptr.Deref(meta.FindStatusCondition(cluster.Status.Conditions, "Ready"), metav1.Condition{})
+	phase := cluster.Status.Phase
+	c.Message = cmp.Or(report.Prose(ready.Message), "k3k reports phase "+report.Word(phase)+".")
+	switch {
+	case cluster.DeletionTimestamp != nil:
+		c.Reason = v1alpha1.ReasonFailed
+		c.Message = "The k3k Cluster is being deleted. An empty one will take its place."
 	case phase == "Ready":
-		return report.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
-	case phase == "Failed", ready.Text("reason") == "ValidationFailed":
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
+	case phase == "Failed", ready.Reason == "ValidationFailed":
 		c.Reason = v1alpha1.ReasonFailed
 	case phase == "", phase == "Unknown":
 		c.Message = "k3k has not reported on the Cluster yet. If this lasts, check that its controller runs."
 	}
-	if c.Message == "" {
-		c.Message = "k3k reports phase " + report.Word(phase) + "."
-	}
 	return c
-}
-
-// WarnOfOwnLoadBalancer warns if an adopted Cluster still has k3k make a load
-// balancer. Crossplane cannot remove a field that someone else applied.
-func WarnOfOwnLoadBalancer(cluster object.Object, warnings *report.Problems) {
-	if cluster.Has("spec", "expose", "loadBalancer") {
-		patch := fmt.Sprintf(`kubectl -n %s patch clusters.k3k.io %s --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'`, report.Word(cluster.Namespace()), report.Word(cluster.Name()))
-		warnings.Add("Cluster spec.expose.loadBalancer", "k3k still runs a load balancer of its own; once clients have moved, remove it: %s", patch)
-	}
 }

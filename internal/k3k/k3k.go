@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -52,14 +54,14 @@ func ControlPlanePorts() []int32 {
 	return []int32{ServerPort, EtcdPort, 2381, 10257, 10259}
 }
 
-// IsCluster reports whether an object is a k3k Cluster.
-func IsCluster(o object.Object) bool {
-	return o.Kind() == Kind && o.Group() == Group
+// IsCluster reports whether a type is k3k's Cluster, in any version.
+func IsCluster(gvk schema.GroupVersionKind) bool {
+	return gvk.Group == Group && gvk.Kind == Kind
 }
 
 // ServerSelector returns the labels of a cluster's server pods.
-func ServerSelector(name string) object.Object {
-	return object.Object{"cluster": object.Text(name), "role": object.Text("server")}
+func ServerSelector(name string) map[string]string {
+	return map[string]string{"cluster": name, "role": "server"}
 }
 
 // KubeconfigSecretName returns the name of k3k's admin Secret.
@@ -69,12 +71,12 @@ func KubeconfigSecretName(name string) string {
 
 // InClusterURL returns the URL of k3k's own Service. An adopted Cluster's own
 // expose.loadBalancer may have renumbered its port.
-func InClusterURL(name, namespace string, cluster object.Object) string {
-	port := cluster.Int("spec", "expose", "loadBalancer", "serverPort")
-	if validation.IsValidPortNum(int(port)) != nil {
+func InClusterURL(observed *model.Observed) string {
+	port := int(fields.Get[float64](specOf(observed.Cluster.Object), "expose", "loadBalancer", "serverPort"))
+	if validation.IsValidPortNum(port) != nil {
 		port = servicePort
 	}
-	return fmt.Sprintf("https://%s%s-service.%s.svc:%d", prefix, name, namespace, port)
+	return fmt.Sprintf("https://%s%s-service.%s.svc:%d", prefix, observed.XR.Name, observed.XR.Namespace, port)
 }
 
 // NameProblem says why k3k cannot run a cluster of some name, or returns "".
@@ -84,7 +86,8 @@ func NameProblem(name string) string {
 	case name == "":
 		return "is missing; give the VirtualCluster a name"
 	case len(name) > MaxNameLength:
-		problem = fmt.Sprintf("has %d characters, and k3k starts no server beyond %d; shorten it", len(name), MaxNameLength)
+		problem = fmt.Sprintf("has %d characters, and k3k starts no server beyond %d; shorten it",
+			len(name), MaxNameLength)
 	case strings.Contains(name, "."):
 		problem = "has a dot, which the names of k3k's Services cannot; use a hyphen"
 	case strings.HasPrefix(name, prefix):

@@ -62,7 +62,8 @@ func (c *credentials) sameAuthorities(other *credentials) bool {
 	_, chain := pem.Decode(c.cert)
 	_, otherChain := pem.Decode(other.cert)
 	return bytes.Equal(c.ca, other.ca) && bytes.Equal(chain, otherChain) &&
-		bytes.Equal(c.leaf.RawIssuer, other.leaf.RawIssuer) && bytes.Equal(c.leaf.AuthorityKeyId, other.leaf.AuthorityKeyId)
+		bytes.Equal(c.leaf.RawIssuer, other.leaf.RawIssuer) &&
+		bytes.Equal(c.leaf.AuthorityKeyId, other.leaf.AuthorityKeyId)
 }
 
 // renewAt is when two thirds of the certificate's life are gone. An issuer may

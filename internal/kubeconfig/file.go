@@ -7,25 +7,23 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 )
 
 // A file is the part of a kubeconfig that we read.
 type file struct {
 	Clusters []struct {
-		Name    string `yaml:"name"`
+		Name    string
 		Cluster struct {
-			Server string `yaml:"server"`
+			Server string
 			CA     string `yaml:"certificate-authority-data"`
-		} `yaml:"cluster"`
-	} `yaml:"clusters"`
+		}
+	}
 	Users []struct {
 		User struct {
 			Cert string `yaml:"client-certificate-data"`
 			Key  string `yaml:"client-key-data"`
-		} `yaml:"user"`
-	} `yaml:"users"`
+		}
+	}
 }
 
 // readCredentials takes the credentials from k3k's kubeconfig, and nothing
@@ -38,41 +36,33 @@ func readCredentials(text []byte) (*credentials, error) {
 	if len(f.Clusters) != 1 || len(f.Users) != 1 {
 		return nil, fmt.Errorf("it has %d clusters and %d users, not one of each", len(f.Clusters), len(f.Users))
 	}
-	c := &credentials{ca: unbase64(f.Clusters[0].Cluster.CA), cert: unbase64(f.Users[0].User.Cert), key: unbase64(f.Users[0].User.Key)}
+	user := f.Users[0].User
+	c := &credentials{ca: unbase64(f.Clusters[0].Cluster.CA), cert: unbase64(user.Cert), key: unbase64(user.Key)}
 	if err := c.parse(); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-// readServers returns the URL of each cluster entry of a kubeconfig.
-func readServers(text []byte) map[string]string {
-	var f file
-	servers := map[string]string{}
-	if yaml.Unmarshal(text, &f) == nil {
-		for _, c := range f.Clusters {
-			servers[c.Name] = c.Cluster.Server
-		}
-	}
-	return servers
-}
-
 // A context is a way to reach the cluster.
 type context struct {
-	name, url string
+	name, url, serverName string
 }
 
-// write returns a kubeconfig that lacks only its current context. Names and
-// URLs are quoted, so that none can be read as YAML of its own, or as a number.
+// write returns a kubeconfig that lacks only its current context. Its exact text is
+// stored, so a YAML library, whose layout may change, would rewrite every Secret.
+// Names and URLs are quoted, so that none can be read as YAML or as a number.
 func write(user string, contexts []context, c *credentials) string {
 	ca := base64.StdEncoding.EncodeToString(c.ca)
 	var b strings.Builder
 	b.Grow(len(contexts)*(len(ca)+256) + 2*(len(c.cert)+len(c.key)))
 	b.WriteString("apiVersion: v1\nkind: Config\nclusters:\n")
 	for _, ctx := range contexts {
-		fmt.Fprintf(&b, "- name: %+q\n  cluster:\n    server: %+q\n    tls-server-name: %s\n    certificate-authority-data: %s\n", ctx.name, ctx.url, k3k.ServerName, ca)
+		fmt.Fprintf(&b, "- name: %+q\n  cluster:\n    server: %+q\n", ctx.name, ctx.url)
+		fmt.Fprintf(&b, "    tls-server-name: %s\n    certificate-authority-data: %s\n", ctx.serverName, ca)
 	}
-	fmt.Fprintf(&b, "users:\n- name: %+q\n  user:\n    client-certificate-data: %s\n    client-key-data: %s\n", user, base64.StdEncoding.EncodeToString(c.cert), base64.StdEncoding.EncodeToString(c.key))
+	fmt.Fprintf(&b, "users:\n- name: %+q\n  user:\n    client-certificate-data: %s\n    client-key-data: %s\n",
+		user, base64.StdEncoding.EncodeToString(c.cert), base64.StdEncoding.EncodeToString(c.key))
 	b.WriteString("contexts:\n")
 	for _, ctx := range contexts {
 		fmt.Fprintf(&b, "- name: %+q\n  context:\n    cluster: %+q\n    user: %+q\n", ctx.name, ctx.name, user)

@@ -12,12 +12,14 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -36,22 +38,67 @@ func issue(ca *testkit.KeyPair, after time.Duration) *testkit.KeyPair {
 	return ca.Issue(start.Add(after), start.Add(after+testkit.Year))
 }
 
-func source(ca, admin *testkit.KeyPair) object.Object {
+func source(ca, admin *testkit.KeyPair) testkit.Object {
 	return testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin))
 }
 
-func request(endpoints ...v1alpha1.Endpoint) *kubeconfig.Request {
-	return &kubeconfig.Request{Owner: "guest", Endpoints: endpoints, InClusterURL: inCluster, Source: source(serverCA, first), Now: start}
+// A scene holds all that decides the Secret.
+type scene struct {
+	Owner             string
+	Endpoints         []v1alpha1.Endpoint
+	Source, Published testkit.Object
+	Now               time.Time
+}
+
+func request(endpoints ...v1alpha1.Endpoint) *scene {
+	return &scene{Owner: "guest", Endpoints: endpoints, Source: source(serverCA, first), Now: start}
+}
+
+type result struct {
+	model.Part
+
+	Secret testkit.Object
+}
+
+func typed(secret testkit.Object) *corev1.Secret {
+	if secret == nil {
+		return nil
+	}
+	return fields.As[*corev1.Secret](secret)
+}
+
+func compose(s *scene) result {
+	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
+	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
+	var endpoints []model.Endpoint
+	for _, e := range s.Endpoints {
+		endpoints = append(endpoints, model.Endpoint{Endpoint: e, ServerName: "kubernetes"})
+	}
+	part, _ := kubeconfig.Compose(observed, endpoints)
+	if len(part.Resources) == 0 {
+		return result{Part: part}
+	}
+	return result{part, part.Resources[0].Object}
 }
 
 func TestContexts(t *testing.T) {
-	secret := kubeconfig.Reconcile(request(
+	secret := compose(request(
 		v1alpha1.Endpoint{Name: "default", URL: "https://[2001:db8::1]:8888"},
 		v1alpha1.Endpoint{Name: "pending"},
 		v1alpha1.Endpoint{Name: "public", URL: "https://api.example.com:443"},
 	)).Secret
-	testkit.Equal(t, "keys", []string{"ca.crt", "in-cluster", "server", "tls.crt", "tls.key", "value"}, secret.Object("data").Keys())
-	for key, want := range map[string][]byte{"server": []byte("https://[2001:db8::1]:8888"), "ca.crt": serverCA.CertPEM, "tls.crt": first.CertPEM, "tls.key": first.KeyPEM} {
+	testkit.Equal(
+		t,
+		"keys",
+		[]string{"ca.crt", "in-cluster", "server", "tls.crt", "tls.key", "value"},
+		fields.Keys(secret.Object("data")),
+	)
+	for key, want := range map[string][]byte{
+		"server":  []byte("https://[2001:db8::1]:8888"),
+		"ca.crt":  serverCA.CertPEM,
+		"tls.crt": first.CertPEM,
+		"tls.key": first.KeyPEM,
+	} {
 		testkit.Equal(t, key, want, testkit.Data(secret, key))
 	}
 	for key, current := range map[string]string{"value": "guest", "in-cluster": "guest-in-cluster"} {
@@ -60,7 +107,8 @@ func TestContexts(t *testing.T) {
 		testkit.Must(t, clientcmd.Validate(*config))
 		servers := map[string]string{}
 		for name, context := range config.Contexts {
-			servers[name] = config.Clusters[context.Cluster].Server + " as " + config.Clusters[context.Cluster].TLSServerName
+			cluster := config.Clusters[context.Cluster]
+			servers[name] = cluster.Server + " as " + cluster.TLSServerName
 		}
 		testkit.Equal(t, "current context", current, config.CurrentContext)
 		testkit.Equal(t, "contexts", map[string]string{
@@ -75,12 +123,16 @@ func TestClientGoConnectsThroughAnAddressThatTheCertificateLacks(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"gitVersion": "v1.33.1+k3s1"}`)
 	}))
-	server.TLS = &tls.Config{Certificates: serverCA.Issue(start, start.Add(day), "kubernetes").TLS(), ClientCAs: clientCA.Pool(), ClientAuth: tls.RequireAndVerifyClientCert}
+	server.TLS = &tls.Config{
+		Certificates: serverCA.Issue(start, start.Add(day), "kubernetes").TLS(),
+		ClientCAs:    clientCA.Pool(),
+		ClientAuth:   tls.RequireAndVerifyClientCert,
+	}
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
 
-	secret := kubeconfig.Reconcile(request(v1alpha1.Endpoint{Name: "default", URL: server.URL})).Secret
+	secret := compose(request(v1alpha1.Endpoint{Name: "default", URL: server.URL})).Secret
 	config, err := clientcmd.RESTConfigFromKubeConfig(testkit.Data(secret, "value"))
 	testkit.Must(t, err)
 	version, err := discovery.NewDiscoveryClientForConfigOrDie(config).ServerVersion()
@@ -88,7 +140,9 @@ func TestClientGoConnectsThroughAnAddressThatTheCertificateLacks(t *testing.T) {
 	testkit.Equal(t, "version", "v1.33.1+k3s1", version.GitVersion)
 
 	config.ServerName = ""
-	if _, err := discovery.NewDiscoveryClientForConfigOrDie(config).ServerVersion(); err == nil || !strings.Contains(err.Error(), "127.0.0.1") {
+	if _, err := discovery.NewDiscoveryClientForConfigOrDie(config).
+		ServerVersion(); err == nil ||
+		!strings.Contains(err.Error(), "127.0.0.1") {
 		t.Errorf("without tls-server-name, want the address refused, got %v", err)
 	}
 }
@@ -97,7 +151,7 @@ func TestWhichCertificateIsPublished(t *testing.T) {
 	second, otherCA := issue(clientCA, 200*day), testkit.NewCA()
 	byOtherCA, twoThirds := issue(otherCA, day), testkit.Year*2/3
 	cases := map[string]struct {
-		source object.Object
+		source testkit.Object
 		after  time.Duration
 		want   *testkit.KeyPair
 		reason string
@@ -109,15 +163,20 @@ func TestWhichCertificateIsPublished(t *testing.T) {
 		"ClientCAChanged":  {source(serverCA, byOtherCA), day, byOtherCA, "Available"},
 		"SourceGone":       {nil, twoThirds, first, "Available"},
 		"SourceUnreadable": {testkit.K3kSecret("{"), twoThirds, first, "Available"},
-		"SourcesKeyIsOff":  {source(serverCA, &testkit.KeyPair{CertPEM: second.CertPEM, KeyPEM: first.KeyPEM}), twoThirds, first, "Available"},
-		"Expired":          {nil, testkit.Year, first, "Expired"},
+		"SourcesKeyIsOff": {
+			source(serverCA, &testkit.KeyPair{CertPEM: second.CertPEM, KeyPEM: first.KeyPEM}),
+			twoThirds,
+			first,
+			"Available",
+		},
+		"Expired": {nil, testkit.Year, first, "Expired"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			req := request()
-			req.Published = kubeconfig.Reconcile(req).Secret
+			req.Published = compose(req).Secret
 			req.Source, req.Now = tc.source, start.Add(tc.after)
-			result := kubeconfig.Reconcile(req)
+			result := compose(req)
 			testkit.Equal(t, "certificate", tc.want.CertPEM, testkit.Data(result.Secret, "tls.crt"))
 			testkit.Equal(t, "key", tc.want.KeyPEM, testkit.Data(result.Secret, "tls.key"))
 			testkit.Equal(t, "reason", tc.reason, result.Condition.Reason)
@@ -127,18 +186,18 @@ func TestWhichCertificateIsPublished(t *testing.T) {
 }
 
 func TestURLMovesWithoutTheSource(t *testing.T) {
-	published := kubeconfig.Reconcile(request(v1alpha1.Endpoint{Name: "default", URL: "https://old:1"})).Secret
+	published := compose(request(v1alpha1.Endpoint{Name: "default", URL: "https://old:1"})).Secret
 	req := request(v1alpha1.Endpoint{Name: "default", URL: "https://new:1"})
 	req.Source, req.Published = nil, published
-	testkit.Equal(t, "server", "https://new:1", kubeconfig.Servers("guest", kubeconfig.Reconcile(req).Secret)("default"))
+	testkit.Equal(t, "server", "https://new:1", kubeconfig.URLs("guest", typed(compose(req).Secret))["default"])
 }
 
 func TestEditedSecretIsPutRight(t *testing.T) {
 	req := request()
-	want := kubeconfig.Reconcile(req).Secret
+	want := compose(req).Secret
 	for key := range want.Object("data") {
-		req.Published = want.With(object.Text(testkit.Base64(issue(clientCA, 0).KeyPEM)), "data", key)
-		testkit.Equal(t, "after an edit of "+key, want, kubeconfig.Reconcile(req).Secret)
+		req.Published = want.With(testkit.Base64(issue(clientCA, 0).KeyPEM), "data", key)
+		testkit.Equal(t, "after an edit of "+key, want, compose(req).Secret)
 	}
 }
 
@@ -148,13 +207,13 @@ func TestUnusableSource(t *testing.T) {
 		"":                 "has no key kubeconfig.yaml",
 		"hunter2: [":       "not a kubeconfig",
 		"clusters: [{}]\n": "1 clusters and 0 users",
-		strings.Replace(good, "client-key-data", "client-key", 1):                           "client key is missing",
-		strings.Replace(good, "client-certificate-data: ", "client-certificate-data: !", 1): "client certificate is missing",
-		good + "#" + strings.Repeat("x", 32<<10):                                            "the limit is 32768",
+		strings.Replace(good, "client-key-data", "client-key", 1):             "client key is missing",
+		strings.Replace(good, "certificate-data: ", "certificate-data: !", 1): "client certificate is missing",
+		good + "#" + strings.Repeat("x", 32<<10):                              "the limit is 32768",
 	} {
 		req := request()
 		req.Source = testkit.K3kSecret(text)
-		result := kubeconfig.Reconcile(req)
+		result := compose(req)
 		testkit.Equal(t, "reason", "InvalidSource", result.Condition.Reason)
 		testkit.Equal(t, "Secret", nil, result.Secret)
 		testkit.Mentions(t, result.Condition.Message, says)
@@ -166,9 +225,14 @@ func TestTextStaysText(t *testing.T) {
 	req := request(v1alpha1.Endpoint{Name: "default", URL: hostile})
 	req.Owner = "123"
 	req.Source = testkit.K3kSecret(testkit.K3kKubeconfig(serverCA, first) + "    exec: {command: sh}\n")
-	config, err := clientcmd.Load(testkit.Data(kubeconfig.Reconcile(req).Secret, "value"))
+	config, err := clientcmd.Load(testkit.Data(compose(req).Secret, "value"))
 	testkit.Must(t, err)
 	testkit.Equal(t, "clusters", []string{"123", "123-in-cluster"}, slices.Sorted(maps.Keys(config.Clusters)))
-	testkit.Equal(t, "server and proxy", []string{hostile, ""}, []string{config.Clusters["123"].Server, config.Clusters["123"].ProxyURL})
+	testkit.Equal(
+		t,
+		"server and proxy",
+		[]string{hostile, ""},
+		[]string{config.Clusters["123"].Server, config.Clusters["123"].ProxyURL},
+	)
 	testkit.Equal(t, "exec", nil, config.AuthInfos["123"].Exec)
 }

@@ -1,15 +1,19 @@
 package kubeconfig
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
-	"sync"
+	"strings"
 
-	"google.golang.org/protobuf/types/known/structpb"
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // The Secret's name, keys and annotation are a stored format.
@@ -35,16 +39,24 @@ func SecretName(owner string) string {
 	return owner + "-kubeconfig"
 }
 
-// Servers returns a function that gives a load balancer's URL in an observed
-// Secret of ours. The Secret is parsed at the first call.
-func Servers(owner string, secret object.Object) func(endpoint string) string {
-	servers := sync.OnceValue(func() map[string]string { return readServers(data(secret, KeyValue)) })
-	return func(endpoint string) string { return servers()[contextName(owner, endpoint)] }
+// URLs returns the URL of each endpoint in a Secret of ours.
+func URLs(owner string, secret *corev1.Secret) map[string]string {
+	var f file
+	_ = yaml.Unmarshal(secret.Data[KeyValue], &f) // A garbled one leads nowhere.
+	urls := map[string]string{}
+	for _, c := range f.Clusters {
+		if c.Name == owner {
+			urls[v1alpha1.EndpointDefault] = c.Cluster.Server
+		} else if endpoint, ok := strings.CutPrefix(c.Name, owner+"-"); ok {
+			urls[endpoint] = c.Cluster.Server
+		}
+	}
+	return urls
 }
 
-// Server returns the URL of the current context in an observed Secret of ours.
-func Server(secret object.Object) string {
-	return string(data(secret, keyServer))
+// Server returns the URL of the current context in a Secret of ours.
+func Server(secret *corev1.Secret) string {
+	return string(secret.Data[keyServer])
 }
 
 func contextName(owner, endpoint string) string {
@@ -54,13 +66,9 @@ func contextName(owner, endpoint string) string {
 	return owner + "-" + endpoint
 }
 
-func data(secret object.Object, key string) []byte {
-	return unbase64(secret.Text("data", key))
-}
-
 // readSource returns the credentials in k3k's Secret.
-func readSource(secret object.Object) (*credentials, error) {
-	switch text := data(secret, k3k.KubeconfigKey); {
+func readSource(secret *corev1.Secret) (*credentials, error) {
+	switch text := secret.Data[k3k.KubeconfigKey]; {
 	case len(text) == 0:
 		return nil, fmt.Errorf("it has no key %s", k3k.KubeconfigKey)
 	case len(text) > maxSourceBytes:
@@ -70,57 +78,80 @@ func readSource(secret object.Object) (*credentials, error) {
 	}
 }
 
-// readPublished returns the credentials in our Secret, or nil if they are not
-// whole.
-func readPublished(secret object.Object) *credentials {
-	c := &credentials{ca: data(secret, keyCA), cert: data(secret, keyCert), key: data(secret, keyKey)}
+// sameIssuers reports whether k3k's Secret is seen to have the same authorities.
+// At rest that is all we need of it, and two lines of k3k's layout tell. Parsing
+// the whole kubeconfig would be a sixth of the call.
+func (c *credentials) sameIssuers(k3kSecret *corev1.Secret) bool {
+	value := func(key string) []byte {
+		_, rest, _ := bytes.Cut(k3kSecret.Data[k3k.KubeconfigKey], []byte(" "+key+": "))
+		line, _, _ := bytes.Cut(rest, []byte("\n"))
+		return unbase64(string(line))
+	}
+	source := &credentials{ca: value("certificate-authority-data"), cert: value("client-certificate-data")}
+	return source.parse() == nil && source.sameAuthorities(c)
+}
+
+// readPublished returns the credentials in our Secret, or nil if there is none or
+// they are not whole.
+func readPublished(secret *corev1.Secret) *credentials {
+	if secret == nil {
+		return nil
+	}
+	c := &credentials{ca: secret.Data[keyCA], cert: secret.Data[keyCert], key: secret.Data[keyKey]}
 	if len(c.ca)+len(c.cert)+len(c.key) > maxSourceBytes || c.parse() != nil {
 		return nil
 	}
-	if secret.Annotation(annotationDigest) != c.digest() && c.checkKey() != nil {
+	if secret.Annotations[annotationDigest] != c.digest() && c.checkKey() != nil {
 		return nil
 	}
 	return c
 }
 
-func (r *Request) secret(c *credentials) object.Object {
-	inCluster := context{name: contextName(r.Owner, v1alpha1.EndpointInCluster), url: r.InClusterURL}
-	current := inCluster
+func secretData(observed *model.Observed, endpoints []model.Endpoint, c *credentials) map[string][]byte {
+	owner := observed.XR.Name
+	inCluster := context{contextName(owner, v1alpha1.EndpointInCluster), k3k.InClusterURL(observed), k3k.ServerName}
 	var contexts []context
-	for i, e := range r.Endpoints {
-		if e.URL == "" {
-			continue
-		}
-		contexts = append(contexts, context{name: contextName(r.Owner, e.Name), url: e.URL})
-		if i == 0 {
-			current = contexts[0]
+	for _, e := range endpoints {
+		if e.URL != "" {
+			contexts = append(contexts, context{contextName(owner, e.Name), e.URL, e.ServerName})
 		}
 	}
-	kubeconfig := write(r.Owner, append(contexts, inCluster), c)
-
-	encode := func(b []byte) *structpb.Value { return object.Text(base64.StdEncoding.EncodeToString(b)) }
-	return newSecret(r.Owner, object.Object{annotationDigest: object.Text(c.digest())}, object.Object{
-		KeyValue:     encode(withCurrent(kubeconfig, current)),
-		keyInCluster: encode(withCurrent(kubeconfig, inCluster)),
-		keyServer:    encode([]byte(current.url)),
-		keyCA:        encode(c.ca),
-		keyCert:      encode(c.cert),
-		keyKey:       encode(c.key),
-	})
+	current := inCluster
+	if len(endpoints) > 0 && endpoints[0].URL != "" {
+		current = contexts[0]
+	}
+	kubeconfig := write(owner, append(contexts, inCluster), c)
+	return map[string][]byte{
+		KeyValue:     withCurrent(kubeconfig, current),
+		keyInCluster: withCurrent(kubeconfig, inCluster),
+		keyServer:    []byte(current.url),
+		keyCA:        c.ca,
+		keyCert:      c.cert,
+		keyKey:       c.key,
+	}
 }
 
-// unchanged returns our Secret as it is, for when nothing better can be made.
-func (r *Request) unchanged() object.Object {
-	kept := object.Object{}
+// unchanged returns our keys of the observed Secret as they are.
+func unchanged(observed *model.Observed) map[string][]byte {
+	data := map[string][]byte{}
 	for _, key := range []string{KeyValue, keyInCluster, keyServer, keyCA, keyCert, keyKey} {
-		kept.SetText(key, r.Published.Text("data", key))
+		if value := observed.Secret.Object.Data[key]; len(value) > 0 {
+			data[key] = value
+		}
 	}
-	return newSecret(r.Owner, nil, kept)
+	return data
 }
 
-func newSecret(owner string, annotations, content object.Object) object.Object {
-	secret := object.New("v1", "Secret", SecretName(owner), object.Object{v1alpha1.LabelOwner: object.Text(owner)}, annotations)
-	secret["type"] = object.Text("Opaque")
-	secret["data"] = content.Value()
-	return secret
+func resources(observed *model.Observed, data map[string][]byte, annotations map[string]string) []model.Resource {
+	slot := observed.Secret
+	secret := new(applycorev1.SecretApplyConfiguration).WithAPIVersion("v1").WithKind("Secret").WithName(slot.Name).
+		WithLabels(map[string]string{v1alpha1.LabelOwner: observed.XR.Name}).WithAnnotations(annotations).
+		WithType(corev1.SecretTypeOpaque)
+	// The data is long, and so is kept out of the way through JSON.
+	object, encoded := fields.As[fields.Map](secret), fields.Map{}
+	for key, value := range data {
+		encoded[key] = base64.StdEncoding.EncodeToString(value)
+	}
+	object["data"] = encoded
+	return []model.Resource{{Key: slot.Key, Object: object, Exists: slot.Object != nil}}
 }

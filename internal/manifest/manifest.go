@@ -1,5 +1,5 @@
-// Package manifest parses Kubernetes manifests as people save them, the way
-// kubectl would, and refuses what is ambiguous or beyond its limits.
+// Package manifest reads Kubernetes manifests with the decoder that kubectl uses,
+// and refuses what is ambiguous or beyond its limits.
 package manifest
 
 import (
@@ -10,12 +10,13 @@ import (
 	"io"
 	"strings"
 
+	strictjson "github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -29,7 +30,7 @@ const (
 
 // A Document is one Kubernetes object, and where it was written.
 type Document struct {
-	object.Object
+	*unstructured.Unstructured
 
 	// Place names the file and the document, for messages.
 	Place string
@@ -37,10 +38,10 @@ type Document struct {
 
 // String names the object, for messages.
 func (d Document) String() string {
-	if d.Name() == "" {
-		return report.Word(d.Kind())
+	if d.GetName() == "" {
+		return report.Word(d.GetKind())
 	}
-	return report.Word(d.Kind()) + " " + report.Word(d.Name())
+	return report.Word(d.GetKind()) + " " + report.Word(d.GetName())
 }
 
 // Parse returns the objects in YAML or JSON, with each List opened.
@@ -55,23 +56,53 @@ func Parse(file string, text []byte) ([]Document, error) {
 	if countValues(text) > maxValues {
 		return nil, fmt.Errorf("%s: has more than %d values; split it", file, maxValues)
 	}
+	place := func(i int) string { return fmt.Sprintf("%s, document %d", file, i+1) }
 
-	next := yamlValues(text)
-	if values := splitJSON(text); values != nil {
-		next = jsonValues(values)
+	// The decoder splits a file only at ---, though a document can end with ... too.
+	text = documentEnd.ReplaceAll(text, []byte("---$1"))
+	linted, err := lint(text)
+	// JSON may be no YAML, so its syntax is left to the decoder.
+	if err != nil && (!errors.As(err, new(syntaxError)) || !yaml.IsJSONBuffer(text)) {
+		return nil, fmt.Errorf("%s: %w", place(linted.documents), err)
 	}
+	values, decodeErr := decode(linted.text)
+	switch {
+	case err != nil && len(values) <= linted.documents:
+		return nil, fmt.Errorf("%s: %w", place(linted.documents), err)
+	case decodeErr != nil:
+		return nil, fmt.Errorf("%s: %s", place(len(values)), report.Prose(decodeErr.Error()))
+	case len(values) < linted.documents:
+		return nil, fmt.Errorf("%s: kubectl would miss some of its documents; end its lines with LF or CRLF", file)
+	}
+
 	var documents []Document
-	for number := 1; ; number++ {
-		place := fmt.Sprintf("%s, document %d", file, number)
-		v, err := next()
-		if errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
-		}
-		if documents, err = appendObjects(documents, v, place); err != nil {
+	for i, v := range values {
+		if documents, err = appendObjects(documents, v, place(i)); err != nil {
 			return nil, err
 		}
+	}
+	return documents, nil
+}
+
+// decode returns the documents that are not empty, up to any error.
+func decode(text []byte) ([]any, error) {
+	var values []any
+	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)); ; {
+		var document json.RawMessage
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return values, nil
+		} else if err != nil {
+			return values, err
+		}
+		if len(document) == 0 {
+			continue
+		}
+		// Unlike encoding/json, this refuses a repeated key and bytes that are no UTF-8.
+		var v any
+		if err := strictjson.Unmarshal(document, &v); err != nil {
+			return values, err
+		}
+		values = append(values, v)
 	}
 }
 
@@ -80,32 +111,30 @@ func Parse(file string, text []byte) ([]Document, error) {
 func countValues(text []byte) int {
 	n := 0
 	for i, c := range text {
-		switch c {
-		case ',', '[', '{':
+		endsWord := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~'
+		if c == ',' || c == '[' || c == '{' || (endsWord && (c == '-' || c == ':' || c == '?')) {
 			n++
-		case '-', ':', '?':
-			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~' {
-				n++
-			}
 		}
 	}
 	return n
 }
 
-func appendObjects(documents []Document, v *structpb.Value, place string) ([]Document, error) {
-	o, items := object.Of(v), v.GetListValue().GetValues()
-	_, hasItems := o["items"]
-	switch {
-	case v.GetListValue() != nil:
-	case hasItems && strings.HasSuffix(o.Kind(), "List"):
-		items = o.List("items")
-	case o == nil:
+func appendObjects(documents []Document, v any, place string) ([]Document, error) {
+	m, _ := v.(fields.Map)
+	// managedFields are the largest part of what kubectl prints, and are never read.
+	o := &unstructured.Unstructured{Object: fields.With(m, nil, "metadata", "managedFields")}
+	items, isArray := v.([]any)
+	switch _, hasItems := m["items"]; {
+	case isArray:
+	case hasItems && strings.HasSuffix(o.GetKind(), "List"):
+		items = fields.Get[[]any](m, "items")
+	case m == nil:
 		return nil, fmt.Errorf("%s: is not a Kubernetes object; it must have apiVersion, kind and metadata", place)
-	case o.Kind() == "", o.Text("apiVersion") == "":
-		return nil, fmt.Errorf("%s: lacks kind or apiVersion; add both, unindented, beside %s", place, report.List(o.Keys()))
+	case o.GetKind() == "", o.GetAPIVersion() == "":
+		return nil, fmt.Errorf("%s: lacks kind or apiVersion; add both, unindented, beside %s",
+			place, report.List(fields.Keys(m)))
 	default:
-		// The largest part of what kubectl prints, and never read.
-		return append(documents, Document{Object: o.With(nil, "metadata", "managedFields"), Place: place}), nil
+		return append(documents, Document{o, place}), nil
 	}
 	for i, item := range items {
 		var err error
@@ -114,38 +143,4 @@ func appendObjects(documents []Document, v *structpb.Value, place string) ([]Doc
 		}
 	}
 	return documents, nil
-}
-
-// splitJSON returns nil unless the text is a run of JSON values. YAML has no
-// such runs, and lacks some of JSON's escapes.
-func splitJSON(text []byte) []json.RawMessage {
-	if start := bytes.TrimSpace(text); len(start) == 0 || (start[0] != '{' && start[0] != '[') {
-		return nil
-	}
-	var values []json.RawMessage
-	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return values
-		} else if err != nil {
-			return nil
-		}
-		values = append(values, value)
-	}
-}
-
-func jsonValues(values []json.RawMessage) func() (*structpb.Value, error) {
-	return func() (*structpb.Value, error) {
-		if len(values) == 0 {
-			return nil, io.EOF
-		}
-		v, text := &structpb.Value{}, values[0]
-		values = values[1:]
-		if err := (protojson.UnmarshalOptions{RecursionLimit: maxDepth}).Unmarshal(text, v); err != nil {
-			// The library varies its prefix on purpose.
-			cause := strings.TrimSpace(strings.TrimPrefix(err.Error(), "proto:"))
-			return nil, fmt.Errorf("%s; JSON must be UTF-8, have each key once, and nest at most %d deep", report.Prose(cause), maxDepth)
-		}
-		return v, nil
-	}
 }

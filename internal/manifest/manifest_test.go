@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -12,7 +13,8 @@ import (
 
 const (
 	plain  = "apiVersion: v1\nkind: A\nmetadata:\n  name: é😀\nspec:\n  port: 8888\n  copy:\n    port: 8888\n"
-	asJSON = `{"apiVersion": "v1", "kind": "A", "metadata": {"name": "\u00e9\ud83d\ude00"}, "spec": {"port": 8888, "copy": {"port": 8888}}}`
+	asJSON = `{"apiVersion": "v1", "kind": "A", "metadata": {"name": "\u00e9\ud83d\ude00"}, "spec": {"port": 8888,
+		"copy": {"port": 8888}}}`
 )
 
 func utf16(order unicode.Endianness, text string) string {
@@ -27,14 +29,17 @@ var sameObject = map[string]string{
 	"UTF16LE":        utf16(unicode.LittleEndian, strings.ReplaceAll(plain, "\n", "\r\n")),
 	"UTF16BE":        utf16(unicode.BigEndian, plain),
 	"EmptyDocuments": "---\n# Source: chart/templates/a.yaml\n---\n" + plain + "---\n...\n",
-	"Anchors":        "apiVersion: v1\nkind: A\nmetadata: {name: é😀}\nspec: {copy: &a {port: 8888}, <<: [*a, {port: 1, copy: 1}]}\n",
-	"ManagedFields":  strings.Replace(plain, "metadata:\n", "metadata:\n  managedFields: [{manager: a}]\n", 1),
-	"JSON":           asJSON,
-	"JSONWithTabs":   "\t" + strings.ReplaceAll(asJSON, " ", "\n\t"),
-	"JSONInUTF16":    utf16(unicode.LittleEndian, asJSON),
-	"JSONArray":      "[" + asJSON + "]",
-	"JSONStream":     `{"kind": "List", "items": []}` + "\n" + asJSON,
-	"List":           "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(plain, "\n", "\n  "),
+	"Anchors": "apiVersion: v1\nkind: A\nmetadata: {name: é😀}\nspec: {copy: &a {port: 8888}, <<: [*a, " +
+		"{port: 1, copy: 1}]}\n",
+	"Overrides": "apiVersion: v1\nkind: A\nmetadata: {<<: {name: b}, name: é😀}\nspec:\n  copy: &a {port: " +
+		"8888}\n  <<: *a\n",
+	"ManagedFields": strings.Replace(plain, "metadata:\n", "metadata:\n  managedFields: [{manager: a}]\n", 1),
+	"JSON":          asJSON,
+	"JSONWithTabs":  "\t" + strings.ReplaceAll(asJSON, " ", "\n\t"),
+	"JSONInUTF16":   utf16(unicode.LittleEndian, asJSON),
+	"JSONArray":     "[" + strings.Replace(asJSON, `\ud83d\ude00`, "😀", 1) + "]",
+	"JSONStream":    `{"kind": "List", "items": []}` + "\n" + asJSON,
+	"List":          "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(plain, "\n", "\n  "),
 }
 
 func TestEveryWayToSaveAnObject(t *testing.T) {
@@ -51,7 +56,8 @@ func TestEveryWayToSaveAnObject(t *testing.T) {
 }
 
 func TestScalarsAreReadAsKubernetesReadsThem(t *testing.T) {
-	const text = `{apiVersion: v1, kind: A, values: [yes, "yes", Off, N, 'no', true, nope, 0644, 0x1F, 1_000, 1e3, 1.10, 2026-01-01, ~, "", 12:30, !!str 1]}`
+	const text = `{apiVersion: v1, kind: A, values: [yes, "yes", Off, N, 'no', true, nope, 0644, 0x1F, 1_000, 1e3,
+		1.10, 2026-01-01, ~, "", 12:30, !!str 1]}`
 	documents, err := manifest.Parse("a.yaml", []byte(text))
 	testkit.Must(t, err)
 	testkit.EqualYAML(t, "values", text, documents[0].Object)
@@ -60,21 +66,25 @@ func TestScalarsAreReadAsKubernetesReadsThem(t *testing.T) {
 var refused = map[string]string{
 	plain + "---\n" + plain + "  port: 1\n":                     `a.yaml, document 2: line 18: duplicate key "port"`,
 	plain + plain:                                               "put --- between two documents",
-	`{"kind": "A", "kind": "B"}`:                                `duplicate map key "kind"`,
+	`{"kind": "A", "kind": "B"}`:                                `duplicate key "kind"`,
 	plain + "\tmode: shared\n":                                  "line 9 is indented with a tab",
 	plain + "  serverPort: 0443\n":                              "line 9: serverPort: 0443 starts with a zero",
 	plain + "  forbiddenPorts: [80, 0443]\n":                    "starts with a zero",
-	plain + "  a: .inf\n":                                       "not a finite number",
+	plain + "  a: .inf\n":                                       "unsupported value: +Inf",
 	plain + "  a: !Ref b\n":                                     "has the tag !Ref",
 	plain + "  a: {{ .Values.a }}\n":                            "render it first",
-	plain + "  <<: a\n":                                         "other than an object",
+	plain + "  <<: a\n":                                         "map merge requires map",
 	plain + "  a: caf\xe9\n":                                    "save the file as UTF-8",
 	plain + "  a:\u00a0b\n  c: d\n":                             "line 9 has a no-break space",
 	"```yaml\n" + plain + "```\n":                               "line 1 is a Markdown fence",
 	"// A comment.\n" + strings.ReplaceAll(asJSON, ", ", ",\n"): "line 1 is a comment",
-	"hello":                          "is not a Kubernetes object",
-	"metadata: {}":                   "lacks kind or apiVersion",
-	"kind: List\nitems: [{kind: A}]": "document 1, item 1: lacks kind or apiVersion",
+	"[" + asJSON + "]":                                          "invalid Unicode character escape",
+	asJSON + `{"kind": "A", "kind": "B"}`:                       `duplicate object member name "kind"`,
+	"{apiVersion: v1, kind: A}\n{apiVersion: v1, kind: B}\n":    "expected <document start>",
+	"  " + plain:                                                "expected <document start>",
+	"hello":                                                     "is not a Kubernetes object",
+	"metadata: {}":                                              "lacks kind or apiVersion",
+	"kind: List\nitems: [{kind: A}]":                            "document 1, item 1: lacks kind or apiVersion",
 }
 
 func TestWhatIsAmbiguousIsRefused(t *testing.T) {
@@ -87,6 +97,11 @@ func TestWhatIsAmbiguousIsRefused(t *testing.T) {
 	}
 }
 
+func TestNoDocumentIsLostToOldLineEndings(t *testing.T) {
+	_, err := manifest.Parse("a.yaml", []byte(strings.ReplaceAll(plain+"---\n"+plain, "\n", "\r")))
+	testkit.Mentions(t, fmt.Sprint(err), "a.yaml: ", "LF or CRLF")
+}
+
 func FuzzParse(f *testing.F) {
 	for _, text := range sameObject {
 		f.Add([]byte(text))
@@ -95,7 +110,11 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if _, err := manifest.Parse("a.yaml", text); err != nil && (len(err.Error()) > 8<<10 || strings.ContainsFunc(err.Error(), func(r rune) bool { return r < ' ' })) {
+		if _, err := manifest.Parse(
+			"a.yaml",
+			text,
+		); err != nil &&
+			(len(err.Error()) > 8<<10 || strings.ContainsFunc(err.Error(), func(r rune) bool { return r < ' ' })) {
 			t.Errorf("the message is long or has a control character: %q", err)
 		}
 	})

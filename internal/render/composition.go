@@ -5,21 +5,24 @@ import (
 	"fmt"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // A step is this function's place in a Composition.
 type step struct {
 	name, composition string
-	input             object.Object
+	input             fields.Map
 
 	// place is where the Input is written, and composes the Composition's type.
 	// Each is empty if there is none.
 	place    string
-	composes object.Object
+	composes metav1.TypeMeta
 }
 
 const defaultName = "virtualcluster"
@@ -35,10 +38,10 @@ func (r *reader) readStep(path string) (*step, error) {
 	}
 	var found []*step
 	for _, d := range documents {
-		switch {
-		case d.Kind() == v1alpha1.KindInput && d.Group() == v1alpha1.Group:
+		switch gvk := d.GroupVersionKind(); {
+		case gvk.Kind == v1alpha1.KindInput && gvk.Group == v1alpha1.Group:
 			found = append(found, &step{name: defaultName, composition: defaultName, input: d.Object, place: d.Place})
-		case d.Kind() == "Composition":
+		case gvk.Kind == "Composition":
 			steps, err := r.stepsOf(d)
 			if err != nil {
 				return nil, err
@@ -50,33 +53,43 @@ func (r *reader) readStep(path string) (*step, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("%s: has no step of this function; give a Composition with a step whose functionRef.name has %s in it or whose input is an Input of %s, or such an Input by itself", displayName(path), defaultName, v1alpha1.APIVersion)
+		return nil, fmt.Errorf("%s: has no step of this function; give a Composition with a step whose "+
+			"functionRef.name has %s in it or whose input is an Input of %s, or such an Input by itself",
+			displayName(path), defaultName, v1alpha1.APIVersion)
 	case 1:
 		return found[0], nil
 	default:
-		return nil, fmt.Errorf("%s: is a second use of this function, after %s; keep one", found[1].place, found[0].place)
+		return nil, fmt.Errorf("%s: is a second use of this function, after %s; keep one",
+			found[1].place, found[0].place)
 	}
 }
 
 func (r *reader) stepsOf(d manifest.Document) ([]*step, error) {
 	// An input under a mistyped key or at the wrong depth would mean no policy.
 	var problems report.Problems
-	checkKeys(d.Object, "", &problems, "apiVersion", "kind", "metadata", "spec", "status")
-	checkKeys(d.Object.Object("spec"), "spec.", &problems, "compositeTypeRef", "mode", "pipeline", "writeConnectionSecretsToNamespace")
+	spec := fields.Get[fields.Map](d.Object, "spec")
+	checkKeys(d.Object, nil, &problems, "apiVersion", "kind", "metadata", "spec", "status")
+	checkKeys(spec, field.NewPath("spec"), &problems,
+		"compositeTypeRef", "mode", "pipeline", "writeConnectionSecretsToNamespace")
 
 	var ours []*step
-	for i, s := range d.Objects("spec", "pipeline") {
-		function, path := s.Text("functionRef", "name"), report.Index("spec.pipeline", i)+"."
-		if !strings.Contains(function, defaultName) && s.Object("input").Group() != v1alpha1.Group {
-			_, _ = fmt.Fprintf(r.notes, "%s: skipping step %s, which runs %s\n", d.Place, report.Word(s.Text("step")), report.Word(function))
+	composes := fields.As[metav1.TypeMeta](spec["compositeTypeRef"])
+	for i, item := range fields.Get[[]any](spec, "pipeline") {
+		s, _ := item.(fields.Map)
+		name, function := fields.Get[string](s, "step"), fields.Get[string](s, "functionRef", "name")
+		input := fields.Get[fields.Map](s, "input")
+		hasOurInput := strings.HasPrefix(fields.Get[string](input, "apiVersion"), v1alpha1.Group+"/")
+		if !hasOurInput && !strings.Contains(function, defaultName) {
+			r.note("%s: skipping step %s, which runs %s", d.Place, report.Word(name), report.Word(function))
 			continue
 		}
+		path := field.NewPath("spec", "pipeline").Index(i)
 		checkKeys(s, path, &problems, "step", "functionRef", "input", "credentials", "requirements")
-		checkKeys(s.Object("functionRef"), path+"functionRef.", &problems, "name")
-		if s.Has("input") && s.Object("input") == nil {
-			problems.Add(path+"input", "is not an object; write an Input here")
+		checkKeys(fields.Get[fields.Map](s, "functionRef"), path.Child("functionRef"), &problems, "name")
+		if s["input"] != nil && input == nil {
+			problems.Add(path.Child("input"), "is not an object; write an Input here")
 		}
-		ours = append(ours, &step{name: s.Text("step"), composition: d.Name(), input: s.Object("input"), place: d.Place, composes: d.Object.Object("spec", "compositeTypeRef")})
+		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes})
 	}
 	if problems.Len() > 0 {
 		return nil, errors.New(problems.Message(d.Place + ": the Composition is not valid:"))

@@ -1,93 +1,109 @@
 package render
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 )
 
 // The server's default, so that what renders also runs.
 const maxRequestBytes = 4 << 20
 
-// An engine calls the function as Crossplane does.
-type engine struct {
-	function fnv1.FunctionRunnerServiceServer
-	step     *step
-	existing *store
-}
-
-// A reconciled XR has the function's last answer.
-type reconciled struct {
-	*composite
-	*engine
-
-	rsp *fnv1.RunFunctionResponse
-}
-
-// reconcile calls twice: the function's requirements follow from what is
-// observed, so they are settled once answered.
-func (e *engine) reconcile(ctx context.Context, xr *composite) (*reconciled, error) {
-	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: xr.Struct()}, Resources: map[string]*fnv1.Resource{}}}
-	if e.step.input != nil {
-		req.Input = e.step.input.Struct()
-	}
+// reconcile calls the core as Crossplane would: once to hear its requirements, and
+// once more with the answers.
+func (in *inputs) reconcile(xr *composite, now time.Time) (*compose.Result, error) {
+	req := &compose.Request{XR: xr.Object, Input: in.step.input, Composed: map[string]fields.Map{}, Now: now}
 	for key, o := range xr.observed {
-		req.Observed.Resources[key] = &fnv1.Resource{Resource: o.Struct()}
+		req.Composed[key] = o.Object
 	}
-	rsp, err := e.call(ctx, req)
+	result, err := in.call(req)
 	if err != nil {
 		return nil, err
 	}
-
-	req.RequiredResources = map[string]*fnv1.Resources{}
-	for name, want := range rsp.GetRequirements().GetResources() {
-		req.RequiredResources[name] = e.existing.answer(want)
+	req.Answers = map[string][]fields.Map{}
+	for name, requirement := range result.Requirements {
+		req.Answers[name] = in.existing.answer(xr.GetNamespace(), requirement)
 	}
-	rsp, err = e.call(ctx, req)
-	return &reconciled{composite: xr, engine: e, rsp: rsp}, err
+	return in.call(req)
 }
 
-func (e *engine) call(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-	if size := proto.Size(req); size > maxRequestBytes {
-		return nil, fmt.Errorf("with its Input and resources it makes a request of %d bytes, and the function takes %d; make it smaller", size, maxRequestBytes)
+func (in *inputs) call(req *compose.Request) (*compose.Result, error) {
+	if size := sizeOnTheWire(req); size > maxRequestBytes {
+		return nil, fmt.Errorf("with its Input and resources it makes a request of %d bytes, "+
+			"and the function takes %d; make it smaller", size, maxRequestBytes)
 	}
-	rsp, err := e.function.RunFunction(ctx, req)
-	if err != nil {
-		return nil, err
+	result := compose.Run(req)
+	if !result.Refused {
+		return result, nil
 	}
-	for _, result := range rsp.GetResults() {
-		if result.GetSeverity() != fnv1.Severity_SEVERITY_FATAL {
-			continue
-		}
-		message := result.GetReason() + ": " + result.GetMessage()
-		if result.GetReason() == v1alpha1.ReasonInvalidInput {
-			message += "\nThe Input is in " + e.step.place + "."
-		}
-		return nil, errors.New(message)
+	invalid := result.Conditions[0]
+	if invalid.Reason == v1alpha1.ReasonInvalidInput {
+		invalid.Message += "\nThe Input is in " + in.step.place + "."
 	}
-	return rsp, nil
+	return nil, errors.New(invalid.Reason + ": " + invalid.Message)
 }
 
-func (r *reconciled) desired(key string) object.Object {
-	return object.From(r.rsp.GetDesired().GetResources()[key].GetResource())
+func sizeOnTheWire(req *compose.Request) int {
+	objects := slices.AppendSeq([]fields.Map{req.XR, req.Input}, maps.Values(req.Composed))
+	for _, answer := range req.Answers {
+		objects = append(objects, answer...)
+	}
+	size := 0
+	for _, o := range objects {
+		s, _ := structpb.NewStruct(o) // It came from JSON, so it converts.
+		size += proto.Size(s)
+	}
+	return size
 }
 
-func (r *reconciled) desiredKeys() []string {
-	return sortedKeys(r.rsp.GetDesired().GetResources())
+// A store stands in for the API server.
+type store struct {
+	byName map[identity]fields.Map
+
+	// byOwner has our owner label in place of the name. The function selects by no
+	// other label.
+	byOwner map[identity][]fields.Map
 }
 
-func (r *reconciled) desiredStatus() object.Object {
-	return object.From(r.rsp.GetDesired().GetComposite().GetResource()).Object("status")
+type identity struct {
+	kind            schema.GroupKind
+	namespace, name string
 }
 
-func sortedKeys[V any](m map[string]V) []string {
-	return slices.Sorted(maps.Keys(m))
+func identify(o *unstructured.Unstructured) identity {
+	return identity{o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName()}
+}
+
+func label(o *unstructured.Unstructured, key string) string {
+	return fields.Get[string](o.Object, "metadata", "labels", key)
+}
+
+func (s *store) add(o *unstructured.Unstructured) {
+	id := identify(o)
+	s.byName[id] = o.Object
+	if id.name = label(o, v1alpha1.LabelOwner); id.name != "" {
+		s.byOwner[id] = append(s.byOwner[id], o.Object)
+	}
+}
+
+func (s *store) answer(namespace string, r compose.Requirement) []fields.Map {
+	kind := schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind()
+	if r.Labels != nil {
+		return s.byOwner[identity{kind, namespace, r.Labels[v1alpha1.LabelOwner]}]
+	}
+	if o, found := s.byName[identity{kind, namespace, r.Name}]; found {
+		return []fields.Map{o}
+	}
+	return nil
 }

@@ -18,8 +18,12 @@ type reader struct {
 	notes io.Writer
 }
 
+func (r *reader) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(r.notes, format+"\n", args...)
+}
+
 func (r *reader) skip(d manifest.Document, why string) {
-	_, _ = fmt.Fprintf(r.notes, "%s: skipping %s, %s\n", d.Place, d, why)
+	r.note("%s: skipping %s, %s", d.Place, d, why)
 }
 
 // some reads a file that must not be empty.
@@ -42,7 +46,7 @@ func (r *reader) all(paths []string) ([]manifest.Document, error) {
 			}
 			if len(documents) == 0 {
 				// A failed export leaves one, and would make everything look new.
-				_, _ = fmt.Fprintf(r.notes, "%s: is empty, so it adds no resources\n", displayName(file))
+				r.note("%s: is empty, so it adds no resources", displayName(file))
 			}
 			all = append(all, documents...)
 		}
@@ -51,17 +55,14 @@ func (r *reader) all(paths []string) ([]manifest.Document, error) {
 }
 
 func filesIn(path string) []string {
-	// Opening a pipe to list it would use it up.
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}
-	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		return []string{path} // Reading it says why.
+		return []string{path} // It is a file, or reading it will say what is wrong.
 	}
 	var files []string
 	for _, entry := range entries {
-		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+		extension := strings.ToLower(filepath.Ext(entry.Name()))
+		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}

@@ -1,16 +1,20 @@
-// Package render runs the function on files, in process, and prints what
+// Package render runs the core on files, in process, and prints what
 // Crossplane would make of them. It is the only package that reads files.
 package render
 
 import (
 	"bytes"
-	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/fn"
+	"go.yaml.in/yaml/v2"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/plan"
 )
 
 // Options are the render command's arguments and flags.
@@ -19,13 +23,15 @@ type Options struct {
 	Composition string `arg:"" help:"A Composition, or a bare Input." optional:""`
 	Functions   string `arg:"" help:"Accepted as by crossplane render, and unused." optional:""`
 
-	ObservedResources      []string  `help:"File or folder with the resources that exist for the XRs." placeholder:"PATH" sep:"none" short:"o"`
-	RequiredResources      []string  `aliases:"extra-resources" help:"File or folder with other resources that exist, such as k3k's Secret." placeholder:"PATH" sep:"none" short:"e"`
-	IncludeFunctionResults bool      `help:"Print results too." short:"r"`
-	IncludeFullXR          bool      `help:"Print each XR's metadata and spec too." name:"include-full-xr" short:"x"`
-	Namespace              string    `default:"default" help:"Namespace for an XR that has none." short:"n"`
-	Format                 string    `default:"yaml" enum:"yaml,json,plan" help:"yaml, json (one List), or plan (what would change, for people)."`
-	Now                    time.Time `help:"The time to assume, in RFC 3339." placeholder:"TIME"`
+	ObservedResources []string `help:"File or folder with what is composed." placeholder:"PATH" sep:"none" short:"o"`
+	RequiredResources []string `aliases:"extra-resources" help:"Other objects." placeholder:"PATH" sep:"none" short:"e"`
+
+	IncludeFunctionResults bool `help:"Print results too." short:"r"`
+	IncludeFullXR          bool `help:"Print each XR's metadata and spec too." name:"include-full-xr" short:"x"`
+
+	Namespace string    `default:"default" help:"Namespace for an XR that has none." short:"n"`
+	Format    string    `default:"yaml" enum:"yaml,json,plan" help:"yaml, json (one List), or plan (for people)."`
+	Now       time.Time `help:"The time to assume, in RFC 3339." placeholder:"TIME"`
 }
 
 // Streams are a command's standard streams.
@@ -36,7 +42,7 @@ type Streams struct {
 
 // Render prints every XR's result. If any is refused, it prints nothing on
 // standard output, and the error has every refusal.
-func Render(ctx context.Context, opts *Options, streams Streams) error {
+func Render(opts *Options, streams Streams) error {
 	in, err := load(opts, &reader{stdin: streams.In, notes: streams.Err})
 	if err != nil {
 		return err
@@ -45,25 +51,73 @@ func Render(ctx context.Context, opts *Options, streams Streams) error {
 	if now.IsZero() {
 		now = time.Now().Truncate(time.Second)
 	}
-	e := &engine{function: &fn.Function{Now: func() time.Time { return now }}, step: in.step, existing: in.existing}
 
-	var out bytes.Buffer
 	var refusals []error
-	p := &printer{out: &out, opts: opts}
+	p := &printer{format: opts.Format}
 	for _, xr := range in.xrs {
-		if opts.Format == "plan" {
-			err = e.plan(ctx, &out, xr)
-		} else {
-			err = e.print(ctx, p, xr)
-		}
-		if err != nil {
+		if err := in.print(p, xr, opts, now); err != nil {
 			refusals = append(refusals, fmt.Errorf("%s (%s): %w", xr.Place, xr, err))
 		}
 	}
 	if len(refusals) > 0 {
 		return errors.Join(refusals...)
 	}
-	p.finish()
-	_, err = out.WriteTo(streams.Out)
+	if opts.Format == "json" {
+		p.out.WriteString("\n  ]\n}\n")
+	}
+	_, err = p.out.WriteTo(streams.Out)
 	return err
+}
+
+func (in *inputs) print(p *printer, xr *composite, opts *Options, now time.Time) error {
+	if opts.Format == "plan" {
+		// Nothing is deleted before Crossplane owns it, and handwritten files seldom name an owner.
+		for _, o := range xr.observed {
+			xr.control(o)
+		}
+	}
+	result, err := in.reconcile(xr, now)
+	if err != nil {
+		return err
+	}
+	if opts.Format == "plan" {
+		p.add("", "\n", plan.Describe(result))
+		return nil
+	}
+	for _, o := range in.objects(xr, result, opts) {
+		if err := p.object(o); err != nil {
+			return fmt.Errorf("cannot print its %s: %w", o["kind"], err)
+		}
+	}
+	return nil
+}
+
+// A printer keeps only text, which for a large fleet is far smaller than objects.
+type printer struct {
+	format string
+	out    bytes.Buffer
+}
+
+func (p *printer) object(o fields.Map) error {
+	// JSON sorts out types and keys. Read back like this, 1000000 does not print as 1e+06.
+	var plain fields.Map
+	text, err := json.Marshal(o)
+	if err := errors.Join(err, utiljson.Unmarshal(text, &plain)); err != nil {
+		return err
+	}
+	if p.format == "json" {
+		text, err = json.MarshalIndent(plain, "    ", "  ")
+		p.add("{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [\n    ", ",\n    ", string(text))
+	} else {
+		text, err = yaml.Marshal(plain) // The library that crossplane render prints with.
+		p.add("---\n", "---\n", string(text))
+	}
+	return err
+}
+
+func (p *printer) add(opening, separator, text string) {
+	if p.out.Len() == 0 {
+		separator = opening
+	}
+	p.out.WriteString(separator + text)
 }

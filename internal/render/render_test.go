@@ -24,7 +24,8 @@ func xr(name, spec string) string {
 }
 
 func composition(steps string) string {
-	return "---\n{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: c}, spec: {pipeline: [" + steps + "]}}\n"
+	return "---\n{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: c}, spec: " +
+		"{pipeline: [" + steps + "]}}\n"
 }
 
 // files holds the content of a command's files. Each may be empty but the XR's.
@@ -48,7 +49,7 @@ func (f files) render(t *testing.T, opts render.Options) (stdout, stderr string,
 		opts.Composition = write("composition.yaml", f.composition)
 	}
 	var out, errOut bytes.Buffer
-	err = render.Render(t.Context(), &opts, render.Streams{Out: &out, Err: &errOut})
+	err = render.Render(&opts, render.Streams{Out: &out, Err: &errOut})
 	return out.String(), errOut.String(), err
 }
 
@@ -71,12 +72,22 @@ func TestOtherKindsAndStepsAreSkippedAndNamed(t *testing.T) {
 	testkit.Mentions(t, want, "servers: 3", "namespace: team")
 
 	stdout, stderr, err := files{
-		xr:          configMap + xr("a", "{}"),
-		composition: configMap + composition("{step: ours, functionRef: {name: renamed}, input: "+input+"}, {step: ready, functionRef: {name: function-auto-ready}}"),
+		xr: configMap + xr("a", "{}"),
+		composition: configMap + composition(
+			"{step: ours, functionRef: {name: renamed}, input: "+input+"}, {step: ready, functionRef: {name: "+
+				"function-auto-ready}}",
+		),
 	}.render(t, render.Options{})
 	testkit.Must(t, err)
 	testkit.Equal(t, "output", want, stdout)
-	testkit.Mentions(t, stderr, "xr.yaml, document 1: skipping ConfigMap settings", "composition.yaml, document 1: skipping ConfigMap", "skipping step ready", "a.yml: is empty")
+	testkit.Mentions(
+		t,
+		stderr,
+		"xr.yaml, document 1: skipping ConfigMap settings",
+		"composition.yaml, document 1: skipping ConfigMap",
+		"skipping step ready",
+		"a.yml: is empty",
+	)
 }
 
 func TestJSONIsOneListOfTheSameObjects(t *testing.T) {
@@ -90,23 +101,48 @@ func TestJSONIsOneListOfTheSameObjects(t *testing.T) {
 }
 
 func TestLargeNumbersPrintWhole(t *testing.T) {
-	testkit.Mentions(t, files{xr: xr("a", "{securityContext: {runAsUser: 1000680000}}")}.output(t, "yaml"), "runAsUser: 1000680000")
+	testkit.Mentions(
+		t,
+		files{xr: xr("a", "{securityContext: {runAsUser: 1000680000}}")}.output(t, "yaml"),
+		"runAsUser: 1000680000",
+	)
 }
 
 func TestFullXRAndResults(t *testing.T) {
-	stdout, _, err := files{xr: xr("a", "{expose: {loadBalancer: {loadBalancerClass: tailscale, loadBalancerIP: 203.0.113.1}}}")}.render(t, render.Options{IncludeFullXR: true, IncludeFunctionResults: true})
+	stdout, _, err := files{
+		xr: xr("a", "{expose: {loadBalancer: {loadBalancerClass: tailscale, loadBalancerIP: 203.0.113.1}}}"),
+	}.render(
+		t,
+		render.Options{IncludeFullXR: true, IncludeFunctionResults: true},
+	)
 	testkit.Must(t, err)
-	testkit.Equal(t, "the XR's spec", "tailscale", parse(t, stdout)[0].Text("spec", "expose", "loadBalancer", "loadBalancerClass"))
+	testkit.Equal(
+		t,
+		"the XR's spec",
+		"tailscale",
+		testkit.Object(parse(t, stdout)[0].Object).Text("spec", "expose", "loadBalancer", "loadBalancerClass"),
+	)
 	testkit.Mentions(t, stdout, "kind: Result", `Pipeline step "virtualcluster": `, "severity: Warning")
 }
 
 func TestAPlatformsOwnKind(t *testing.T) {
-	testkit.Mentions(t, files{xr: "{apiVersion: example.com/v1, kind: Sandbox, metadata: {name: a}, spec: {}}"}.output(t, "yaml"), "kind: Sandbox", "kind: Cluster")
+	testkit.Mentions(
+		t,
+		files{xr: "{apiVersion: example.com/v1, kind: Sandbox, metadata: {name: a}, spec: {}}"}.output(t, "yaml"),
+		"kind: Sandbox",
+		"kind: Cluster",
+	)
 }
 
 func TestObservedResourcesGoToTheirOwnXR(t *testing.T) {
 	observed := files{xr: xr("b", "{mode: virtual}")}.output(t, "yaml")
-	_, _, err := files{xr: xr("a", "{mode: shared}") + xr("b", "{mode: shared}"), observed: observed}.render(t, render.Options{})
+	_, _, err := files{
+		xr:       xr("a", "{mode: shared}") + xr("b", "{mode: shared}"),
+		observed: observed,
+	}.render(
+		t,
+		render.Options{},
+	)
 	if err == nil || strings.Contains(err.Error(), "VirtualCluster a") {
 		t.Fatalf("want b alone refused, got %v", err)
 	}
@@ -114,27 +150,74 @@ func TestObservedResourcesGoToTheirOwnXR(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	good, cluster := xr("a", "{}"), "---\n{apiVersion: k3k.io/v1beta1, kind: Cluster, metadata: {name: a, annotations: {crossplane.io/composition-resource-name: virtualcluster/cluster}}}\n"
+	good := xr("a", "{}")
+	const cluster = `---
+{apiVersion: k3k.io/v1beta1, kind: Cluster,
+  metadata: {name: a, annotations: {crossplane.io/composition-resource-name: virtualcluster/cluster}}}
+`
 	cases := map[string]struct {
 		files files
 		says  []string
 	}{
-		"EmptyFile":       {files{xr: "# Nothing.\n"}, []string{"xr.yaml: is empty"}},
-		"K3kCluster":      {files{xr: cluster}, []string{"xr.yaml, document 1: is a k3k Cluster"}},
-		"NoXR":            {files{xr: composition("")}, []string{"xr.yaml: has no VirtualCluster"}},
-		"MistypedKind":    {files{xr: good + strings.Replace(xr("b", "{}"), "VirtualCluster", "Virtualcluster", 1)}, []string{"document 2: there is no kind Virtualcluster"}},
-		"SameXRTwice":     {files{xr: good + good}, []string{"document 2: VirtualCluster a is also in", "document 1"}},
-		"EveryBadXR":      {files{xr: xr("a", "{servers: 0}") + xr("b", "{}") + xr("c", `{expose: {loadBalancer: {serverPort: "1"}}}`)}, []string{"document 1 (VirtualCluster a)", "document 3 (VirtualCluster c)", "remove the quotes"}},
-		"FieldAtTheRoot":  {files{xr: xr("a", "{}, expose: {}")}, []string{"expose: unknown field here; move it to spec.expose"}},
-		"MetadataField":   {files{xr: xr("a, namespce: b", "{}")}, []string{"metadata.namespce", "did you mean namespace?"}},
-		"UnquotedAdopt":   {files{xr: xr("a, annotations: {virtualcluster.fn.crossplane.io/adopt: true}", "{}")}, []string{"adopt]: true is not a string"}},
-		"NameInUse":       {files{xr: good, required: cluster}, []string{"NameInUse"}},
-		"ObservedTwice":   {files{xr: good, observed: cluster + cluster}, []string{"a.yml, document 2", "second observed resource"}},
-		"BadInput":        {files{xr: good, composition: "{" + apiVersion + ", kind: Input, polcy: {}}"}, []string{"InvalidInput", "composition.yaml, document 1"}},
-		"MistypedInput":   {files{xr: good, composition: composition("{step: a, functionRef: {name: function-virtualcluster}, inputs: " + input + "}")}, []string{"spec.pipeline[0].inputs: unknown field"}},
-		"InputTooDeep":    {files{xr: good, composition: composition("{step: a, functionRef: {name: function-virtualcluster, input: " + input + "}}")}, []string{"functionRef.input: unknown field"}},
-		"NoStepOfOurs":    {files{xr: good, composition: composition("{step: a, functionRef: {name: other}}")}, []string{"has no step of this function"}},
-		"TwoCompositions": {files{xr: good, composition: input + "\n---\n" + input}, []string{"document 2: is a second use"}},
+		"EmptyFile":  {files{xr: "# Nothing.\n"}, []string{"xr.yaml: is empty"}},
+		"K3kCluster": {files{xr: cluster}, []string{"xr.yaml, document 1: is a k3k Cluster"}},
+		"NoXR":       {files{xr: composition("")}, []string{"xr.yaml: has no VirtualCluster"}},
+		"MistypedKind": {
+			files{xr: good + strings.Replace(xr("b", "{}"), "VirtualCluster", "Virtualcluster", 1)},
+			[]string{"document 2: there is no kind Virtualcluster"},
+		},
+		"SameXRTwice": {files{xr: good + good}, []string{"document 2: VirtualCluster a is also in", "document 1"}},
+		"EveryBadXR": {
+			files{xr: xr("a", "{servers: 0}") + xr("b", "{}") + xr("c", `{expose: {loadBalancer: {serverPort: "1"}}}`)},
+			[]string{"document 1 (VirtualCluster a)", "document 3 (VirtualCluster c)", "remove the quotes"},
+		},
+		"FieldAtTheRoot": {
+			files{xr: xr("a", "{}, expose: {}")},
+			[]string{"expose: unknown field here; move it to spec.expose"},
+		},
+		"MetadataField": {
+			files{xr: xr("a, namespce: b", "{}")},
+			[]string{"metadata.namespce", "did you mean namespace?"},
+		},
+		"UnquotedAdopt": {
+			files{xr: xr("a, annotations: {virtualcluster.fn.crossplane.io/adopt: true}", "{}")},
+			[]string{"adopt]: true is not a string"},
+		},
+		"NameInUse": {files{xr: good, required: cluster}, []string{"NameInUse"}},
+		"ObservedTwice": {
+			files{xr: good, observed: cluster + cluster},
+			[]string{"a.yml, document 2", "second observed resource"},
+		},
+		"BadInput": {
+			files{xr: good, composition: "{" + apiVersion + ", kind: Input, polcy: {}}"},
+			[]string{"InvalidInput", "composition.yaml, document 1"},
+		},
+		"MistypedInput": {
+			files{
+				xr: good,
+				composition: composition(
+					"{step: a, functionRef: {name: function-virtualcluster}, inputs: " + input + "}",
+				),
+			},
+			[]string{"spec.pipeline[0].inputs: unknown field"},
+		},
+		"InputTooDeep": {
+			files{
+				xr: good,
+				composition: composition(
+					"{step: a, functionRef: {name: function-virtualcluster, input: " + input + "}}",
+				),
+			},
+			[]string{"functionRef.input: unknown field"},
+		},
+		"NoStepOfOurs": {
+			files{xr: good, composition: composition("{step: a, functionRef: {name: other}}")},
+			[]string{"has no step of this function"},
+		},
+		"TwoCompositions": {
+			files{xr: good, composition: input + "\n---\n" + input},
+			[]string{"document 2: is a second use"},
+		},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -151,44 +234,27 @@ func TestRefusals(t *testing.T) {
 func running(t *testing.T, spec string) string {
 	t.Helper()
 	observed := files{xr: xr("a", spec)}.output(t, "yaml")
-	return strings.ReplaceAll(observed, "\n  type: LoadBalancer\n", "\n  type: LoadBalancer\nstatus: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}\n")
-}
-
-func TestPlan(t *testing.T) {
-	const lb = "expose: {loadBalancer: {}}"
-	cases := map[string]struct {
-		before, after string
-		says          []string
-	}{
-		"Port":          {`{` + lb + `}`, `{expose: {loadBalancer: {serverPort: 8888}}}`, []string{"change   Service", "443:6443/TCP] -> [k3s-server-port 8888:6443/TCP]", "URL: moves from https://203.0.113.1:443 to https://203.0.113.1:8888", "Servers: do not restart."}},
-		"RangesGo":      {`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`, `{` + lb + `}`, []string{"spec.loadBalancerSourceRanges: [10.0.0.0/8] -> unset", "URL: stays"}},
-		"Hostname":      {`{expose: {loadBalancer: {hostname: a.b}}}`, `{expose: {loadBalancer: {hostname: a.b, loadBalancerClass: c}}}`, []string{"replace  load balancer default", "URL: stays https://a.b:443"}},
-		"Added":         {`{` + lb + `}`, `{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: b}]}}`, []string{"create   Service vc-a-b-", "URL: stays", "URL of b: will be https://<new address>:443"}},
-		"Removed":       {`{` + lb + `}`, `{}`, []string{"delete   Service", "to https://k3k-a-service.team.svc:443"}},
-		"Scaled":        {`{servers: 3}`, `{servers: 5}`, []string{"spec.servers: 3 -> 5", "Servers: do not restart."}},
-		"ScaledFromOne": {`{}`, `{servers: 3}`, []string{"spec.servers: 1 -> 3", "Servers: restart, for servers."}},
-		"OneIPForTwo":   {`{` + lb + `}`, `{expose: {loadBalancer: {loadBalancerClass: b, loadBalancerIP: 203.0.113.1}}}`, []string{"Both Services want 203.0.113.1"}},
-		"AddressAsked":  {`{` + lb + `}`, `{expose: {loadBalancer: {annotations: {metallb.io/loadBalancerIPs: 203.0.113.2}}}}`, []string{"to https://203.0.113.2:443"}},
-		"Restart":       {`{}`, `{serverArgs: [--token=hunter2]}`, []string{"spec.serverArgs: unset -> a list of 1", "Servers: restart, for serverArgs."}},
-		"ArgsRemoved":   {`{serverEnvs: [{name: A, value: hunter2}]}`, `{}`, []string{"Servers: restart, for serverEnvs."}},
-		"Ephemeral":     {`{persistence: {type: ephemeral}}`, `{persistence: {type: ephemeral}, version: v1.34.1+k3s1}`, []string{"ALL ITS DATA IS LOST"}},
-		"ControlCodes":  {`{` + lb + `}`, `{nodeSelector: {"\e[2J": "\e[2J"}, tlsSANs: ["\e[2J\n"], expose: {loadBalancer: {annotations: {a: "\e[2J\r\u009b\u202e"}}}}`, []string{`"\x1b[2J\r\u009b\u202e"`}},
-	}
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			plan := files{xr: xr("a", tc.after), observed: running(t, tc.before)}.output(t, "plan")
-			testkit.Mentions(t, plan, tc.says...)
-			if strings.Contains(plan, "hunter2") || strings.ContainsAny(plan, "\x1b\r\u009b\u202e") {
-				t.Errorf("the plan shows a token or a control character: %q", plan)
-			}
-		})
-	}
+	return strings.ReplaceAll(
+		observed,
+		"\n  type: LoadBalancer\n",
+		"\n  type: LoadBalancer\nstatus: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}\n",
+	)
 }
 
 func TestPlanOfObjectsWithNoOwner(t *testing.T) {
-	ownerless := strings.ReplaceAll(running(t, "{serverArgs: [a], expose: {loadBalancer: {}}}"), "controller: true", "controller: false")
+	ownerless := strings.ReplaceAll(
+		running(t, "{serverArgs: [a], expose: {loadBalancer: {}}}"),
+		"controller: true",
+		"controller: false",
+	)
 	testkit.Mentions(t, files{xr: xr("a", "{}"), observed: ownerless}.output(t, "plan"), "delete   Service")
 
 	plan := files{xr: xr("a", "{expose: {loadBalancer: {}}}"), required: ownerless}.output(t, "plan")
-	testkit.Mentions(t, plan, "adopt    Cluster", "Servers: restart, for serverArgs.", "URL: stays https://203.0.113.1:443")
+	testkit.Mentions(
+		t,
+		plan,
+		"adopt    Cluster",
+		"Servers: restart, for serverArgs.",
+		"URL: stays https://203.0.113.1:443",
+	)
 }

@@ -1,10 +1,12 @@
-// Package report holds what the function tells people: problems, conditions
-// and events, in text that is safe to print and short enough to store.
+// Package report makes text for people: safe to print, and short enough to store.
 package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 const (
@@ -12,54 +14,54 @@ const (
 	// Crossplane repeats a refusal in Synced with words of its own.
 	MaxMessageBytes = 16 << 10
 
-	// More problems than this could never fit in a message, so they are only
-	// counted.
+	// More problems than this could never fit in a message, so they are only counted.
 	maxProblems = 512
 )
 
-// A Problem is one thing that is wrong with one field.
-type Problem struct {
-	// Path names the field.
-	Path string
-
-	// Detail gives the value and the fix.
-	Detail string
+// A problem is one thing that is wrong with one field. The detail gives the value
+// and the fix. A field.Error would put words of its own between the two.
+type problem struct {
+	path, detail string
 }
 
 // Problems collects problems, so that all are told at once. The zero value is
 // ready to use.
 type Problems struct {
-	list    []Problem
+	list    []problem
 	omitted int
 }
 
 // Add records a problem, unless its field has one already: the first is the
 // cause, and later ones tend to follow from it.
-func (p *Problems) Add(path, format string, args ...any) {
-	switch {
-	case p.Full():
-		p.omitted++
-	case !p.Has(path):
-		p.list = append(p.list, Problem{Path: path, Detail: fmt.Sprintf(format, args...)})
+func (p *Problems) Add(path *field.Path, format string, args ...any) {
+	p.add(problem{path: path.String(), detail: fmt.Sprintf(format, args...)})
+}
+
+// Append records all the problems of other lists.
+func (p *Problems) Append(others ...Problems) {
+	for _, other := range others {
+		for _, next := range other.list {
+			p.add(next)
+		}
+		p.omitted += other.omitted
 	}
 }
 
-// Append records all of another list's problems.
-func (p *Problems) Append(other Problems) {
-	for _, problem := range other.list {
-		p.Add(problem.Path, "%s", problem.Detail)
+func (p *Problems) add(next problem) {
+	if p.Full() {
+		p.omitted++
+	} else if !p.has(next.path) {
+		p.list = append(p.list, next)
 	}
-	p.omitted += other.omitted
 }
 
 // Has reports whether a field has a problem.
-func (p *Problems) Has(path string) bool {
-	for _, problem := range p.list {
-		if problem.Path == path {
-			return true
-		}
-	}
-	return false
+func (p *Problems) Has(path *field.Path) bool {
+	return len(p.list) > 0 && p.has(path.String())
+}
+
+func (p *Problems) has(path string) bool {
+	return slices.ContainsFunc(p.list, func(known problem) bool { return known.path == path })
 }
 
 // Full reports whether further problems are only counted, so that working out
@@ -81,7 +83,7 @@ func (p *Problems) Message(heading string) string {
 	b.WriteString(heading)
 	shown := 0
 	for _, problem := range p.list {
-		line := "\n- " + problem.Path + ": " + problem.Detail
+		line := "\n- " + problem.path + ": " + problem.detail
 		if b.Len()+len(line) > MaxMessageBytes-roomForCount {
 			break
 		}

@@ -15,6 +15,10 @@ const (
 	maxListed     = 20
 )
 
+// SeeEvents is the advice for a write that has not happened. Only Crossplane
+// knows if the API server refused it.
+const SeeEvents = "If this lasts, see the Synced condition and the VirtualCluster's events."
+
 // Quote returns someone's value in quotes, shortened, with its control
 // characters escaped.
 func Quote[S ~string](s S) string {
@@ -23,7 +27,8 @@ func Quote[S ~string](s S) string {
 
 // Word returns a name or key as it is if that is safe, and otherwise quoted.
 func Word(s string) string {
-	if s == "" || len(s) > maxValueBytes || strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' }) {
+	needsQuotes := func(r rune) bool { return r <= ' ' || r > '~' || r == '"' }
+	if s == "" || len(s) > maxValueBytes || strings.ContainsFunc(s, needsQuotes) {
 		return Quote(s)
 	}
 	return s
@@ -82,12 +87,34 @@ func Nearest(word string, known []string) string {
 	return nearest
 }
 
-// Index returns the path of a list's item.
-func Index(path string, i int) string {
-	return path + "[" + strconv.Itoa(i) + "]"
+// A Change is an edit of one field, with its values ready to print.
+type Change struct {
+	Path, From, To string
 }
 
-// Key returns the path of a map's entry.
-func Key(path, key string) string {
-	return path + "[" + Word(key) + "]"
+// Value returns a JSON value for a message. It leaves out the content of lists
+// and objects, which may hold tokens.
+func Value(v any) string {
+	switch v := v.(type) {
+	case string:
+		return Quote(v)
+	case float64:
+		return strconv.FormatFloat(v, 'g', 15, 64)
+	case bool:
+		return strconv.FormatBool(v)
+	case []any:
+		return fmt.Sprintf("a list of %d", len(v))
+	case nil:
+		return "unset"
+	default:
+		return "an object"
+	}
+}
+
+// PublicValue is Value for a field that holds no secret. It spells out a list.
+func PublicValue(v any) string {
+	if list, _ := v.([]any); len(list) > 0 {
+		return "[" + List(list) + "]"
+	}
+	return Value(v)
 }

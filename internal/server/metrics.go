@@ -2,39 +2,44 @@ package server
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 )
-
-const namespace = "function_virtualcluster"
 
 // metered counts the calls of a function. No label names an XR, so the number of
 // series is fixed.
 type metered struct {
 	fnv1.FunctionRunnerServiceServer
 
+	registry *prometheus.Registry
 	calls    prometheus.Counter
 	duration prometheus.Histogram
 	refusals *prometheus.CounterVec
 }
 
 func newMetered(fn fnv1.FunctionRunnerServiceServer) *metered {
-	m := &metered{
-		FunctionRunnerServiceServer: fn,
-
-		calls:    prometheus.NewCounter(prometheus.CounterOpts{Namespace: namespace, Name: "calls_total", Help: "Calls of RunFunction."}),
-		duration: prometheus.NewHistogram(prometheus.HistogramOpts{Namespace: namespace, Name: "call_duration_seconds", Help: "Time spent in RunFunction.", Buckets: prometheus.ExponentialBuckets(0.0001, 2, 14)}),
-		refusals: prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: "refusals_total", Help: "Fatal results, by reason."}, []string{"reason"}),
-	}
+	m := &metered{FunctionRunnerServiceServer: fn, registry: prometheus.NewRegistry()}
+	m.registry.MustRegister(collectors.NewGoCollector())
+	m.registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(prometheus.WrapRegistererWithPrefix("function_virtualcluster_", m.registry))
+	m.calls = add.NewCounter(prometheus.CounterOpts{Name: "calls_total", Help: "Calls of RunFunction."})
+	m.duration = add.NewHistogram(prometheus.HistogramOpts{
+		Name: "call_duration_seconds", Help: "Time spent in RunFunction.",
+		Buckets: prometheus.ExponentialBuckets(1e-4, 2, 14),
+	})
+	m.refusals = add.NewCounterVec(
+		prometheus.CounterOpts{Name: "refusals_total", Help: "Fatal results, by reason."}, []string{"reason"})
 	// A series that starts at zero lets an alert see its first increase.
-	for _, reason := range []string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonPolicyViolation, v1alpha1.ReasonNameInUse, v1alpha1.ReasonInternalError} {
+	for _, reason := range []string{
+		v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonPolicyViolation,
+		v1alpha1.ReasonNameInUse, v1alpha1.ReasonInternalError,
+	} {
 		m.refusals.WithLabelValues(reason)
 	}
 	return m
@@ -42,6 +47,7 @@ func newMetered(fn fnv1.FunctionRunnerServiceServer) *metered {
 
 func (m *metered) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
 	start := time.Now()
+	dropManagedFields(req)
 	rsp, err := m.FunctionRunnerServiceServer.RunFunction(ctx, req)
 	m.calls.Inc()
 	m.duration.Observe(time.Since(start).Seconds())
@@ -51,10 +57,4 @@ func (m *metered) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest)
 		}
 	}
 	return rsp, err
-}
-
-func (m *metered) handler() http.Handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(m.calls, m.duration, m.refusals, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }

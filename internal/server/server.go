@@ -6,13 +6,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	function "github.com/crossplane/function-sdk-go"
 	"github.com/crossplane/function-sdk-go/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
@@ -22,28 +25,29 @@ import (
 
 const (
 	// Calls take milliseconds. A pod gets 30 seconds.
-	stopTimeout = 10 * time.Second
-
+	stopTimeout   = 10 * time.Second
 	headerTimeout = 10 * time.Second
+
+	// A goroutine that is kept does not have to grow its stack again for each call.
+	workers = 4
 )
 
-// Config says where and how to serve.
+// Config holds the flags that say where and how to serve.
 type Config struct {
-	Network, Address string
-
-	// CertsDir holds tls.crt, tls.key and ca.crt. Insecure wins over it.
-	CertsDir string
-	Insecure bool
-
-	MaxRequestBytes int
-
-	// MetricsAddress is for /metrics, /healthz and /readyz. Empty turns them off.
-	MetricsAddress string
+	Network            string `default:"tcp" help:"Network to listen on."`
+	Address            string `default:":9443" help:"Address to serve gRPC on."`
+	TLSCertsDir        string `env:"TLS_SERVER_CERTS_DIR" help:"Folder with tls.crt, tls.key and ca.crt."`
+	Insecure           bool   `help:"Serve without mTLS, for development. Wins over --tls-certs-dir."`
+	MaxRecvMessageSize int    `default:"4" help:"Largest request, in MiB."`
+	MetricsAddress     string `default:":8080" help:"Address for /metrics, /healthz and /readyz. Empty turns them off."`
 }
 
 // Serve serves a function until the context ends, and then lets running calls
 // finish.
 func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config, log logging.Logger) error {
+	if cfg.MaxRecvMessageSize < 1 || cfg.MaxRecvMessageSize > 1024 {
+		return fmt.Errorf("--max-recv-message-size %d is out of range; give 1 to 1024", cfg.MaxRecvMessageSize)
+	}
 	creds, err := cfg.credentials()
 	if err != nil {
 		return err
@@ -57,7 +61,8 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 
 	metered := newMetered(fn)
 	state := health.NewServer()
-	srv := grpc.NewServer(grpc.Creds(creds), grpc.MaxRecvMsgSize(cfg.MaxRequestBytes), grpc.ForceServerCodecV2(newCodec()))
+	srv := grpc.NewServer(grpc.Creds(creds), grpc.MaxRecvMsgSize(cfg.MaxRecvMessageSize<<20),
+		grpc.NumStreamWorkers(workers))
 	fnv1.RegisterFunctionRunnerServiceServer(srv, metered)
 	healthv1.RegisterHealthServer(srv, state)
 	reflection.Register(srv)
@@ -67,7 +72,8 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 	if cfg.MetricsAddress != "" {
 		plain, err := lc.Listen(ctx, "tcp", cfg.MetricsAddress)
 		if err != nil {
-			return fmt.Errorf(`cannot listen on --metrics-address %q; choose a free one, or "" for none: %w`, cfg.MetricsAddress, err)
+			return fmt.Errorf(`cannot listen on --metrics-address %q; choose a free one, or "" for none: %w`,
+				cfg.MetricsAddress, err)
 		}
 		web := &http.Server{Handler: handler(ctx, metered), ReadHeaderTimeout: headerTimeout}
 		defer web.Close() //nolint:errcheck // The program is ending.
@@ -90,15 +96,16 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 }
 
 func (cfg Config) credentials() (credentials.TransportCredentials, error) {
-	option := function.MTLSCertificates(cfg.CertsDir)
+	option := function.MTLSCertificates(cfg.TLSCertsDir)
 	if cfg.Insecure {
 		option = function.Insecure(true)
-	} else if cfg.CertsDir == "" {
-		return nil, errors.New("--tls-certs-dir is not set; set it or TLS_SERVER_CERTS_DIR to a folder with tls.crt, tls.key and ca.crt, or pass --insecure for development")
+	} else if cfg.TLSCertsDir == "" {
+		return nil, errors.New("--tls-certs-dir is not set; set it or TLS_SERVER_CERTS_DIR to a folder " +
+			"with tls.crt, tls.key and ca.crt, or pass --insecure for development")
 	}
 	var options function.ServeOptions
 	if err := option(&options); err != nil {
-		return nil, fmt.Errorf("--tls-certs-dir %q must hold tls.crt, tls.key and ca.crt: %w", cfg.CertsDir, err)
+		return nil, fmt.Errorf("--tls-certs-dir %q must hold tls.crt, tls.key and ca.crt: %w", cfg.TLSCertsDir, err)
 	}
 	return options.Credentials, nil
 }
@@ -106,7 +113,7 @@ func (cfg Config) credentials() (credentials.TransportCredentials, error) {
 // handler is plain HTTP, since a kubelet has no client certificate.
 func handler(serving context.Context, m *metered) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", m.handler())
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if serving.Err() != nil {
@@ -114,4 +121,16 @@ func handler(serving context.Context, m *metered) http.Handler {
 		}
 	})
 	return mux
+}
+
+// dropManagedFields spares the function from converting what is half of a request,
+// and of no use to it. Only the server owns the request, and so may change it.
+func dropManagedFields(req *fnv1.RunFunctionRequest) {
+	objects := slices.Collect(maps.Values(req.GetObserved().GetResources()))
+	for _, required := range req.GetRequiredResources() {
+		objects = append(objects, required.GetItems()...)
+	}
+	for _, o := range append(objects, req.GetObserved().GetComposite()) {
+		delete(o.GetResource().GetFields()["metadata"].GetStructValue().GetFields(), "managedFields")
+	}
 }

@@ -11,8 +11,6 @@ import (
 	"encoding/pem"
 	"fmt"
 	"time"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/object"
 )
 
 // Year is how long k3k's certificates last.
@@ -97,8 +95,10 @@ users:
 }
 
 // K3kSecret returns the admin Secret of the cluster testing/guest.
-func K3kSecret(kubeconfig string) object.Object {
-	return Parse(`{apiVersion: v1, kind: Secret, metadata: {name: k3k-guest-kubeconfig, namespace: testing}}`).With(object.Text(Base64([]byte(kubeconfig))), "data", "kubeconfig.yaml")
+func K3kSecret(kubeconfig string) Object {
+	return Parse(
+		`{apiVersion: v1, kind: Secret, metadata: {name: k3k-guest-kubeconfig, namespace: testing}}`,
+	).With(Base64([]byte(kubeconfig)), "data", "kubeconfig.yaml")
 }
 
 // Base64 encodes a Secret's value.
@@ -107,7 +107,7 @@ func Base64(b []byte) string {
 }
 
 // Data returns a Secret's value.
-func Data(secret object.Object, key string) []byte {
+func Data(secret Object, key string) []byte {
 	return must(base64.StdEncoding.DecodeString(secret.Text("data", key)))
 }
 

@@ -25,6 +25,7 @@ type contender struct {
 	*server
 
 	name, program, input string
+	flags                []string
 
 	// composes is how many resources it must return.
 	composes int
@@ -36,9 +37,15 @@ type contender struct {
 }
 
 func benchCalls(ctx context.Context, dir string) error {
-	ours := &contender{name: "ours", input: "input.yaml", composes: 3}
+	// The other two take port 8080 for metrics, and ours will not start without its own.
+	ours := &contender{name: "ours", input: "input.yaml", composes: 3, flags: []string{"--metrics-address=127.0.0.1:0"}}
 	floor := &contender{name: "floor"}
-	peer := &contender{name: "peer", input: "template.yaml", composes: 2, program: checkout.Tool("function-go-templating")}
+	peer := &contender{
+		name:     "peer",
+		input:    "template.yaml",
+		composes: 2,
+		program:  checkout.Tool("function-go-templating"),
+	}
 	all := []*contender{floor, ours, peer}
 
 	var errOurs, errFloor error
@@ -58,14 +65,29 @@ func benchCalls(ctx context.Context, dir string) error {
 		}
 	}
 
-	fmt.Printf("%d distinct requests of %.0f KiB, %d callers, median of %d rounds of %d calls\n\n", distinctXRs, float64(len(floor.encoded[0]))/1024, callers, rounds, callsPerRound)
+	fmt.Printf(
+		"%d distinct requests of %.0f KiB, %d callers, median of %d rounds of %d calls\n\n",
+		distinctXRs,
+		float64(len(floor.encoded[0]))/1024,
+		callers,
+		rounds,
+		callsPerRound,
+	)
 	fmt.Printf("%-6s %10s %9s %9s %9s %12s\n", "", "CPU/call", "calls/s", "p50", "p99", "peak memory")
 	for _, c := range all {
 		peak, err := peakMiB(c.proc)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%-6s %7.0f µs %9.0f %6.2f ms %6.2f ms %8.0f MiB\n", c.name, c.cost(), percentile(c.perSecond, 50), percentile(c.latency, 50).Seconds()*1e3, percentile(c.latency, 99).Seconds()*1e3, peak)
+		fmt.Printf(
+			"%-6s %7.0f µs %9.0f %6.2f ms %6.2f ms %8.0f MiB\n",
+			c.name,
+			c.cost(),
+			percentile(c.perSecond, 50),
+			percentile(c.latency, 50).Seconds()*1e3,
+			percentile(c.latency, 99).Seconds()*1e3,
+			peak,
+		)
 	}
 	fmt.Printf("\nours/floor: %.2f\npeer/ours: %.2f\n", ours.cost()/floor.cost(), peer.cost()/ours.cost())
 	return nil
@@ -74,7 +96,7 @@ func benchCalls(ctx context.Context, dir string) error {
 func prepare(ctx context.Context, ours *contender, all []*contender) error {
 	var err error
 	for _, c := range all {
-		if c.server, err = start(ctx, c.program); err != nil {
+		if c.server, err = start(ctx, c.program, c.flags...); err != nil {
 			return err
 		}
 	}

@@ -45,10 +45,24 @@ func benchRender(ctx context.Context, dir string) error {
 		return err
 	}
 
-	files := []string{"render", checkout.Path("example", "choose-class", "xr.yaml"), checkout.Path("package", "configuration", "composition.yaml"), checkout.Path("example", "functions.yaml")}
+	files := []string{
+		"render",
+		checkout.Path("example", "choose-class", "xr.yaml"),
+		checkout.Path("package", "configuration", "composition.yaml"),
+		checkout.Path("example", "functions.yaml"),
+	}
 	ours := &command{name: "render, 1 XR", clusters: 1, args: append([]string{program}, files...)}
-	official := &command{name: "crossplane render, 1 XR", clusters: 1, args: append(append([]string{checkout.Tool("crossplane")}, files...),
-		"--crossplane-binary", checkout.Tool("crossplane-core"), "-a", "render.crossplane.io/runtime-development-target="+function.address)}
+	official := &command{
+		name:     "crossplane render, 1 XR",
+		clusters: 1,
+		args: append(
+			append([]string{checkout.Tool("crossplane")}, files...),
+			"--crossplane-binary",
+			checkout.Tool("crossplane-core"),
+			"-a",
+			"render.crossplane.io/runtime-development-target="+function.address,
+		),
+	}
 	small, errSmall := fleet(dir, program, requests[:smallFleet])
 	large, errLarge := fleet(dir, program, requests)
 	if err := errors.Join(errSmall, errLarge); err != nil {
@@ -66,7 +80,13 @@ func benchRender(ctx context.Context, dir string) error {
 	}
 	ratio := func(a, b []float64) float64 { return percentile(a, 50) / percentile(b, 50) }
 	fmt.Printf("\nours/official time: %.2f\n", ratio(ours.seconds, official.seconds))
-	fmt.Printf("%d/%d time: %.1f\n%[1]d/%[2]d memory: %.1[4]f\n", largeFleet, smallFleet, ratio(large.seconds, small.seconds), ratio(large.peakMiB, small.peakMiB))
+	fmt.Printf(
+		"%d/%d time: %.1f\n%[1]d/%[2]d memory: %.1[4]f\n",
+		largeFleet,
+		smallFleet,
+		ratio(large.seconds, small.seconds),
+		ratio(large.peakMiB, small.peakMiB),
+	)
 	return nil
 }
 
@@ -80,8 +100,16 @@ func fleet(dir, program string, requests []*fnv1.RunFunctionRequest) (*command, 
 		}
 	}
 	path := func(name string) string { return filepath.Join(dir, fmt.Sprint(name, len(requests), ".yaml")) }
-	c := &command{name: fmt.Sprintf("render, %d XRs", len(requests)), clusters: len(requests), args: []string{program, "render", path("xrs"), "-o", path("observed"), "-e", path("required")}}
-	return c, errors.Join(writeList(path("xrs"), xrs), writeList(path("observed"), observed), writeList(path("required"), required))
+	c := &command{
+		name:     fmt.Sprintf("render, %d XRs", len(requests)),
+		clusters: len(requests),
+		args:     []string{program, "render", path("xrs"), "-o", path("observed"), "-e", path("required")},
+	}
+	return c, errors.Join(
+		writeList(path("xrs"), xrs),
+		writeList(path("observed"), observed),
+		writeList(path("required"), required),
+	)
 }
 
 func writeList(file string, items []*structpb.Struct) error {

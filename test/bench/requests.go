@@ -46,7 +46,10 @@ func requestsAtRest(ctx context.Context, ours *server, n int) ([]*fnv1.RunFuncti
 	requests := make([]*fnv1.RunFunctionRequest, n)
 	for i := range requests {
 		req := &fnv1.RunFunctionRequest{}
-		if err := protojson.Unmarshal(bytes.ReplaceAll(captured, []byte("test-cluster"), fmt.Appendf(nil, "cluster-%04d", i)), req); err != nil {
+		if err := protojson.Unmarshal(
+			bytes.ReplaceAll(captured, []byte("test-cluster"), fmt.Appendf(nil, "cluster-%04d", i)),
+			req,
+		); err != nil {
 			return nil, err
 		}
 		first, reissued, err := standin.AdminKubeconfigs()
@@ -68,7 +71,9 @@ func requestsAtRest(ctx context.Context, ours *server, n int) ([]*fnv1.RunFuncti
 }
 
 func setSource(req *fnv1.RunFunctionRequest, kubeconfig []byte) {
-	child(sourceIn(req), "data").Fields["kubeconfig.yaml"] = structpb.NewStringValue(base64.StdEncoding.EncodeToString(kubeconfig))
+	child(sourceIn(req), "data").Fields["kubeconfig.yaml"] = structpb.NewStringValue(
+		base64.StdEncoding.EncodeToString(kubeconfig),
+	)
 }
 
 func sourceIn(req *fnv1.RunFunctionRequest) *structpb.Struct {

@@ -20,7 +20,7 @@ type server struct {
 	proc    procfs.Proc
 }
 
-func start(ctx context.Context, program string) (*server, error) {
+func start(ctx context.Context, program string, flags ...string) (*server, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func start(ctx context.Context, program string) (*server, error) {
 	if err := listener.Close(); err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, program, "--insecure", "--address", s.address)
+	cmd := exec.CommandContext(ctx, program, append(flags, "--insecure", "--address", s.address)...)
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", program, err)
 	}
@@ -48,7 +48,13 @@ func (s *server) call(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.
 
 // send spares the client's CPU, which the server shares, from any encoding.
 func (s *server) send(ctx context.Context, encoded []byte) error {
-	return s.conn.Invoke(ctx, fnv1.FunctionRunnerService_RunFunction_FullMethodName, encoded, nil, grpc.ForceCodec(rawCodec{}))
+	return s.conn.Invoke(
+		ctx,
+		fnv1.FunctionRunnerService_RunFunction_FullMethodName,
+		encoded,
+		nil,
+		grpc.ForceCodec(rawCodec{}),
+	)
 }
 
 type rawCodec struct{}

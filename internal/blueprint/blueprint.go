@@ -1,0 +1,149 @@
+// Package blueprint applies the platform's Input to an XR, and finds all that is
+// wrong with either.
+//
+// Each is decoded once. A Go value cannot tell "" from unset, so whether a field
+// was written is still asked of the JSON.
+package blueprint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+type resolver struct {
+	observed *model.Observed
+	verdict  *model.Verdict
+
+	// spec is the XR's, without Crossplane's fields.
+	spec  document[v1alpha1.VirtualClusterSpec]
+	input document[v1alpha1.Input]
+}
+
+// A document is a decoded value, and the JSON that it was decoded from.
+type document[T any] struct {
+	value   T
+	written fields.Map
+}
+
+func (d document[T]) object(path ...string) fields.Map {
+	return fields.Get[fields.Map](d.written, path...)
+}
+
+func specPath(names ...string) *field.Path  { return field.NewPath("spec", names...) }
+func inputPath(names ...string) *field.Path { return field.NewPath("input", names...) }
+
+// Resolve returns what an XR asks for, and every problem with it. The Input is nil
+// if the pipeline step has none.
+func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
+	verdict := &model.Verdict{}
+	r := resolver{
+		observed: observed,
+		verdict:  verdict,
+		input:    readInput(input, &verdict.Input),
+		spec:     readSpec(&observed.XR, &verdict.Spec),
+	}
+	if verdict.Input.Len() > 0 {
+		// All that follows would judge the user by a misread Input.
+		return &model.Blueprint{}, verdict
+	}
+
+	cluster := r.cluster()
+	balancers := r.loadBalancers()
+	r.checkMode(cluster, balancers)
+	if policy := r.input.value.Policy; policy != nil {
+		enforcer{&r, policy}.enforce(cluster, balancers)
+	}
+
+	blueprint := &model.Blueprint{Cluster: cluster}
+	for _, lb := range balancers {
+		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
+	}
+	return blueprint, verdict
+}
+
+// cluster returns the k3k Cluster's spec.
+func (r *resolver) cluster() fields.Map {
+	spec := fields.Without(fields.Merge(r.input.object("defaults", "cluster"), r.spec.written), "expose")
+	if expose := k3kExpose(r.input.object("defaults", "cluster", "expose"), r.spec.object("expose")); expose != nil {
+		spec["expose"] = expose
+	}
+	existing := r.observed.Cluster
+	if existing.Object == nil {
+		return spec
+	}
+	problems := &r.verdict.Spec
+	if existing.Standing == model.Adopted {
+		problems = &r.verdict.Names
+	}
+	return k3k.KeepImmutable(spec, r.spec.written, existing.Object, problems)
+}
+
+// k3kExpose returns the part of expose that is for k3k, or nil. k3k takes one
+// way in, so the XR's displaces the other in the defaults.
+func k3kExpose(defaults, written fields.Map) fields.Map {
+	merged := fields.Merge(defaults, written)
+	for _, from := range []fields.Map{written, defaults} {
+		for _, way := range []string{"nodePort", "ingress"} {
+			if !fields.Has(from, way) {
+				continue
+			}
+			expose := fields.Map{way: merged[way]}
+			if annotations := fields.Get[fields.Map](merged, "annotations"); len(annotations) > 0 {
+				expose["annotations"] = annotations
+			}
+			return expose
+		}
+	}
+	return nil
+}
+
+func modeOf(cluster fields.Map) v1alpha1.Mode {
+	return cmp.Or(v1alpha1.Mode(fields.Get[string](cluster, "mode")), v1alpha1.ModeShared)
+}
+
+// checkMode refuses load balancers that the cluster's mode cannot serve.
+func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
+	mode, problems := modeOf(cluster), &r.verdict.Spec
+	if mode == v1alpha1.ModeVirtual || problems.Has(specPath("mode")) {
+		return
+	}
+	// The XRD cannot see the defaults, so an XR that sets the mode must be right by itself.
+	judged := cluster
+	if fields.Has(r.spec.written, "mode") {
+		judged = r.spec.written
+	}
+	workersHaveAWayIn := fields.Has(judged, "expose", "nodePort") || fields.Has(judged, "expose", "ingress")
+	if mode == v1alpha1.ModeHCP && len(balancers) > 0 && !workersHaveAWayIn {
+		problems.Add(specPath("mode"), `"hcp" with a load balancer needs expose.nodePort or expose.ingress too, `+
+			"because k3k points outside workers at its own Service; add one")
+	}
+	for _, lb := range balancers {
+		for i, p := range lb.Settings.Ports {
+			if p.TargetPort > 0 && !slices.Contains(k3k.ControlPlanePorts(), p.TargetPort) {
+				problems.Add(lb.portOrigin(i, "targetPort").path,
+					"nothing listens on port %d of the server pods in %s mode, only the control plane on %s; "+
+						"give the application a LoadBalancer Service in the guest, which can share this address "+
+						"through MetalLB's or Cilium's sharing key, or one loadBalancerIP",
+					p.TargetPort, mode, report.List(k3k.ControlPlanePorts()))
+			}
+		}
+	}
+}
+
+// expand fills in the placeholders of a value in the Input.
+func (r *resolver) expand(s string) string {
+	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)
+}
+
+func expand(s, name, namespace string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "{name}", name), "{namespace}", namespace)
+}

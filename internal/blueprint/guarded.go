@@ -1,0 +1,86 @@
+package blueprint
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// The lists here name what a policy leaves open, so that a field which is added
+// to the types is guarded until someone decides otherwise.
+
+const (
+	fieldNodePorts   = "allocateLoadBalancerNodePorts"
+	fieldDrainPeriod = "replacement.drainPeriod"
+
+	// An old Service stays open for this long, whatever the XR now says.
+	maxOpenDrainPeriod = time.Hour
+)
+
+func openSpecField(name string) bool {
+	return slices.Contains([]string{
+		"mode", "version", "servers", "agents", "persistence", "tlsSANs", "clusterCIDR", "serviceCIDR", "clusterDNS",
+		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose",
+	}, name)
+}
+
+func openExposeField(name string) bool {
+	return slices.Contains([]string{"annotations", "loadBalancer", "additionalLoadBalancers"}, name)
+}
+
+// openLoadBalancerField is also true of those that have a rule of their own.
+func openLoadBalancerField(name string) bool {
+	return slices.Contains([]string{
+		"profile", "loadBalancerClass", "serverPort", "etcdPort", "additionalPorts", "hostname",
+		"loadBalancerSourceRanges", "externalTrafficPolicy", "ipFamilies", "ipFamilyPolicy", "annotations", "labels",
+		"replacement",
+	}, name)
+}
+
+// guardedFields returns every path that allowedFields can name.
+func guardedFields() []string {
+	names := slices.DeleteFunc(decode.Names[v1alpha1.VirtualClusterSpec](), openSpecField)
+	for _, name := range slices.DeleteFunc(decode.Names[v1alpha1.Expose](), openExposeField) {
+		names = append(names, "expose."+name)
+	}
+	names = append(names, slices.DeleteFunc(decode.Names[v1alpha1.LoadBalancer](), openLoadBalancerField)...)
+	return append(names, fieldDrainPeriod)
+}
+
+func (e enforcer) guardCluster() {
+	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.written), openSpecField) {
+		e.guard(specPath(), name, "is")
+	}
+	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
+		e.guard(specPath(), "expose."+name, "is")
+	}
+}
+
+func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
+	own := &lb.own
+	for _, name := range slices.DeleteFunc(fields.Keys(own.written), openLoadBalancerField) {
+		if name != fieldNodePorts {
+			e.guard(own.path, name, "is")
+		} else if ptr.Deref(own.value.AllocateLoadBalancerNodePorts, false) {
+			e.guard(own.path, name, "true is")
+		}
+	}
+	if r := own.value.Replacement; r != nil && r.DrainPeriod != nil && lb.DrainPeriod > maxOpenDrainPeriod {
+		e.guard(own.path, fieldDrainPeriod, report.Quote(*r.DrainPeriod)+" is over an hour, which is")
+	}
+}
+
+func (e enforcer) guard(parent *field.Path, name, subject string) {
+	if !matchesAny(e.policy.AllowedFields, name) {
+		e.violation(origin{path: parent.Child(report.Word(name))},
+			"%s guarded; remove it, or ask the platform team to add it to allowedFields, which has: %s",
+			subject, report.List(e.policy.AllowedFields))
+	}
+}

@@ -1,0 +1,137 @@
+package blueprint
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// readInput decodes and checks an Input, which no API server has seen.
+func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.Input] {
+	if len(written) == 0 {
+		return document[v1alpha1.Input]{}
+	}
+	if misplaced := []string{"defaults", "cluster", "expose", "loadBalancer"}; fields.Has(written, misplaced...) {
+		problems.Add(inputPath(misplaced...), "unknown field here; move it to input.defaults.loadBalancer")
+	}
+	in := decode.Into[v1alpha1.Input](written, inputPath(), problems)
+	if got, want := in.APIVersion, v1alpha1.APIVersion; got != want {
+		problems.Add(inputPath("apiVersion"), "%s is not valid; write %s", report.Quote(got), want)
+	}
+	if got, want := in.Kind, v1alpha1.KindInput; got != want {
+		problems.Add(inputPath("kind"), "%s is not valid; write %s", report.Quote(got), want)
+	}
+
+	var profiles nameChecker
+	for i, profile := range in.Profiles {
+		at := inputPath("profiles").Index(i)
+		profiles.check(profile.Name, at, problems)
+		checkPlatformSettings(profile.LoadBalancer, at.Child("loadBalancer"), problems)
+	}
+	if in.Defaults != nil {
+		checkDefaults(in.Defaults, profiles.seen, problems)
+	}
+	checkNoneEmpty(written, problems)
+	if in.Policy != nil {
+		checkPolicy(in.Policy, inputPath("policy"), problems)
+	}
+	return document[v1alpha1.Input]{value: *in, written: written}
+}
+
+func checkDefaults(d *v1alpha1.Defaults, profiles []v1alpha1.Name, problems *report.Problems) {
+	if path := inputPath("defaults", "cluster"); d.Cluster != nil {
+		checkCluster(&d.Cluster.ClusterSpec, path, problems)
+		if d.Cluster.Expose != nil {
+			checkClusterExpose(d.Cluster.Expose, path.Child("expose"), problems)
+		}
+	}
+	if lb, path := d.LoadBalancer, inputPath("defaults", "loadBalancer"); lb != nil {
+		checkPlatformSettings(lb.LoadBalancerSettings, path, problems)
+		if lb.Profile != "" && !slices.Contains(profiles, v1alpha1.Name(lb.Profile)) {
+			problems.Add(path.Child("profile"), "%s is not in input.profiles; add it, or use one of: %s",
+				report.Quote(lb.Profile), report.List(profiles))
+		}
+	}
+}
+
+// checkPlatformSettings checks a profile or the defaults by themselves, so that
+// a mistake shows before someone first picks it.
+func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, problems *report.Problems) {
+	checkPlaceholders(s.Hostname, path.Child("hostname"), problems)
+	s.Hostname = expand(s.Hostname, "name", "namespace")
+	checkSettings(&s, path, problems)
+	for _, f := range findings(new(tidy(&s))) {
+		if f.Refuse {
+			problems.Add(ref{f.Field, f.Key}.under(path), "%s", f.Detail)
+		}
+	}
+}
+
+func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {
+	if strings.ContainsAny(expand(s, "name", "namespace"), "{}") {
+		problems.Add(path, "%s has an unknown placeholder; use {name} or {namespace}", report.Quote(s))
+	}
+}
+
+// checkNoneEmpty refuses what YAML makes of a key with nothing under it. It
+// would mean no rule, class or range, where the author surely meant one.
+func checkNoneEmpty(input fields.Map, problems *report.Problems) {
+	if policy, written := input["policy"]; written && policy == nil {
+		problems.Add(inputPath("policy"), "is empty; write {} for the restrictive defaults, or remove it for no policy")
+	}
+	checkFieldsNotEmpty(input["policy"], inputPath("policy"), problems)
+	defaults := []string{"defaults", "loadBalancer"}
+	checkFieldsNotEmpty(fields.Get[any](input, defaults...), inputPath(defaults...), problems)
+	for i, profile := range fields.Get[[]any](input, "profiles") {
+		checkFieldsNotEmpty(profile, inputPath("profiles").Index(i), problems)
+	}
+}
+
+func checkFieldsNotEmpty(v any, path *field.Path, problems *report.Problems) {
+	m, _ := v.(fields.Map)
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		at := path.Child(report.Word(key))
+		if m[key] == nil {
+			problems.Add(at, "is empty; give it a value, or remove it")
+		}
+		checkFieldsNotEmpty(m[key], at, problems)
+	}
+}
+
+func checkPolicy(p *v1alpha1.Policy, path *field.Path, problems *report.Problems) {
+	checkMinimum(p.MaxLoadBalancers, 0, path.Child("maxLoadBalancers"), problems)
+	checkRanges(p.AllowedSourceRanges, path.Child("allowedSourceRanges"), problems)
+	port := func(port int32, at *field.Path, problems *report.Problems) { checkPort(&port, at, problems) }
+	checkItems(p.ForbiddenPorts, port, path.Child("forbiddenPorts"), problems)
+	checkItems(p.AllowedTargetPorts, port, path.Child("allowedTargetPorts"), problems)
+	checkItems(p.AllowedClasses, checkPlaceholders, path.Child("allowedClasses"), problems)
+	checkItems(p.AllowedHostnames, checkPlaceholders, path.Child("allowedHostnames"), problems)
+	checkItems(p.AllowedAnnotations, checkPlaceholders, path.Child("allowedAnnotations"), problems)
+	checkItems(p.AllowedLabels, checkPlaceholders, path.Child("allowedLabels"), problems)
+	checkItems(p.AllowedFields, checkAllowedField, path.Child("allowedFields"), problems)
+}
+
+func checkAllowedField(pattern string, path *field.Path, problems *report.Problems) {
+	guarded := guardedFields()
+	if slices.ContainsFunc(guarded, func(name string) bool { return matches(pattern, name) }) {
+		return
+	}
+	fix := "remove it, or use one of " + strings.Join(guarded, ", ")
+	if nearest := report.Nearest(pattern, guarded); nearest != "" {
+		fix = "did you mean " + nearest + "?"
+	}
+	problems.Add(path, "%s is no guarded field; %s", report.Quote(pattern), fix)
+}
+
+func checkItems[T any](items []T, check func(T, *field.Path, *report.Problems), at *field.Path, p *report.Problems) {
+	for i, item := range items {
+		check(item, at.Index(i), p)
+	}
+}

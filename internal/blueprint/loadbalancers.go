@@ -1,0 +1,166 @@
+package blueprint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// A loadBalancer is a resolved one that knows where each value came from.
+type loadBalancer struct {
+	model.LoadBalancer
+
+	profile string
+	origins map[ref]origin
+
+	// own is the XR's entry for it, and one of its layers.
+	own    layer
+	layers []layer
+}
+
+// originOf returns where a value was written. For an unset one, that is where the
+// user would write it.
+func (lb *loadBalancer) originOf(r ref) origin {
+	o := cmp.Or(lb.origins[r], lb.origins[ref{field: r.field}], lb.own.origin)
+	return origin{r.under(o.path), o.source}
+}
+
+// portOrigin returns where a part of one of the resolved ports was written.
+func (lb *loadBalancer) portOrigin(i int, part string) origin {
+	r := portRef(lb.Settings.Ports, i)
+	o := lb.originOf(r)
+	if r.key != "" {
+		o.path = o.path.Child(part)
+	}
+	return o
+}
+
+// loadBalancers returns default first, then the others by name.
+func (r *resolver) loadBalancers() []*loadBalancer {
+	expose, path := ptr.Deref(r.spec.value.Expose, v1alpha1.Expose{}), specPath("expose")
+	var balancers, additional []*loadBalancer
+	if lb := expose.LoadBalancer; lb != nil {
+		own := ownLayer(path.Child("loadBalancer"), *lb, r.spec.object("expose", "loadBalancer"))
+		balancers = append(balancers, r.loadBalancer(v1alpha1.EndpointDefault, own))
+	}
+	items := fields.Get[[]any](r.spec.written, "expose", "additionalLoadBalancers")
+	for i, lb := range expose.AdditionalLoadBalancers {
+		if written, ok := items[i].(fields.Map); ok && i < maxAdditionalLoadBalancers {
+			own := ownLayer(path.Child("additionalLoadBalancers").Index(i), lb.LoadBalancer, written)
+			additional = append(additional, r.loadBalancer(string(lb.Name), own))
+		}
+	}
+	slices.SortStableFunc(additional, func(a, b *loadBalancer) int { return strings.Compare(a.Name, b.Name) })
+	balancers = append(balancers, additional...)
+	r.warnOfSharedHostnames(balancers)
+	return balancers
+}
+
+// ownLayer lets an empty string mean unset, as templates often leave one.
+func ownLayer(path *field.Path, value v1alpha1.LoadBalancer, written fields.Map) layer {
+	written = fields.Without(written, "name")
+	for _, name := range []string{"profile", "loadBalancerClass", "hostname", "loadBalancerIP"} {
+		if trim(fields.Get[string](written, name)) == "" {
+			delete(written, name)
+		}
+	}
+	return layer{origin{path, fromXR}, value, written}
+}
+
+// annotationsLayer is that of expose.annotations, which go on every load balancer.
+func annotationsLayer(at origin, annotations v1alpha1.Annotations, expose fields.Map) layer {
+	l := layer{origin: at, written: fields.Map{"annotations": expose["annotations"]}}
+	l.value.Annotations = annotations
+	return l
+}
+
+func (r *resolver) defaultLayers() (cluster, loadBalancer layer) {
+	defaults, path := ptr.Deref(r.input.value.Defaults, v1alpha1.Defaults{}), inputPath("defaults")
+	if c := defaults.Cluster; c != nil && c.Expose != nil {
+		at := origin{path.Child("cluster", "expose"), fromDefaults}
+		cluster = annotationsLayer(at, c.Expose.Annotations, r.input.object("defaults", "cluster", "expose"))
+	}
+	if lb := defaults.LoadBalancer; lb != nil {
+		at := origin{path.Child("loadBalancer"), fromDefaults}
+		loadBalancer = layer{at, *lb, r.input.object("defaults", "loadBalancer")}
+		loadBalancer.value.Hostname = r.expand(lb.Hostname)
+	}
+	return cluster, loadBalancer
+}
+
+func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
+	clusterDefaults, defaults := r.defaultLayers()
+	at := origin{specPath("expose"), fromXR}
+	shared := annotationsLayer(at, r.spec.value.Expose.Annotations, r.spec.object("expose"))
+	lb := &loadBalancer{own: own, profile: defaults.value.Profile}
+	lb.layers = []layer{clusterDefaults, defaults, shared, own}
+	take(&lb.profile, own.value.Profile, own.written["profile"])
+	if lb.profile != "" {
+		lb.layers = append(lb.layers, r.profileLayer(lb))
+	}
+
+	merged, origins := overlay(lb.layers)
+	lb.LoadBalancer, lb.origins = withBuiltInDefaults(name, merged), origins
+	if r.verdict.Spec.Len() == 0 {
+		checkLength(len(merged.Annotations), decode.MaxItems, "keys", own.path.Child("annotations"), &r.verdict.Spec)
+	}
+	r.checkCombination(lb)
+	return lb
+}
+
+// profileLayer returns the last layer, and refuses what the XR also sets of it.
+func (r *resolver) profileLayer(lb *loadBalancer) layer {
+	i := slices.Index(r.profileNames(), lb.profile)
+	if i < 0 {
+		r.verdict.Spec.Add(lb.own.path.Child("profile"), "%s is not a profile of this platform; the profiles are: %s",
+			report.Quote(lb.profile), report.List(r.profileNames()))
+		return layer{}
+	}
+	item, _ := fields.Get[[]any](r.input.written, "profiles")[i].(fields.Map)
+	profile := layer{origin: origin{inputPath("profiles").Index(i).Child("loadBalancer"), fromProfile}}
+	profile.written = fields.Get[fields.Map](item, "loadBalancer")
+	profile.value.LoadBalancerSettings = r.input.value.Profiles[i].LoadBalancer
+	profile.value.Hostname = r.expand(profile.value.Hostname)
+
+	fixed := profile.refs()
+	for _, l := range lb.layers {
+		for _, value := range l.refs() {
+			if l.source == fromXR && slices.Contains(fixed, value) {
+				r.verdict.Spec.Add(value.under(l.path),
+					"is fixed by profile %s; remove it here, or pick another profile", report.Quote(lb.profile))
+			}
+		}
+	}
+	return profile
+}
+
+func (r *resolver) profileNames() []string {
+	var names []string
+	for _, profile := range r.input.value.Profiles {
+		names = append(names, string(profile.Name))
+	}
+	return names
+}
+
+func (r *resolver) warnOfSharedHostnames(balancers []*loadBalancer) {
+	firstWith := map[string]string{}
+	for _, lb := range balancers {
+		hostname := lb.Settings.Hostname
+		if first, shared := firstWith[hostname]; !shared {
+			firstWith[hostname] = lb.Name
+		} else if hostname != "" {
+			r.verdict.Warnings.Add(lb.own.path.Child("hostname"),
+				"%s is also the hostname of load balancer %s, so clients may reach either; give each its own",
+				report.Quote(hostname), report.Word(first))
+		}
+	}
+}

@@ -1,0 +1,278 @@
+package blueprint_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+func TestLoadBalancerRules(t *testing.T) {
+	const tenSlashEight = `allowedSourceRanges: [10.0.0.0/8, "2001:db8::/32"]`
+	cases := map[string]struct{ policy, passes, breaks, says string }{
+		"RequireProfile": {`requireProfile: true`, `profile: p`, ``, `.profile: is required; the profiles are: p`},
+		"Class": {
+			`allowedClasses: ["a.io/*"]`,
+			`loadBalancerClass: a.io/b`,
+			`loadBalancerClass: b.a.io/b`,
+			`.loadBalancerClass: "b.a.io/b" is not allowed; allowed classes: a.io/*`,
+		},
+		"Classless":         {`allowedClasses: [a]`, `loadBalancerClass: a`, ``, `.loadBalancerClass: is required`},
+		"ClasslessAdmitted": {`allowedClasses: [""]`, ``, `loadBalancerClass: a`, `.loadBalancerClass: "a"`},
+		"ClassPerNamespace": {
+			`allowedClasses: ["*/{namespace}"]`,
+			`loadBalancerClass: a.io/testing`,
+			`loadBalancerClass: a.io/other`,
+			`.loadBalancerClass`,
+		},
+		"ServerPort": {
+			`forbiddenPorts: [80]`,
+			`serverPort: 81`,
+			`serverPort: 80`,
+			`.serverPort: port 80 is forbidden; write any but 80`,
+		},
+		"BuiltInPort": {`forbiddenPorts: [443]`, `serverPort: 8888`, ``, `.serverPort: port 443 is forbidden`},
+		"EtcdPort": {
+			`forbiddenPorts: [80], allowedTargetPorts: [6443, 2379]`,
+			`etcdPort: 81`,
+			`etcdPort: 80`,
+			`.etcdPort: port 80`,
+		},
+		"AdditionalPort": {
+			`forbiddenPorts: [80]`,
+			`additionalPorts: [{name: a, port: 81, targetPort: 6443}]`,
+			`additionalPorts: [{name: a, port: 80, targetPort: 6443}]`,
+			`.additionalPorts[0].port: port 80`,
+		},
+		"EtcdIsATarget": {``, `etcdPort: 0`, `etcdPort: 2379`, `.etcdPort: leads to port 2379`},
+		"Target": {
+			`allowedTargetPorts: [6443, 30080]`,
+			`additionalPorts: [{name: a, port: 30080}]`,
+			`additionalPorts: [{name: a, port: 30080, targetPort: 22}]`,
+			`.additionalPorts[0].targetPort: leads to port 22`,
+		},
+		"RangeOutside": {
+			tenSlashEight,
+			`loadBalancerSourceRanges: [10.0.0.0/8]`,
+			`loadBalancerSourceRanges: [10.0.0.0/8, 10.0.0.0/7]`,
+			`.loadBalancerSourceRanges[1]: "10.0.0.0/7" is not allowed; ranges must lie inside: 10.0.0.0/8`,
+		},
+		"RangeMissing": {
+			tenSlashEight,
+			`loadBalancerSourceRanges: [10.1.0.0/16]`,
+			``,
+			`.loadBalancerSourceRanges: has no IPv4 range`,
+		},
+		"RangeOtherFamily": {
+			tenSlashEight,
+			`ipFamilies: [IPv6], loadBalancerSourceRanges: ["2001:db8::/48"]`,
+			`loadBalancerSourceRanges: ["2001:db8::/48"]`,
+			`.loadBalancerSourceRanges: has no IPv4 range`,
+		},
+		"RangeDualStack": {
+			tenSlashEight,
+			`ipFamilyPolicy: PreferDualStack, loadBalancerSourceRanges: [10.0.0.0/8, "2001:db8::/48"]`,
+			`ipFamilyPolicy: PreferDualStack, loadBalancerSourceRanges: [10.0.0.0/8]`,
+			`.loadBalancerSourceRanges: has no IPv6 range`,
+		},
+		"NoHostname": {
+			``,
+			`profile: p`,
+			`hostname: a.example.com`,
+			`.hostname: "a.example.com" is not allowed; allowed hostnames: none`,
+		},
+		"Hostname": {
+			`allowedHostnames: ["*.{namespace}.example.com"]`,
+			`hostname: A.testing.example.com.`,
+			`hostname: a.other.example.com`,
+			`allowed hostnames: *.testing.example.com`,
+		},
+		"NoAnnotations": {``, `profile: p`, `annotations: {a: b}`, `.annotations[a]: is not allowed`},
+		"Annotations": {
+			`allowedAnnotations: ["a.io/*"]`,
+			`annotations: {a.io/b: c}`,
+			`annotations: {b.io/b: c}`,
+			`.annotations[b.io/b]: is not allowed; allowed annotations: a.io/*`,
+		},
+		"Labels": {
+			`allowedLabels: [team]`,
+			`labels: {team: a}`,
+			`labels: {teams: a}`,
+			`.labels[teams]: is not allowed; allowed labels: team`,
+		},
+		"IP": {``, `loadBalancerIP: ""`, `loadBalancerIP: 203.0.113.1`, `.loadBalancerIP: is guarded`},
+		"NodePorts": {
+			``,
+			`allocateLoadBalancerNodePorts: false`,
+			`allocateLoadBalancerNodePorts: true`,
+			`.allocateLoadBalancerNodePorts: true is guarded`,
+		},
+		"DrainPeriod": {
+			``,
+			`replacement: {drainPeriod: 1h}`,
+			`replacement: {drainPeriod: 61m}`,
+			`.replacement.drainPeriod: "61m" is over an hour`,
+		},
+		"AllowedFields": {
+			`allowedFields: [allocate*, replacement.drainPeriod]`,
+			`allocateLoadBalancerNodePorts: true, replacement: {drainPeriod: 9h}`,
+			`loadBalancerIP: 203.0.113.1`,
+			`which has: allocate*`,
+		},
+	}
+	// What the Input sets needs no allowance.
+	const profile = `profiles: [{name: p, loadBalancer: {hostname: a.b, annotations: {x: z}, labels: {x: z},
+		loadBalancerIP: 203.0.113.1, replacement: {drainPeriod: 9h}}}]`
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			input := func(enforcement string) string {
+				return `{` + profile + `, policy: {enforcement: ` + enforcement + `, allowedModes: [virtual], ` +
+					`` + tc.policy + `}}`
+			}
+			for xr := range everywhere(tc.passes) {
+				expect(t, xr, input("Deny"), "Valid")
+			}
+			for xr, path := range everywhere(tc.breaks) {
+				expect(t, xr, input("Deny"), "PolicyViolation", "- "+path+".", tc.says)
+				expect(t, xr, input("Warn"), "ValidWithWarnings", "- "+path+".")
+				_, c := resolve(xr, nil)
+				testkit.Equal(t, "accepted with no policy", true, c.OK)
+			}
+		})
+	}
+}
+
+func TestClusterRules(t *testing.T) {
+	cases := map[string]struct{ input, passes, breaks, says string }{
+		"DefaultModes": {
+			`{policy: {}}`,
+			`{mode: shared}`,
+			`{mode: virtual}`,
+			`spec.mode: "virtual" is not allowed; allowed modes: shared`,
+		},
+		"UnsetModeCounts": {`{policy: {allowedModes: [virtual]}}`, `{mode: virtual}`, `{}`, `"shared" is not allowed`},
+		"DefaultedMode": {
+			`{defaults: {cluster: {mode: virtual}}, policy: {}}`,
+			`{mode: shared}`,
+			`{}`,
+			`"virtual" is not allowed`,
+		},
+		"MaxLoadBalancers": {
+			`{policy: {maxLoadBalancers: 1}}`,
+			`{expose: {additionalLoadBalancers: [{name: a}]}}`,
+			`{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}}`,
+			"the most allowed is 1",
+		},
+		"EmptyClassList": {
+			`{policy: {allowedClasses: []}}`,
+			`{}`,
+			`{expose: {loadBalancer: {loadBalancerClass: a}}}`,
+			"allowed classes: none",
+		},
+		"EmptyRangeList": {
+			`{policy: {allowedSourceRanges: []}}`,
+			`{}`,
+			`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`,
+			"inside: none",
+		},
+		"EmptyTargetList": {
+			`{policy: {allowedTargetPorts: []}}`,
+			`{}`,
+			`{expose: {loadBalancer: {}}}`,
+			"allowed target ports: none",
+		},
+		"ProfilesClass": {
+			`{profiles: [{name: p, loadBalancer: {loadBalancerClass: b}}], policy: {allowedClasses: [""]}}`,
+			`{expose: {loadBalancer: {}}}`,
+			`{expose: {loadBalancer: {profile: p}}}`,
+			`input.profiles[0].loadBalancer.loadBalancerClass: "b" is not allowed; allowed classes: "" (the ` +
+				`profile sets this: pick another`,
+		},
+		"GuardedField": {
+			`{defaults: {cluster: {agentArgs: [a]}}, policy: {allowedFields: [serverArgs]}}`,
+			`{serverArgs: [a]}`,
+			`{agentArgs: [a]}`,
+			"spec.agentArgs: is guarded",
+		},
+		"Ingress": {
+			`{policy: {allowedFields: [expose.nodePort]}}`,
+			`{expose: {nodePort: {}}}`,
+			`{expose: {ingress: {}}}`,
+			"spec.expose.ingress: is guarded",
+		},
+		"NodePort": {
+			`{policy: {allowedFields: [expose.ingress]}}`,
+			`{expose: {ingress: {}}}`,
+			`{expose: {nodePort: {}}}`,
+			"spec.expose.nodePort: is guarded",
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			expect(t, tc.passes, tc.input, "Valid")
+			expect(t, tc.breaks, tc.input, "PolicyViolation", tc.says)
+		})
+	}
+}
+
+// The fields come from the types, so a new one fails here unless it is guarded.
+func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
+	check := func(fields, open []string, spec func(field string) string, path string) {
+		for _, field := range fields {
+			// Whatever its type, one of these fits, and so is not refused as invalid.
+			guarded := slices.ContainsFunc([]string{`{}`, `[]`, `true`, `1`, `203.0.113.1`}, func(value string) bool {
+				_, c := resolve(spec(field+": "+value), testkit.Input(`{policy: {}}`))
+				return c.Reason == "PolicyViolation" && strings.Contains(c.Message, path+field+": ") &&
+					strings.Contains(c.Message, "is guarded")
+			})
+			testkit.Equal(t, field+" is guarded", !slices.Contains(open, field), guarded)
+		}
+	}
+	check(
+		decode.Names[v1alpha1.VirtualClusterSpec](),
+		[]string{
+			"mode",
+			"version",
+			"servers",
+			"agents",
+			"persistence",
+			"tlsSANs",
+			"clusterCIDR",
+			"serviceCIDR",
+			"clusterDNS",
+			"serverLimit",
+			"workerLimit",
+			"serverResources",
+			"workerResources",
+			"expose",
+		},
+		func(field string) string { return "{" + field + "}" },
+		"spec.",
+	)
+	check(decode.Names[v1alpha1.Expose](),
+		[]string{"annotations", "loadBalancer", "additionalLoadBalancers"},
+		func(field string) string { return "{expose: {" + field + "}}" }, "spec.expose.")
+	check(
+		decode.Names[v1alpha1.LoadBalancer](),
+		[]string{
+			"profile",
+			"loadBalancerClass",
+			"serverPort",
+			"etcdPort",
+			"additionalPorts",
+			"hostname",
+			"loadBalancerSourceRanges",
+			"externalTrafficPolicy",
+			"ipFamilies",
+			"ipFamilyPolicy",
+			"annotations",
+			"labels",
+			"replacement",
+		},
+		func(field string) string { return "{expose: {loadBalancer: {" + field + "}}}" },
+		"spec.expose.loadBalancer.",
+	)
+}

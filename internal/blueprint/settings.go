@@ -1,0 +1,160 @@
+package blueprint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+const (
+	defaultDrainPeriod = "15m"
+
+	// A Service holds its annotations twice, once as escaped JSON, and Kubernetes
+	// allows 256 KiB in all.
+	maxAnnotationBytes = 32 << 10
+)
+
+func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.LoadBalancer {
+	lb := model.LoadBalancer{Name: name, Settings: tidy(in)}
+	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, loadbalancer.DefaultServerPort)
+	lb.Strategy = cmp.Or(in.Replacement.Strategy, v1alpha1.StrategyOverlap)
+	// It was checked where it was written.
+	lb.DrainPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.DrainPeriod, defaultDrainPeriod))
+	return lb
+}
+
+// tidy turns written fields into Settings. An unset server port is left at 0,
+// since another layer may yet choose it.
+func tidy(in *v1alpha1.LoadBalancerSettings) model.Settings {
+	s := model.Settings{
+		Class:         trim(in.LoadBalancerClass),
+		Ports:         []model.Port{loadbalancer.ServerPort(ptr.Deref(in.ServerPort, 0))},
+		Hostname:      loadbalancer.TidyHostname(in.Hostname),
+		IP:            in.LoadBalancerIP,
+		TrafficPolicy: in.ExternalTrafficPolicy,
+		NodePorts:     in.AllocateLoadBalancerNodePorts,
+		Families:      in.IPFamilies,
+		FamilyPolicy:  in.IPFamilyPolicy,
+		Annotations:   in.Annotations,
+		Labels:        make(map[string]string, len(in.Labels)),
+	}
+	addPort := func(name string, port, target int32, protocol corev1.Protocol) {
+		s.Ports = append(s.Ports, model.Port{Name: name, Port: port, TargetPort: target, Protocol: protocol})
+	}
+	if port := ptr.Deref(in.EtcdPort, 0); port > 0 {
+		addPort(k3k.EtcdPortName, port, k3k.EtcdPort, corev1.ProtocolTCP)
+	}
+	for _, p := range in.AdditionalPorts {
+		addPort(string(p.Name), p.Port, ptr.Deref(p.TargetPort, p.Port), cmp.Or(p.Protocol, corev1.ProtocolTCP))
+	}
+	for _, r := range in.LoadBalancerSourceRanges {
+		s.SourceRanges = append(s.SourceRanges, trim(r))
+	}
+	for key, value := range in.Labels {
+		s.Labels[key] = string(value)
+	}
+	return s
+}
+
+// portRef returns the field that one of the resolved ports came from.
+func portRef(ports []model.Port, i int) ref {
+	switch hasEtcd := len(ports) > 1 && ports[1].Name == k3k.EtcdPortName; {
+	case i == 0:
+		return ref{field: "serverPort"}
+	case i == 1 && hasEtcd:
+		return ref{field: "etcdPort"}
+	case hasEtcd:
+		return ref{"additionalPorts", strconv.Itoa(i - 2)}
+	default:
+		return ref{"additionalPorts", strconv.Itoa(i - 1)}
+	}
+}
+
+// checkCombination checks a load balancer's fields against each other.
+func (r *resolver) checkCombination(lb *loadBalancer) {
+	found := findings(&lb.Settings)
+	if len(lb.Settings.Families) == 2 && lb.Settings.FamilyPolicy == "" {
+		found = append(found, oneFamily("is unset, which"))
+	}
+	// Only now are the placeholders in it expanded.
+	if problem := hostnameProblem(lb.Settings.Hostname); problem != "" {
+		found = append(found, refusal(ref{field: "hostname"}, "%s", problem))
+	}
+	if len(lb.Settings.SourceRanges) > 0 {
+		for _, family := range loadbalancer.OpenFamilies(&lb.LoadBalancer, r.observed.Services) {
+			found = append(found, provider.Finding{Field: "loadBalancerSourceRanges", Detail: openTo(family)})
+		}
+	}
+	for _, f := range found {
+		switch at := lb.originOf(ref{f.Field, f.Key}); {
+		case !f.Refuse:
+			r.verdict.Warnings.Add(at.path, "%s", f.Detail+at.remedy())
+		case lb.platformAloneCauses(f):
+			r.verdict.Input.Add(at.path, "%s", f.Detail)
+		default:
+			r.verdict.Spec.Add(at.path, "%s", f.Detail+at.remedy())
+		}
+	}
+}
+
+func openTo(family corev1.IPFamily) string {
+	return fmt.Sprintf("has no %s range, so everyone could connect over %[1]s; "+
+		"give each of the Service's IP families a range", report.Word(string(family)))
+}
+
+// platformAloneCauses reports whether a finding needs nothing that the user wrote.
+func (lb *loadBalancer) platformAloneCauses(f provider.Finding) bool {
+	platform, _ := overlay(slices.DeleteFunc(slices.Clone(lb.layers), func(l layer) bool { return l.source == fromXR }))
+	return slices.Contains(findings(new(tidy(platform))), f)
+}
+
+// findings returns the faults that no further layer could put right.
+func findings(s *model.Settings) []provider.Finding {
+	found := provider.Check(s)
+	for i, p := range s.Ports[:min(len(s.Ports), maxAdditionalPorts+2)] {
+		if first := slices.IndexFunc(s.Ports, p.Clashes); first < i && p.Port > 0 {
+			found = append(found, refusal(portRef(s.Ports, i), "%s port %d is already in %s; choose another port",
+				p.Protocol, p.Port, portRef(s.Ports, first).field))
+		}
+	}
+	if len(s.Families) == 2 && s.FamilyPolicy == corev1.IPFamilyPolicySingleStack {
+		found = append(found, oneFamily(`"SingleStack"`))
+	}
+	size := 0
+	for key, value := range s.Annotations {
+		size += len(key) + len(value)
+	}
+	if size > maxAnnotationBytes {
+		found = append(found,
+			refusal(ref{field: "annotations"}, "has %d bytes in all; keep it to %d", size, maxAnnotationBytes))
+	}
+	for _, key := range loadbalancer.HostnameAnnotations() {
+		value := s.Annotations[key]
+		if value != "" && s.Hostname != "" && loadbalancer.TidyHostname(value) != s.Hostname {
+			found = append(found, refusal(ref{"annotations", key},
+				"%s would be overwritten by hostname; keep only one of the two", report.Quote(value)))
+		}
+	}
+	return found
+}
+
+func oneFamily(subject string) provider.Finding {
+	return refusal(ref{field: "ipFamilyPolicy"},
+		"%s means one family, but ipFamilies lists two; write PreferDualStack or RequireDualStack", subject)
+}
+
+func refusal(r ref, format string, args ...any) provider.Finding {
+	return provider.Finding{Refuse: true, Field: r.field, Key: r.key, Detail: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,43 @@
+package compose
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// check adds to the verdict what stands between a Blueprint and the objects that exist.
+func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, verdict *model.Verdict) {
+	checkSlot(&o.Cluster, k3k.Kind, &verdict.Names)
+	checkSlot(&o.Secret, "Secret", &verdict.Names)
+	if o.Cluster.Standing == model.Adopted && wanted.Cluster != nil {
+		k3k.CheckAdoption(wanted, o.Cluster.Object, &verdict.Names)
+	}
+	k3k.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
+
+	for _, key := range slices.Sorted(slices.Values(earlierKeys)) {
+		if isOurKey(key, o, wanted) {
+			verdict.Input.Add(field.NewPath("pipeline"),
+				"an earlier step composes resource %s too; remove it there, or patch it in a step after this one",
+				report.Quote(key))
+		}
+	}
+}
+
+func checkSlot[T any](slot *model.Slot[T], kind string, problems *report.Problems) {
+	if slot.Obstacle != "" {
+		problems.Add(field.NewPath(kind+" "+report.Word(slot.Name)), "%s", slot.Obstacle)
+	}
+}
+
+func isOurKey(key string, o *model.Observed, wanted *model.Blueprint) bool {
+	isObserved := func(s model.Service) bool { return s.Key == key }
+	isWanted := func(lb model.LoadBalancer) bool { return lb.Name != "" && lb.Name == loadbalancer.NameInKey(key) }
+	return key == o.Cluster.Key || key == o.Secret.Key ||
+		slices.ContainsFunc(o.Services, isObserved) || slices.ContainsFunc(wanted.LoadBalancers, isWanted)
+}

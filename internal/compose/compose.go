@@ -1,0 +1,68 @@
+// Package compose is the core of the function: one Request in, one Result out. It
+// is pure, and knows nothing of gRPC or files.
+package compose
+
+import (
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// A Request is what Crossplane tells the function in one call.
+type Request struct {
+	// Input is nil if the pipeline step has none.
+	XR, Input fields.Map
+
+	// Composed holds the XR's observed resources, by key.
+	Composed map[string]fields.Map
+
+	Answers Answers
+
+	// EarlierKeys are those of the resources that earlier steps of the pipeline compose.
+	EarlierKeys []string
+
+	Now time.Time
+}
+
+// Answers holds what was found for each requirement of the previous call.
+type Answers = map[string][]fields.Map
+
+// Run composes one VirtualCluster, or refuses it.
+func Run(req *Request) *Result {
+	observed := observe(req)
+	requirements := require(observed)
+	wanted, verdict := blueprint.Resolve(observed, req.Input)
+	check(observed, wanted, req.EarlierKeys, verdict)
+	valid := verdict.Condition()
+	if !valid.OK {
+		return refuse(observed, valid)
+	}
+	return respond(observed, requirements, valid, compose(observed, wanted))
+}
+
+// Parts are all that is composed for an accepted XR.
+type Parts struct {
+	Cluster, LoadBalancers, Kubeconfig model.Part
+
+	// Endpoints are the ways in, starting with the one that status.url shows.
+	Endpoints []model.Endpoint
+
+	Decisions         []loadbalancer.Decision
+	KubeconfigExpires time.Time
+}
+
+// compose starts with the ways in. The Cluster and the Secret know of them only
+// through their Endpoints.
+func compose(observed *model.Observed, wanted *model.Blueprint) Parts {
+	var p Parts
+	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, observed)
+	p.LoadBalancers, p.Endpoints = loadbalancer.Build(p.Decisions, observed)
+	p.Cluster = k3k.Compose(observed, wanted.Cluster, p.Endpoints)
+	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, p.Endpoints)
+	return p
+}

@@ -1,0 +1,143 @@
+package compose
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// Resource keys are a stored format: see docs/stored-format.md.
+const (
+	keyCluster = "virtualcluster/cluster"
+	keySecret  = "virtualcluster/kubeconfig"
+)
+
+// observe sorts the objects of a request by what they are to us, and types them.
+func observe(req *Request) *model.Observed {
+	xr := read[model.XR](fields.With(fields.Without(req.XR, "spec"), nil, "status", "conditions"))
+	o := &model.Observed{XR: *xr, Now: req.Now}
+	o.XR.Written, o.Others = req.XR, map[string]metav1.PartialObjectMetadata{}
+	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
+	o.Secret = model.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
+
+	for _, key := range slices.Sorted(maps.Keys(req.Composed)) {
+		observeComposed(o, key, req.Composed[key])
+	}
+	observeRequired(&o.Cluster, &o.XR, req.Answers, read)
+	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
+	if o.Cluster.Standing != model.Composed {
+		observeLeftServices(o, req.Answers[requireServices])
+	} else if found := req.Answers[requireK3kSecret]; len(found) > 0 {
+		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
+	}
+	if o.Secret.Object != nil && len(o.Services) > len(o.LoadBalancers()) {
+		o.KubeconfigURLs = kubeconfig.URLs(o.XR.Name, o.Secret.Object)
+	}
+	return o
+}
+
+func read[T any](object fields.Map) *T {
+	return new(fields.As[T](object))
+}
+
+func readSecret(object fields.Map) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: readMetadata(object).ObjectMeta, Data: readData(object)}
+}
+
+// readData keeps a Secret's values, which are long, out of the way through JSON.
+func readData(secret fields.Map) map[string][]byte {
+	data := map[string][]byte{}
+	for key := range fields.Get[fields.Map](secret, "data") {
+		if value, err := base64.StdEncoding.DecodeString(fields.Get[string](secret, "data", key)); err == nil {
+			data[key] = value
+		}
+	}
+	return data
+}
+
+func readMetadata(object fields.Map) *metav1.PartialObjectMetadata {
+	head := fields.Map{"apiVersion": object["apiVersion"], "kind": object["kind"], "metadata": object["metadata"]}
+	return read[metav1.PartialObjectMetadata](head)
+}
+
+// observeComposed goes by an object's key first, since that is what Crossplane
+// deletes by.
+func observeComposed(o *model.Observed, key string, object fields.Map) {
+	switch name := loadbalancer.NameInKey(key); {
+	case key == keyCluster:
+		fillComposed(&o.Cluster, key, object, read)
+	case key == keySecret:
+		fillComposed(&o.Secret, key, object, readSecret)
+	case name != "":
+		addService(o, key, name, object)
+	default:
+		observeUnderOtherKey(o, key, object)
+	}
+}
+
+// observeUnderOtherKey finds an object that an earlier Composition made for the XR.
+// It keeps its key, because sending it under ours would first delete it.
+func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
+	m := readMetadata(object)
+	switch name := loadbalancer.NameInLabels(m); {
+	case name != "":
+		addService(o, key, name, object)
+	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Standing != model.Composed:
+		fillComposed(&o.Cluster, key, object, read)
+	case m.Kind == "Secret" && m.Name == o.Secret.Name && o.Secret.Standing != model.Composed:
+		fillComposed(&o.Secret, key, object, readSecret)
+	default:
+		o.Others[key] = *m
+	}
+}
+
+func fillComposed[T any](slot *model.Slot[T], key string, object fields.Map, read func(fields.Map) *T) {
+	*slot = model.Slot[T]{Key: key, Name: slot.Name, Standing: model.Composed, Object: read(object)}
+	if name := fields.Get[string](object, "metadata", "name"); name != "" && name != slot.Name {
+		slot.Object, slot.Obstacle = nil, "is composed under the name "+report.Word(name)+
+			", which cannot change; restore the VirtualCluster under the name that it had"
+	}
+}
+
+// observeRequired fills a slot that is not composed, from Crossplane's answer.
+func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, read func(fields.Map) *T) {
+	switch found, answered := answers[slot.Key]; {
+	case slot.Standing == model.Composed || !answered:
+	case len(found) == 0:
+		slot.Standing = model.Free
+	default:
+		if slot.Standing, slot.Obstacle = ownership.Judge(xr, readMetadata(found[0])); slot.Obstacle == "" {
+			slot.Object = read(found[0])
+		}
+	}
+}
+
+// observeLeftServices takes back those of an XR that was orphaned, or restored
+// without its references. They would otherwise stay open with no owner.
+func observeLeftServices(o *model.Observed, found []fields.Map) {
+	for _, object := range found {
+		m := readMetadata(object)
+		key := m.Annotations[xcrd.AnnotationKeyCompositionResourceName]
+		known := slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key })
+		standing, _ := ownership.Judge(&o.XR, m)
+		if name := loadbalancer.NameInKey(key); name != "" && !known && standing == model.LeftBehind {
+			addService(o, key, name, object)
+		}
+	}
+}
+
+func addService(o *model.Observed, key, name string, object fields.Map) {
+	o.Services = append(o.Services, model.Service{Key: key, LoadBalancer: name, Object: read[corev1.Service](object)})
+}

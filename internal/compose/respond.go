@@ -1,0 +1,136 @@
+package compose
+
+import (
+	"slices"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// Crossplane reconciles again when the TTL is over, or when it sees a change.
+const (
+	restingTTL  = time.Minute
+	WaitingTTL  = 15 * time.Second
+	shortestTTL = time.Second
+)
+
+// A Result is the answer to a Request.
+type Result struct {
+	// Conditions starts with SpecValid.
+	Conditions []model.Condition
+	TTL        time.Duration
+
+	// Refused means that Crossplane must change nothing. All below is then empty.
+	Refused bool
+
+	Requirements map[string]Requirement
+	Resources    []model.Resource
+	Status       v1alpha1.VirtualClusterStatus
+	Events       []model.Event
+
+	// Observed and Parts are what the rest was made from, for a plan to explain.
+	Observed *model.Observed
+	Parts    Parts
+}
+
+// refuse leaves the other conditions to describe what still runs.
+func refuse(o *model.Observed, invalid model.Condition) *Result {
+	if o.Cluster.Standing == model.Composed {
+		invalid.Message += "\nThe cluster keeps running as it is, " +
+			"but repair and certificate renewal are paused until this is fixed."
+	}
+	all := Conditions(invalid, k3k.Condition(o.Cluster.Object), loadbalancer.Paused(o), kubeconfig.Paused(o))
+	return &Result{Refused: true, Conditions: all, TTL: WaitingTTL}
+}
+
+// Conditions gives each of a response's conditions its type.
+func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condition {
+	valid.Type, cluster.Type = v1alpha1.ConditionSpecValid, v1alpha1.ConditionClusterReady
+	endpoints.Type, secret.Type = v1alpha1.ConditionEndpointsReady, v1alpha1.ConditionKubeconfigReady
+	return []model.Condition{valid, cluster, endpoints, secret}
+}
+
+func respond(o *model.Observed, requirements map[string]Requirement, valid model.Condition, p Parts) *Result {
+	all := Conditions(valid, p.Cluster.Condition, p.LoadBalancers.Condition, p.Kubeconfig.Condition)
+	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Standing != model.Unknown
+	return &Result{
+		Conditions:   all,
+		TTL:          ttl(all, slices.Concat(p.LoadBalancers.Deadlines, p.Kubeconfig.Deadlines), o.Now),
+		Requirements: requirements,
+		Resources:    resources(o, &p, hasSecret),
+		Status:       status(o, &p, hasSecret),
+		Events:       slices.Concat(newTrouble(all, &o.XR), p.LoadBalancers.Events, p.Kubeconfig.Events),
+		Observed:     o,
+		Parts:        p,
+	}
+}
+
+// resources holds back all that is new until Crossplane has said that the names are
+// free. Even a Service would lead to the servers of someone else's cluster.
+func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
+	cluster := p.Cluster.Resources[0]
+	// Until there is a Secret, the Cluster holds the XR's readiness back for it.
+	cluster.Ready = p.Cluster.Condition.OK && hasSecret
+
+	all := append([]model.Resource{cluster}, p.LoadBalancers.Resources...)
+	if hasSecret {
+		secret := p.Kubeconfig.Resources[0]
+		secret.Ready = p.Kubeconfig.Condition.OK
+		all = append(all, secret)
+	}
+	if o.Cluster.Standing == model.Unknown {
+		return slices.DeleteFunc(all, func(r model.Resource) bool { return !r.Exists })
+	}
+	return all
+}
+
+func status(o *model.Observed, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
+	s := v1alpha1.VirtualClusterStatus{URL: k3k.InClusterURL(o)}
+	for _, e := range p.Endpoints {
+		s.Endpoints = append(s.Endpoints, e.Endpoint)
+		s.URL = p.Endpoints[0].URL
+	}
+	if hasSecret {
+		s.KubeconfigSecretRef = &v1alpha1.SecretKeyReference{Name: o.Secret.Name, Key: kubeconfig.KeyValue}
+		if !p.KubeconfigExpires.IsZero() {
+			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
+		}
+	}
+	return s
+}
+
+func ttl(conditions []model.Condition, deadlines []time.Time, now time.Time) time.Duration {
+	ttl := restingTTL
+	waiting := func(c model.Condition) bool { return !c.OK || c.Reason == v1alpha1.ReasonReplacing }
+	if slices.ContainsFunc(conditions, waiting) {
+		ttl = WaitingTTL
+	}
+	for _, deadline := range deadlines {
+		if deadline.After(now) {
+			ttl = min(ttl, deadline.Sub(now))
+		}
+	}
+	return max(ttl, shortestTTL)
+}
+
+// newTrouble warns of each condition that needs someone, unless the XR shows it already.
+func newTrouble(conditions []model.Condition, xr *model.XR) []model.Event {
+	var events []model.Event
+	for _, c := range conditions {
+		if !c.NeedsAttention() {
+			continue
+		}
+		shown := xr.Conditions().GetCondition(xpv2.ConditionType(c.Type))
+		if string(shown.Reason) != c.Reason || shown.Message != c.Message {
+			events = append(events, model.Event{Warning: true, Reason: c.Reason, Message: c.Message})
+		}
+	}
+	return events
+}

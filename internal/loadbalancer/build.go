@@ -1,0 +1,172 @@
+package loadbalancer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// Build returns the Services and EndpointsReady, and an Endpoint for each wanted
+// load balancer. Crossplane deletes an observed Service that is not among them.
+func Build(decisions []Decision, observed *model.Observed) (model.Part, []model.Endpoint) {
+	var part model.Part
+	var endpoints []model.Endpoint
+	var conditions []model.Condition
+	for _, d := range decisions {
+		for _, s := range d.Kept() {
+			part.Resources = append(part.Resources, model.Resource{
+				Key:    s.Key,
+				Object: fields.As[fields.Map](d.service(observed.XR.Name, s)),
+				Exists: s.Exists,
+				// Every Service is ready while any serves, so that the XR stays ready in an overlap.
+				Ready: d.URL != "" || d.Wanted == nil,
+			})
+		}
+		part.Events = append(part.Events, d.events()...)
+		if d.Wanted != nil {
+			endpoints = append(endpoints, d.endpoint())
+			conditions = append(conditions, d.condition(observed.Now))
+			part.Deadlines = append(part.Deadlines, d.deadlines()...)
+		}
+	}
+	part.Condition = summarize(conditions)
+	return part, endpoints
+}
+
+func (d *Decision) endpoint() model.Endpoint {
+	e := model.Endpoint{ServerName: k3k.ServerName, Endpoint: v1alpha1.Endpoint{
+		Name:              d.Name,
+		Type:              "LoadBalancer",
+		Phase:             d.Phase(),
+		ServiceName:       d.Current.Name,
+		LoadBalancerClass: d.Current.class(),
+		Port:              d.Current.port(),
+		Addresses:         slices.Sorted(slices.Values(d.Current.addresses)),
+		URL:               d.URL,
+	}}
+	for _, s := range d.Kept() {
+		e.Hosts = append(e.Hosts, s.addresses...)
+		if s.settings.Hostname != "" {
+			e.Hosts = append(e.Hosts, s.settings.Hostname)
+		}
+	}
+	return e
+}
+
+func (d *Decision) deadlines() []time.Time {
+	var deadlines []time.Time
+	if len(d.Target.addresses) == 0 {
+		deadlines = append(deadlines, d.Target.waitStart().Add(stalledAfter))
+	}
+	for _, s := range d.Old {
+		// Even a period of zero ends only at the next call.
+		deadlines = append(deadlines, s.next.drainingSince.Add(max(d.Wanted.DrainPeriod, 1)))
+	}
+	return deadlines
+}
+
+// holdsDNS reports whether a Service carries its names for external-dns, which
+// would merge the addresses of two Services with one name. Each name goes to the
+// first Service that asks for it, starting with the current one.
+func (d *Decision) holdsDNS(service *Planned) bool {
+	var taken []string
+	for _, s := range d.Kept() {
+		names := dnsNames(&s.settings)
+		free := !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(taken, name) })
+		if s == service {
+			return free && d.Wanted != nil
+		}
+		if free {
+			taken = append(taken, names...)
+		}
+	}
+	return true
+}
+
+// service returns what to apply. An apply configuration, unlike a corev1.Service,
+// can say nodePort: 0, and has no empty status.
+func (d *Decision) service(owner string, s *Planned) *applycorev1.ServiceApplyConfiguration {
+	annotations := map[string]string{}
+	maps.Copy(annotations, s.settings.Annotations)
+	maps.Copy(annotations, s.next.annotations())
+	annotations[annotationApplied] = encode(&s.settings)
+	for _, key := range HostnameAnnotations() {
+		if !d.holdsDNS(s) {
+			delete(annotations, key)
+		} else if s.settings.Hostname != "" {
+			annotations[key] = s.settings.Hostname
+		}
+	}
+	// Crossplane sets the namespace.
+	return new(applycorev1.ServiceApplyConfiguration).WithAPIVersion("v1").WithKind("Service").WithName(s.Name).
+		WithLabels(s.settings.Labels).
+		WithLabels(map[string]string{v1alpha1.LabelOwner: owner, v1alpha1.LabelEndpoint: d.Name}).
+		WithAnnotations(annotations).
+		WithSpec(s.spec(owner))
+}
+
+func (s *Planned) spec(owner string) *applycorev1.ServiceSpecApplyConfiguration {
+	want := &s.settings
+	spec := applycorev1.ServiceSpec().
+		WithType(corev1.ServiceTypeLoadBalancer).
+		WithSelector(k3k.ServerSelector(owner)).
+		WithLoadBalancerSourceRanges(want.SourceRanges...).
+		WithIPFamilies(want.Families...)
+	spec.AllocateLoadBalancerNodePorts = want.NodePorts
+	for _, p := range s.ports() {
+		port := applycorev1.ServicePort().
+			WithName(p.Name).WithPort(p.Port).WithTargetPort(intstr.FromInt32(p.TargetPort)).WithProtocol(p.Protocol)
+		if want.NodePortsOff() {
+			port.WithNodePort(0) // Only an explicit zero frees a node port that is already allocated.
+		}
+		spec.WithPorts(port)
+	}
+	if want.Class != "" {
+		spec.WithLoadBalancerClass(s.class()) // If admission rewrote ours, sending ours again would be an edit.
+	}
+	if want.IP != "" {
+		spec.WithLoadBalancerIP(want.IP)
+	}
+	if want.TrafficPolicy != "" {
+		spec.WithExternalTrafficPolicy(want.TrafficPolicy)
+	}
+	if want.FamilyPolicy != "" {
+		spec.WithIPFamilyPolicy(want.FamilyPolicy)
+	} else if s.applied.DualStack() && !s.recovered {
+		spec.WithIPFamilyPolicy(corev1.IPFamilyPolicySingleStack) // The API server keeps one that is left out.
+	}
+	return spec
+}
+
+// ports returns those to send. One whose name a stray port holds gets another.
+func (s *Planned) ports() []model.Port {
+	ports, strays := slices.Clone(s.settings.Ports), s.strayPorts()
+	for i, p := range ports {
+		if slices.ContainsFunc(strays, func(stray model.Port) bool { return stray.Name == p.Name }) {
+			ports[i].Name = fmt.Sprintf("%s-%d-restored", strings.ToLower(string(p.Protocol)), p.Port)
+		}
+	}
+	return ports
+}
+
+// strayPorts returns ports of ours that someone has renumbered. To server-side
+// apply each is now their entry, which we cannot remove.
+func (s *Planned) strayPorts() []model.Port {
+	return slices.DeleteFunc(readPorts(s.live), func(live model.Port) bool {
+		hasOurName := slices.ContainsFunc(s.settings.Ports, func(p model.Port) bool { return p.Name == live.Name })
+		hasOurNumber := slices.ContainsFunc(s.settings.Ports, live.Clashes) ||
+			(!s.recovered && slices.ContainsFunc(s.applied.Ports, live.Clashes))
+		return hasOurNumber || !hasOurName
+	})
+}

@@ -1,0 +1,180 @@
+package loadbalancer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+const stalledAfter = 5 * time.Minute
+
+// condition is EndpointsReady for one load balancer.
+func (d *Decision) condition(now time.Time) model.Condition {
+	reason, message := d.describe(now)
+	return model.Condition{
+		OK:      reason == v1alpha1.ReasonAvailable || reason == v1alpha1.ReasonReplacing,
+		Reason:  reason,
+		Message: "Load balancer " + d.Name + ": " + message,
+	}
+}
+
+func (d *Decision) describe(now time.Time) (reason, message string) {
+	target := d.Target.String()
+	if failure := provider.Failure(d.Target.class(), &d.Target.live.Status); failure != "" {
+		return v1alpha1.ReasonFailed, sentences(target+" reports "+failure+".", d.stillServing(), d.conflict())
+	}
+	if !d.Target.canServe() {
+		return d.describeWait(now)
+	}
+	if difference := d.Target.difference(); difference != "" {
+		return v1alpha1.ReasonUpdating, target + " " + difference
+	}
+	serves := target + " serves " + d.URL + "."
+	switch {
+	case len(d.Old) == 0:
+		return v1alpha1.ReasonAvailable, serves
+	case !d.Moved:
+		return v1alpha1.ReasonReplacing, fmt.Sprintf(
+			"%s %s stays until status and the kubeconfig Secret are seen to have moved. %s",
+			serves, d.Old[0], report.SeeEvents)
+	default:
+		return v1alpha1.ReasonAvailable, fmt.Sprintf(
+			"%s %s is draining, and goes %s after the move. Fetch any kubeconfig that holds its address again.",
+			serves, d.Old[0], d.Wanted.DrainPeriod)
+	}
+}
+
+func (d *Decision) describeWait(now time.Time) (reason, message string) {
+	reason, wait, advice := v1alpha1.ReasonPending, "is waiting for an address.", ""
+	if d.URL != "" {
+		reason = v1alpha1.ReasonReplacing
+	}
+	switch start := d.Target.waitStart(); {
+	case !d.Target.Exists:
+		wait, advice = "does not exist yet.", report.SeeEvents
+	case d.Target.terminating():
+		wait = "is being deleted, and will be made again once its finalizers are done."
+	case !start.IsZero() && !now.Before(start.Add(stalledAfter)):
+		reason, wait = v1alpha1.ReasonStalled, "has had no address for 5 minutes."
+		advice = "See the Service's events; if it has none, no controller serves its class."
+	default:
+		advice = "If this lasts, check that a controller serves its class."
+	}
+	hint := provider.WaitingHint(d.Target.class())
+	return reason, sentences(d.Target.String(), wait, d.stillServing(), d.conflict(), advice, hint)
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+// waitStart is when the wait for an address began, if that is known.
+func (s *Planned) waitStart() time.Time {
+	if s.next.servedOrder > 0 {
+		return s.next.waitingSince
+	}
+	return s.live.CreationTimestamp.Time
+}
+
+func (d *Decision) stillServing() string {
+	if d.URL == "" || d.Current == d.Target {
+		return ""
+	}
+	return fmt.Sprintf("%s still serves %s.", d.Current, d.URL)
+}
+
+func (d *Decision) conflict() string {
+	for _, old := range d.Old {
+		if conflict := Conflict(&d.Wanted.Settings, old.Service); conflict != "" {
+			return conflict
+		}
+	}
+	return ""
+}
+
+// difference says how a Service differs from what it is sent, or returns "".
+func (s *Planned) difference() string {
+	const advice = ". " + report.SeeEvents
+	want, live := &s.settings, readPorts(s.live)
+	for _, p := range want.Ports {
+		if !slices.ContainsFunc(live, func(l model.Port) bool { return l.Clashes(p) && l.TargetPort == p.TargetPort }) {
+			return fmt.Sprintf("does not forward port %d to %d yet%s", p.Port, p.TargetPort, advice)
+		}
+	}
+	if strays := s.strayPorts(); len(strays) > 0 {
+		return fmt.Sprintf("also has port %d, which someone else wrote and Crossplane cannot remove. "+
+			"Remove it with kubectl edit.", strays[0].Port)
+	}
+	if len(want.SourceRanges) > 0 && !slices.Equal(want.SourceRanges, s.live.Spec.LoadBalancerSourceRanges) {
+		return "does not have the source ranges that were asked for yet" + advice
+	}
+	if encode(want) != encode(&s.applied) {
+		return "does not have the latest settings yet" + advice
+	}
+	return ""
+}
+
+// summarize gives the worst reason, and every message with the worst first.
+func summarize(conditions []model.Condition) model.Condition {
+	if len(conditions) == 0 {
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No load balancer was asked for."}
+	}
+	worstFirst := []string{
+		v1alpha1.ReasonFailed, v1alpha1.ReasonStalled, v1alpha1.ReasonPending,
+		v1alpha1.ReasonUpdating, v1alpha1.ReasonReplacing, v1alpha1.ReasonAvailable,
+	}
+	slices.SortStableFunc(conditions, func(a, b model.Condition) int {
+		return slices.Index(worstFirst, a.Reason) - slices.Index(worstFirst, b.Reason)
+	})
+	summary := conditions[0]
+	for _, c := range conditions[1:] {
+		summary.Message += "\n" + c.Message
+	}
+	summary.Message = report.Shorten(summary.Message, report.MaxMessageBytes)
+	return summary
+}
+
+// Paused returns EndpointsReady for Services that a refusal leaves as they are.
+func Paused(observed *model.Observed) model.Condition {
+	urls := Serving(observed)
+	for _, e := range observed.XR.Status.Endpoints {
+		if _, hasServices := urls[e.Name]; !hasServices {
+			urls[e.Name] = ""
+		}
+	}
+	ok := observed.Cluster.Standing == model.Composed || len(observed.Services) > 0
+	lines := []string{"No load balancer is made or changed until SpecValid is True."}
+	for _, name := range slices.Sorted(maps.Keys(urls)) {
+		state := "still serves " + urls[name]
+		if urls[name] == "" {
+			ok, state = false, "has no address"
+		}
+		lines = append(lines, "Load balancer "+report.Word(name)+" "+state+".")
+	}
+	message := report.Shorten(strings.Join(lines, "\n"), report.MaxMessageBytes)
+	if ok {
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: message}
+	}
+	return model.Condition{Reason: v1alpha1.ReasonPending, Message: message}
+}
+
+func (d *Decision) events() []model.Event {
+	var events []model.Event
+	if d.Wanted != nil && !d.Target.Exists && len(d.Old)+len(d.Dropped) > 0 {
+		events = append(events, model.Event{Reason: "ReplacingLoadBalancer", Message: fmt.Sprintf(
+			"Load balancer %s cannot take the edit in place. Creating %s, with strategy %s.",
+			d.Name, d.Target, d.Wanted.Strategy)})
+	}
+	for _, s := range d.Dropped {
+		message := fmt.Sprintf("Deleting %s of load balancer %s.", s, report.Word(d.Name))
+		events = append(events, model.Event{Reason: "DeletingService", Message: message})
+	}
+	return events
+}

@@ -1,0 +1,424 @@
+package loadbalancer_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+// settings reads them in their stored form. The API's port defaults to 443.
+func settings(t *testing.T, text string) model.Settings {
+	t.Helper()
+	var s model.Settings
+	testkit.Must(t, yaml.UnmarshalStrict([]byte(text), &s))
+	s.Ports = append([]model.Port{loadbalancer.ServerPort(443)}, s.Ports...)
+	return s
+}
+
+// A scene is one load balancer whose every write succeeds.
+type scene struct {
+	lb    model.LoadBalancer
+	live  map[string]testkit.Object
+	shown v1alpha1.Endpoint
+	now   time.Time
+}
+
+// newScene makes a Service, to which the host then adds some fields.
+func newScene(t *testing.T, want, host string) *scene {
+	t.Helper()
+	s := &scene{
+		lb:  model.LoadBalancer{Name: "default", Settings: settings(t, want), DrainPeriod: time.Minute},
+		now: time.Unix(1e9, 0),
+	}
+	s.host(s.reconcile().Resources[0].Key, host)
+	s.reconcile()
+	return s
+}
+
+func (s *scene) host(key, fields string) {
+	s.live[key] = testkit.Merge(s.live[key], testkit.Parse(fields))
+}
+
+type result struct {
+	model.Part
+
+	endpoints []model.Endpoint
+}
+
+// service returns one of the Services to apply. The current one comes first.
+func (r result) service(i int) testkit.Object { return r.Resources[i].Object }
+
+func (s *scene) observed() *model.Observed {
+	o := testkit.Observed(testkit.XR(`{}`), s.now)
+	o.XR.Status.Endpoints, o.KubeconfigURLs = []v1alpha1.Endpoint{s.shown}, map[string]string{"default": s.shown.URL}
+	for _, key := range slices.Sorted(maps.Keys(s.live)) {
+		object := new(fields.As[corev1.Service](s.live[key]))
+		o.Services = append(o.Services, model.Service{Key: key, LoadBalancer: "default", Object: object})
+	}
+	return o
+}
+
+func reconcile(observed *model.Observed, wanted ...model.LoadBalancer) result {
+	part, endpoints := loadbalancer.Build(loadbalancer.Decide(wanted, observed), observed)
+	return result{part, endpoints}
+}
+
+func (s *scene) reconcile() result {
+	r, next := reconcile(s.observed(), s.lb), map[string]testkit.Object{}
+	for _, d := range r.Resources {
+		created := testkit.Parse(
+			`{metadata: {ownerReferences: [{controller: true}], creationTimestamp: "` + s.now.Format(
+				time.RFC3339,
+			) + `"}}`,
+		)
+		next[d.Key] = testkit.Merge(created, s.live[d.Key], d.Object)
+	}
+	s.live, s.shown = next, r.endpoints[0].Endpoint
+	return r
+}
+
+const addressed = `status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}`
+
+func TestWhatReplacesAService(t *testing.T) {
+	const awsKey = "service.beta.kubernetes.io/aws-load-balancer-"
+	const azureKey = "service.beta.kubernetes.io/azure-load-balancer-"
+	cases := map[string]struct {
+		before, host, after string
+		replaced            bool
+	}{
+		"Class":              {`{class: a}`, ``, `{class: b}`, true},
+		"ClassAdded":         {`{}`, ``, `{class: b}`, true},
+		"ClassRemoved":       {`{class: a}`, ``, `{}`, true},
+		"WebhooksClass":      {`{}`, `spec: {loadBalancerClass: a}`, `{}`, false},
+		"WebhooksClassAsked": {`{}`, `spec: {loadBalancerClass: a}`, `{class: a}`, false},
+		"FirstFamily":        {`{}`, `spec: {ipFamilies: [IPv4]}`, `{ipFamilies: [IPv6]}`, true},
+		"HostsFamilyAsked":   {`{}`, `spec: {ipFamilies: [IPv4]}`, `{ipFamilies: [IPv4]}`, false},
+		"SecondFamily": {
+			`{ipFamilies: [IPv4]}`,
+			``,
+			`{ipFamilies: [IPv4, IPv6], ipFamilyPolicy: PreferDualStack}`,
+			false,
+		},
+		"OtherFields": {
+			`{}`,
+			``,
+			`{hostname: a.b, ip: 203.0.113.2, sourceRanges: [10.0.0.0/8], labels: {a: b}, annotations: {a: b}}`,
+			false,
+		},
+		"GKEScheme": {`{}`, ``, `{annotations: {networking.gke.io/load-balancer-type: Internal}}`, true},
+		"GKESchemeRespelled": {
+			`{annotations: {cloud.google.com/load-balancer-type: internal}}`,
+			``,
+			`{annotations: {networking.gke.io/load-balancer-type: Internal}}`,
+			false,
+		},
+		"GKESchemeUnderClass": {
+			`{class: networking.gke.io/l4-regional-internal}`,
+			``,
+			`{class: networking.gke.io/l4-regional-internal,
+				annotations: {networking.gke.io/load-balancer-type: Internal}}`,
+			false,
+		},
+		"GKESubnet": {
+			`{class: networking.gke.io/l4-regional-internal-legacy}`,
+			``,
+			`{class: networking.gke.io/l4-regional-internal-legacy,
+				annotations: {networking.gke.io/internal-load-balancer-subnet: b}}`,
+			true,
+		},
+		"AWSScheme": {
+			`{annotations: {` + awsKey + `scheme: internal}}`,
+			``,
+			`{annotations: {` + awsKey + `scheme: internet-facing}}`,
+			true,
+		},
+		"AWSSchemeRespelled": {
+			`{annotations: {` + awsKey + `internal: "true"}}`,
+			``,
+			`{annotations: {` + awsKey + `scheme: internal}}`,
+			false,
+		},
+		"AzureScheme":  {`{}`, ``, `{annotations: {` + azureKey + `internal: "true"}}`, true},
+		"MetalLBPool":  {`{class: a}`, ``, `{class: a, annotations: {metallb.io/address-pool: b}}`, true},
+		"WebhooksPool": {`{}`, `metadata: {annotations: {metallb.io/address-pool: b}}`, `{}`, false},
+		"WebhooksPoolAsked": {
+			`{}`,
+			`metadata: {annotations: {metallb.io/address-pool: b}}`,
+			`{annotations: {metallb.io/address-pool: b}}`,
+			false,
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, tc.before, addressed+"\n"+tc.host)
+			s.lb.Settings = settings(t, tc.after)
+			testkit.Equal(t, "replaced", tc.replaced, len(s.reconcile().Resources) == 2)
+			testkit.Equal(t, "still, a call later", tc.replaced, len(s.reconcile().Resources) == 2)
+		})
+	}
+}
+
+func TestURL(t *testing.T) {
+	cases := map[string]struct{ want, ingress, url string }{
+		"NoAddress":    {`{hostname: a.example.com}`, `[{}]`, ""},
+		"Hostname":     {`{hostname: a.example.com}`, `[{ip: 203.0.113.1}]`, "https://a.example.com:443"},
+		"NameBeforeIP": {`{}`, `[{ip: 203.0.113.1}, {hostname: lb.example.com}]`, "https://lb.example.com:443"},
+		"IPv6":         {`{}`, `[{ip: "2001:db8::1"}]`, "https://[2001:db8::1]:443"},
+		"FirstFamily": {
+			`{ipFamilies: [IPv4, IPv6]}`,
+			`[{ip: "2001:db8::1"}, {ip: 203.0.113.1}]`,
+			"https://203.0.113.1:443",
+		},
+		"JunkIsSkipped": {
+			`{}`,
+			`[{hostname: "a\nb: c"}, {ip: 0.0.0.0}, {ip: 203.0.113.1}]`,
+			"https://203.0.113.1:443",
+		},
+		"ZoneIsNotAHost": {`{}`, `[{ip: "fe80::1%a\"b"}]`, ""},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			testkit.Equal(
+				t,
+				"URL",
+				tc.url,
+				newScene(t, tc.want, `status: {loadBalancer: {ingress: `+tc.ingress+`}}`).shown.URL,
+			)
+		})
+	}
+}
+
+func TestAddressInUseStaysWhileOffered(t *testing.T) {
+	s := newScene(t, `{}`, addressed)
+	s.host(
+		s.reconcile().Resources[0].Key,
+		`status: {loadBalancer: {ingress: [{hostname: lb.example.com}, {ip: 192.0.2.1}, {ip: 203.0.113.1}]}}`,
+	)
+	testkit.Equal(t, "URL", "https://203.0.113.1:443", s.reconcile().endpoints[0].URL)
+}
+
+func TestURLHasThePortThatTheServiceHas(t *testing.T) {
+	s := newScene(t, `{}`, addressed)
+	s.lb.Settings.Ports = []model.Port{loadbalancer.ServerPort(8888)}
+	result := s.reconcile()
+	testkit.Equal(
+		t,
+		"before the apply",
+		[]string{"https://203.0.113.1:443", "Updating"},
+		[]string{result.endpoints[0].URL, result.Condition.Reason},
+	)
+	result = s.reconcile()
+	testkit.Equal(
+		t,
+		"after it",
+		[]string{"https://203.0.113.1:8888", "Available"},
+		[]string{result.endpoints[0].URL, result.Condition.Reason},
+	)
+}
+
+func TestCondition(t *testing.T) {
+	cases := map[string]struct {
+		want, host, edit string
+		wait             time.Duration
+		reason, mentions string
+	}{
+		"Pending": {
+			want:     `{class: a}`,
+			wait:     5*time.Minute - 1,
+			reason:   "Pending",
+			mentions: "(class a, port 443)",
+		},
+		"Stalled": {
+			want:     `{class: a}`,
+			wait:     5 * time.Minute,
+			reason:   "Stalled",
+			mentions: "no controller serves its class",
+		},
+		"Typo": {
+			want:     `{class: service.k8s.aws/nbl}`,
+			reason:   "Pending",
+			mentions: "Did you mean class service.k8s.aws/nlb?",
+		},
+		"PrefixLeftOut": {
+			want:     `{class: l4-regional-internal}`,
+			reason:   "Pending",
+			mentions: "networking.gke.io/l4-regional-internal?",
+		},
+		"KnownCause": {
+			want:     `{class: networking.gke.io/l4-regional-internal-legacy}`,
+			reason:   "Pending",
+			mentions: "off by default",
+		},
+		"PortsError": {
+			want:     `{}`,
+			host:     `status: {conditions: [{type: LoadBalancerPortsError, status: "True", reason: Mixed}]}`,
+			reason:   "Failed",
+			mentions: "Mixed",
+		},
+		"Cilium": {
+			want: `{}`,
+			host: `status: {conditions: [{type: cilium.io/IPAMRequestSatisfied, status: "False",
+				reason: no_pool}]}`,
+			reason:   "Failed",
+			mentions: "no_pool",
+		},
+		"Tailscale": {
+			want:     `{class: tailscale}`,
+			host:     `status: {conditions: [{type: TailscaleProxyReady, status: "False", reason: ProxyFailed}]}`,
+			reason:   "Failed",
+			mentions: "ProxyFailed",
+		},
+		"TailscaleWait": {
+			want:   `{class: tailscale}`,
+			host:   `status: {conditions: [{type: TailscaleProxyReady, status: "False", reason: ProxyPending}]}`,
+			reason: "Pending",
+		},
+		"Replacing": {
+			want:     `{}`,
+			host:     addressed,
+			edit:     `{class: b}`,
+			reason:   "Replacing",
+			mentions: "still serves https://203.0.113.1:443",
+		},
+		"StalledMove": {
+			want:     `{}`,
+			host:     addressed,
+			edit:     `{class: b}`,
+			wait:     time.Hour,
+			reason:   "Stalled",
+			mentions: "still serves",
+		},
+		"OneIPForTwo": {
+			want:     `{ip: 203.0.113.1}`,
+			host:     addressed,
+			edit:     `{class: b, ip: 203.0.113.1}`,
+			reason:   "Replacing",
+			mentions: "Both Services want 203.0.113.1",
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, tc.want, tc.host)
+			if tc.edit != "" {
+				s.lb.Settings = settings(t, tc.edit)
+				s.reconcile()
+			}
+			s.now = s.now.Add(tc.wait)
+			c := s.reconcile().Condition
+			testkit.Equal(t, "reason", tc.reason, c.Reason)
+			testkit.Equal(t, "status", tc.reason == "Replacing", c.OK)
+			testkit.Mentions(t, c.Message, tc.mentions)
+		})
+	}
+}
+
+func TestOldServiceFollowsRangesOnlyInwards(t *testing.T) {
+	cases := map[string]struct {
+		before, after string
+		want          []string
+	}{
+		"Inside":        {`sourceRanges: [10.0.0.0/8]`, `[10.1.0.0/16]`, []string{"10.1.0.0/16"}},
+		"FromOpen":      {``, `[10.1.0.0/16]`, []string{"10.1.0.0/16"}},
+		"PartlyOutside": {`sourceRanges: [10.0.0.0/8]`, `[10.1.0.0/16, 192.0.2.0/24]`, []string{"10.0.0.0/8"}},
+		"ToOpen":        {`sourceRanges: [10.0.0.0/8]`, `[]`, []string{"10.0.0.0/8"}},
+		"OpensAFamily": {
+			`sourceRanges: [10.0.0.0/8, "2001:db8::/32"]`,
+			`[10.1.0.0/16]`,
+			[]string{"10.0.0.0/8", "2001:db8::/32"},
+		},
+		"InAnnotation": {
+			`annotations: {` + corev1.AnnotationLoadBalancerSourceRangesKey + `: 10.1.0.0/16}`,
+			`[10.0.0.0/8]`,
+			nil,
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, `{`+tc.before+`}`, addressed)
+			s.lb.Settings = settings(t, `{class: b, sourceRanges: `+tc.after+`}`)
+			testkit.Equal(
+				t,
+				"the old Service's ranges",
+				tc.want,
+				s.reconcile().service(0).Texts("spec", "loadBalancerSourceRanges"),
+			)
+		})
+	}
+}
+
+func TestOldServiceKeepsRangesThatSomeoneElseAdded(t *testing.T) {
+	s := newScene(t, `{}`, addressed+"\nspec: {loadBalancerSourceRanges: [10.1.2.0/24]}")
+	s.lb.Settings = settings(t, `{class: b, sourceRanges: [0.0.0.0/0]}`)
+	testkit.Equal(t, "the ranges that we send", nil, s.reconcile().service(0).Texts("spec", "loadBalancerSourceRanges"))
+}
+
+func TestOldServiceIsSentWithNobodyElsesFields(t *testing.T) {
+	s := newScene(
+		t,
+		`{labels: {a: b}}`,
+		addressed+"\nspec: {loadBalancerClass: theirs, loadBalancerIP: 203.0.113.1}\nmetadata: {annotations: "+
+			"{theirs: a}}",
+	)
+	before := s.reconcile().service(0)
+	s.lb.Settings = settings(t, `{class: b}`)
+	testkit.Equal(t, "the old Service", before, s.reconcile().service(0))
+}
+
+func TestServiceThatNeverServedGoesAtOnce(t *testing.T) {
+	s := newScene(t, `{class: typo}`, ``)
+	s.lb.Settings = settings(t, `{class: right}`)
+	services := s.reconcile().Resources
+	testkit.Equal(t, "Services", 1, len(services))
+	testkit.Equal(t, "class", "right", testkit.Object(services[0].Object).Text("spec", "loadBalancerClass"))
+}
+
+func TestNamesAreLabelsThatDoNotCollide(t *testing.T) {
+	long, names := strings.Repeat("a", 40), map[string]bool{}
+	pairs := [][2]string{
+		{"a-b", "c"},
+		{"a", "b-c"},
+		{"1", "default"},
+		{long + "b", long + "x"},
+		{long + "b", long + "y"},
+		{long, "aaaaaaa-a"},
+	}
+	for _, pair := range pairs {
+		lb := model.LoadBalancer{Name: pair[1], Settings: settings(t, `{}`)}
+		name := reconcile(
+			testkit.Observed(testkit.XR(`{}`).With(pair[0], "metadata", "name"), time.Time{}),
+			lb,
+		).service(0).
+			Name()
+		testkit.Equal(t, name, nil, validation.IsDNS1035Label(name))
+		names[name] = true
+	}
+	testkit.Equal(t, "distinct names", len(pairs), len(names))
+}
+
+func TestDecidingChangesNothingThatWasObserved(t *testing.T) {
+	s := newScene(t, `{hostname: a.b, annotations: {a: b}}`, addressed)
+	s.lb.Settings = settings(t, `{class: b, hostname: a.b, sourceRanges: [10.0.0.0/8]}`)
+	for range 5 {
+		observed := s.observed()
+		first := reconcile(observed, s.lb)
+		testkit.Equal(t, "what was observed", s.observed(), observed)
+		testkit.Equal(t, "a second answer", first.Part, reconcile(observed, s.lb).Part)
+		for _, r := range s.reconcile().Resources {
+			s.host(r.Key, addressed)
+		}
+		s.now = s.now.Add(time.Minute)
+	}
+	testkit.Equal(t, "Services at the end", 1, len(s.live))
+}

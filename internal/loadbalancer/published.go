@@ -1,0 +1,73 @@
+package loadbalancer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// published is where the clients of one load balancer are being sent, as observed.
+type published struct {
+	// service and url are those in the XR's status.
+	service, url string
+
+	kubeconfigURL string
+}
+
+func publishedFor(name string, observed *model.Observed) published {
+	p := published{kubeconfigURL: observed.KubeconfigURLs[name]}
+	for _, e := range observed.XR.Status.Endpoints {
+		if e.Name == name {
+			p.service, p.url = e.ServiceName, e.URL
+			break
+		}
+	}
+	return p
+}
+
+// lastServedFirst starts a plan for each Service, and sorts them.
+//
+// The record that a Service has served may have failed to apply, or not be
+// observed yet. So it also counts as having served if clients are being sent to
+// it, or if it has an address and no Service has served before.
+func lastServedFirst(services []*Service, clients published) []*Planned {
+	last := 0
+	for _, s := range services {
+		last = max(last, s.history.servedOrder)
+	}
+	noneHasServed := last == 0
+
+	plans := make([]*Planned, len(services))
+	for i, s := range services {
+		plans[i] = &Planned{Service: s, next: s.history}
+		if s.history.servedOrder > 0 {
+			continue
+		}
+		inStatus := s.Name == clients.service && clients.url != ""
+		inKubeconfig := s.canServe() && s.url("", clients.kubeconfigURL) == clients.kubeconfigURL
+		if inStatus || inKubeconfig || (s.canServe() && noneHasServed) {
+			last++
+			plans[i].next.servedOrder = last
+		}
+	}
+	slices.SortFunc(plans, func(a, b *Planned) int {
+		return cmp.Or(b.next.servedOrder-a.next.servedOrder, cmp.Compare(a.Key, b.Key))
+	})
+	return plans
+}
+
+// Serving returns the URL of each observed load balancer, whatever is wanted. It
+// is "" for one that has no address.
+func Serving(observed *model.Observed) map[string]string {
+	urls := map[string]string{}
+	for _, name := range observed.LoadBalancers() {
+		clients := publishedFor(name, observed)
+		services := lastServedFirst(servicesOf(name, observed.Services), clients)
+		urls[name] = ""
+		if i := slices.IndexFunc(services, (*Planned).canServe); i >= 0 {
+			urls[name] = services[i].url(services[i].applied.Hostname, clients.url)
+		}
+	}
+	return urls
+}

@@ -1,0 +1,172 @@
+package loadbalancer
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+const (
+	// DefaultServerPort is the API's port when nobody has chosen one.
+	DefaultServerPort = 443
+
+	// k3s's ServiceLB offers every node's address. Status and tlsSANs get this many.
+	maxAddresses = 64
+)
+
+// ServerPort returns the Service port that leads to the API server.
+func ServerPort(port int32) model.Port {
+	return model.Port{Name: k3k.ServerPortName, Port: port, TargetPort: k3k.ServerPort, Protocol: corev1.ProtocolTCP}
+}
+
+// A Service is one of ours as it is now. It is never changed.
+type Service struct {
+	Key, Name string
+
+	// Exists is false of one that is yet to be made. Its live object is then empty.
+	Exists bool
+	live   *corev1.Service
+
+	// applied is what we last sent. It has nobody else's fields, unless our record
+	// of it was lost and it had to be recovered from the live object.
+	applied   model.Settings
+	recovered bool
+
+	history   history
+	addresses []string
+}
+
+// servicesOf reads the observed Services of one load balancer.
+func servicesOf(name string, observed []model.Service) []*Service {
+	var services []*Service
+	for _, o := range observed {
+		if o.LoadBalancer == name {
+			s := &Service{Key: o.Key, Name: o.Object.Name, Exists: true, live: o.Object}
+			s.applied, s.recovered = readApplied(o.Object)
+			s.history, s.addresses = readHistory(o.Object), readAddresses(o.Object)
+			services = append(services, s)
+		}
+	}
+	return services
+}
+
+// readAddresses returns the valid addresses in the order offered. They come from
+// another program, and end up in a kubeconfig.
+func readAddresses(live *corev1.Service) []string {
+	var addresses []string
+	add := func(address string) {
+		if !slices.Contains(addresses, address) && len(addresses) < maxAddresses {
+			addresses = append(addresses, address)
+		}
+	}
+	for _, ingress := range live.Status.LoadBalancer.Ingress {
+		if name := TidyHostname(ingress.Hostname); name != "" && validation.IsDNS1123Subdomain(name) == nil {
+			add(name)
+		}
+		if ip, err := netip.ParseAddr(ingress.IP); err == nil && ip.Zone() == "" && !ip.IsUnspecified() {
+			add(ip.String())
+		}
+	}
+	return addresses
+}
+
+func readPorts(live *corev1.Service) []model.Port {
+	var ports []model.Port
+	for _, p := range live.Spec.Ports {
+		if validation.IsValidPortNum(int(p.Port)) == nil {
+			target, protocol := cmp.Or(p.TargetPort.IntVal, p.Port), cmp.Or(p.Protocol, corev1.ProtocolTCP)
+			ports = append(ports, model.Port{Name: p.Name, Port: p.Port, TargetPort: target, Protocol: protocol})
+		}
+	}
+	return ports
+}
+
+// String names the Service, its class and its port, for messages.
+func (s *Service) String() string {
+	if s.class() == "" {
+		return fmt.Sprintf("Service %s (no class, port %d)", report.Word(s.Name), s.port())
+	}
+	return fmt.Sprintf("Service %s (class %s, port %d)", report.Word(s.Name), report.Word(s.class()), s.port())
+}
+
+// class is the one that the Service has, whoever wrote it.
+func (s *Service) class() string {
+	return cmp.Or(ptr.Deref(s.live.Spec.LoadBalancerClass, ""), s.applied.Class)
+}
+
+// family is the first that the Service has, whoever chose it.
+func (s *Service) family() corev1.IPFamily {
+	if families := s.live.Spec.IPFamilies; len(families) > 0 {
+		return families[0]
+	}
+	return s.applied.FirstFamily()
+}
+
+// port is the one on which the Service really leads to the API server.
+func (s *Service) port() int32 {
+	ports, applied := readPorts(s.live), s.applied.Ports[0]
+	if !slices.ContainsFunc(ports, applied.Clashes) {
+		for _, p := range ports {
+			if p.TargetPort == k3k.ServerPort && p.Protocol == corev1.ProtocolTCP {
+				return p.Port
+			}
+		}
+	}
+	return applied.Port
+}
+
+func (s *Service) terminating() bool {
+	return s.live.DeletionTimestamp != nil
+}
+
+// canServe is false of a terminating Service, though it keeps its address.
+func (s *Service) canServe() bool {
+	return len(s.addresses) > 0 && !s.terminating()
+}
+
+// ownerless is true of a Service restored from a backup. If we left it out now,
+// Crossplane would forget it rather than delete it.
+func (s *Service) ownerless() bool {
+	return s.Exists && metav1.GetControllerOfNoCopy(s.live) == nil && !s.terminating()
+}
+
+// url returns the API server's URL through a Service that can serve.
+func (s *Service) url(hostname, previousURL string) string {
+	return joinURL(cmp.Or(hostname, s.host(previousURL)), s.port())
+}
+
+func joinURL(host string, port int32) string {
+	return "https://" + net.JoinHostPort(host, strconv.Itoa(int(port)))
+}
+
+// host keeps that of the previous URL while the Service still offers it.
+// Otherwise a DNS name comes first, then an IP of the Service's first family.
+func (s *Service) host(previousURL string) string {
+	if u, err := url.Parse(previousURL); err == nil && slices.Contains(s.addresses, u.Hostname()) {
+		return u.Hostname()
+	}
+	rank := func(address string) int {
+		switch ip, err := netip.ParseAddr(address); {
+		case err != nil:
+			return 0
+		case familyOf(ip) == s.family():
+			return 1
+		default:
+			return 2
+		}
+	}
+	return slices.MinFunc(s.addresses, func(a, b string) int { return rank(a) - rank(b) })
+}

@@ -1,0 +1,156 @@
+package loadbalancer
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+)
+
+// All in this file is a stored format: see docs/stored-format.md.
+
+const (
+	keyPrefix = "virtualcluster/service/"
+
+	annotationApplied       = v1alpha1.Group + "/applied"
+	annotationServed        = v1alpha1.Group + "/served"
+	annotationDrainingSince = v1alpha1.Group + "/draining-since"
+	annotationWaitingSince  = v1alpha1.Group + "/waiting-since"
+)
+
+// keyAndName returns those of a new Service. They depend on its identity, so that
+// even a call that has not observed a Service cannot edit its class. The attempt
+// tells apart Services that would otherwise share them.
+func keyAndName(owner string, lb *model.LoadBalancer, attempt int) (key, name string) {
+	const hashBytes, readableLength = 5, 52
+
+	parts := []string{owner, lb.Name, strconv.Itoa(attempt), lb.Settings.Class, string(lb.Settings.FirstFamily())}
+	for _, choice := range provider.Identity(lb.Settings.Class, lb.Settings.Annotations) {
+		if choice.Value != "" {
+			parts = append(parts, choice.Key+"="+choice.Value)
+		}
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	hash := hex.EncodeToString(sum[:hashBytes])
+
+	// The prefix keeps a name that starts with a digit a DNS-1035 label.
+	readable := "vc-" + owner + "-" + lb.Name
+	readable = strings.TrimRight(readable[:min(len(readable), readableLength)], "-")
+	return keyPrefix + lb.Name + "/" + hash, readable + "-" + hash
+}
+
+// NameInKey returns the load balancer that a resource key belongs to, or "".
+func NameInKey(key string) string {
+	if rest, ours := strings.CutPrefix(key, keyPrefix); ours {
+		return strings.Split(rest, "/")[0]
+	}
+	return ""
+}
+
+// NameInLabels is NameInKey for a Service of ours whose key someone has changed.
+func NameInLabels(o *metav1.PartialObjectMetadata) string {
+	if o.Kind != "Service" || o.Annotations[annotationApplied] == "" {
+		return ""
+	}
+	return o.Labels[v1alpha1.LabelEndpoint]
+}
+
+// Reserved reports whether a label or annotation key is under crossplane.io or
+// one of its subdomains, ours among them.
+func Reserved(key string) bool {
+	domain, _, prefixed := strings.Cut(strings.ToLower(key), "/")
+	return prefixed && (domain == "crossplane.io" || strings.HasSuffix(domain, ".crossplane.io"))
+}
+
+// history is what must be known of a Service's past. The function has nowhere to
+// keep it but on the Service.
+type history struct {
+	// servedOrder is 0 until the Service has served. The highest served last.
+	servedOrder int
+
+	// drainingSince is when clients were seen to be sent elsewhere, and waitingSince
+	// when a Service that has served lost its address.
+	drainingSince, waitingSince time.Time
+}
+
+// readHistory takes a garbled annotation for a missing one.
+func readHistory(live *corev1.Service) history {
+	order, _ := strconv.ParseUint(live.Annotations[annotationServed], 10, 30)
+	draining, _ := time.Parse(time.RFC3339, live.Annotations[annotationDrainingSince])
+	waiting, _ := time.Parse(time.RFC3339, live.Annotations[annotationWaitingSince])
+	return history{servedOrder: int(order), drainingSince: draining, waitingSince: waiting}
+}
+
+func (h history) annotations() map[string]string {
+	annotations := map[string]string{}
+	if h.servedOrder > 0 {
+		annotations[annotationServed] = strconv.Itoa(h.servedOrder)
+	}
+	if !h.drainingSince.IsZero() {
+		annotations[annotationDrainingSince] = h.drainingSince.UTC().Format(time.RFC3339Nano)
+	}
+	if !h.waitingSince.IsZero() {
+		annotations[annotationWaitingSince] = h.waitingSince.UTC().Format(time.RFC3339Nano)
+	}
+	return annotations
+}
+
+func encode(s *model.Settings) string {
+	text, _ := json.Marshal(s) //nolint:errchkjson // Strings, numbers and booleans always encode.
+	return string(text)
+}
+
+// readApplied returns the settings that a Service was last sent with.
+func readApplied(live *corev1.Service) (s model.Settings, recovered bool) {
+	err := json.Unmarshal([]byte(live.Annotations[annotationApplied]), &s)
+	// The port and the hostname end up in a URL, so they are checked.
+	badPort := func(p model.Port) bool { return validation.IsValidPortNum(int(p.Port)) != nil }
+	badHostname := s.Hostname != "" && validation.IsDNS1123Subdomain(s.Hostname) != nil
+	if err != nil || len(s.Ports) == 0 || slices.ContainsFunc(s.Ports, badPort) || badHostname {
+		return recoverApplied(live), true
+	}
+	return s, false
+}
+
+// recoverApplied stands in for a lost record. It takes in other people's fields
+// too, which is safer than dropping one of ours, such as a source range.
+func recoverApplied(live *corev1.Service) model.Settings {
+	s := model.Settings{
+		Class:         ptr.Deref(live.Spec.LoadBalancerClass, ""),
+		Ports:         readPorts(live),
+		SourceRanges:  live.Spec.LoadBalancerSourceRanges,
+		IP:            live.Spec.LoadBalancerIP,
+		TrafficPolicy: live.Spec.ExternalTrafficPolicy,
+		NodePorts:     live.Spec.AllocateLoadBalancerNodePorts,
+		Families:      live.Spec.IPFamilies,
+		FamilyPolicy:  ptr.Deref(live.Spec.IPFamilyPolicy, ""),
+		Annotations:   usersKeys(live.Annotations),
+		Labels:        usersKeys(live.Labels),
+	}
+	if len(s.Ports) == 0 {
+		s.Ports = []model.Port{ServerPort(DefaultServerPort)}
+	}
+	if name := s.Annotations[HostnameAnnotations()[0]]; validation.IsDNS1123Subdomain(name) == nil {
+		s.Hostname = name
+	}
+	return s
+}
+
+func usersKeys(m map[string]string) map[string]string {
+	m = maps.Clone(m)
+	maps.DeleteFunc(m, func(key, _ string) bool { return Reserved(key) || key == corev1.LastAppliedConfigAnnotation })
+	return m
+}

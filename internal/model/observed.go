@@ -1,0 +1,108 @@
+// Package model holds the values that pass between the steps of a call. A step
+// never changes a value that it is given.
+package model
+
+import (
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+)
+
+// Observed is what exists, as far as one call can tell.
+type Observed struct {
+	XR  XR
+	Now time.Time
+
+	Cluster  Slot[Cluster]
+	Services []Service
+
+	// Secret is our kubeconfig Secret, which is made from K3kSecret. That one is nil
+	// unless the Cluster is composed, so that nobody else's credentials are copied.
+	Secret    Slot[corev1.Secret]
+	K3kSecret *corev1.Secret
+
+	// KubeconfigURLs holds the URLs in our Secret, by endpoint. Parsing a kubeconfig
+	// is slow, so it is filled only while a load balancer has several Services.
+	KubeconfigURLs map[string]string
+
+	// Others are the XR's resources that this function did not compose, by key.
+	Others map[string]metav1.PartialObjectMetadata
+}
+
+// An XR is a VirtualCluster as Crossplane sends it, of any group and kind.
+type XR struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+
+	Status v1alpha1.VirtualClusterStatus `json:"status"`
+
+	// Written is the whole XR, unchecked. Package blueprint decodes its spec.
+	Written fields.Map `json:"-"`
+}
+
+// Conditions returns those that the XR shows. Few calls need them.
+func (xr *XR) Conditions() *xpv2.ConditionedStatus {
+	return new(fields.As[xpv2.ConditionedStatus](xr.Written["status"]))
+}
+
+// LoadBalancers returns the names of those that have a Service, sorted.
+func (o *Observed) LoadBalancers() []string {
+	names := sets.New[string]()
+	for _, s := range o.Services {
+		names.Insert(s.LoadBalancer)
+	}
+	return sets.List(names)
+}
+
+// A Cluster is an existing k3k Cluster.
+type Cluster struct {
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec   fields.Map `json:"spec"`
+	Status struct {
+		Phase       string             `json:"phase"`
+		Conditions  []metav1.Condition `json:"conditions"`
+		ClusterCIDR string             `json:"clusterCIDR"`
+		ServiceCIDR string             `json:"serviceCIDR"`
+		ClusterDNS  string             `json:"clusterDNS"`
+	} `json:"status"`
+}
+
+// A Service is an existing Service of one of the XR's load balancers.
+type Service struct {
+	Key, LoadBalancer string
+	Object            *corev1.Service
+}
+
+// A Slot is the place of an object whose name follows from the XR's, so that
+// someone else's object may be in it.
+type Slot[T any] struct {
+	Key, Name string
+	Standing  Standing
+
+	// Object is nil unless it exists and the XR may write to it.
+	Object *T
+
+	// Obstacle says why the XR may not, and what to do.
+	Obstacle string
+}
+
+// Standing says whose an object is.
+type Standing int
+
+// The standings.
+const (
+	Unknown    Standing = iota // Crossplane has not said yet whether it exists.
+	Free                       // It does not exist.
+	Composed                   // Crossplane observes it as the XR's.
+	Unlisted                   // The XR controls it, but has lost its reference to it.
+	LeftBehind                 // It was made for an XR of this name, and has no controller.
+	Adopted                    // It was not made by us, and the XR asks to take it over.
+	Taken                      // It is someone else's, or is being deleted.
+)

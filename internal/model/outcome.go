@@ -1,0 +1,97 @@
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// A Part is what one composing package adds to the result.
+type Part struct {
+	Resources []Resource
+	Condition Condition
+	Events    []Event
+
+	// Deadlines are moments at which the Part changes, though nothing else has.
+	// Those in the past are ignored.
+	Deadlines []time.Time
+}
+
+// A Resource is an object for Crossplane to apply.
+type Resource struct {
+	Key    string
+	Object fields.Map
+
+	Exists, Ready bool
+}
+
+// An Endpoint is one way to reach the API server.
+type Endpoint struct {
+	// Endpoint is its entry in the XR's status. The URL is empty until it serves.
+	v1alpha1.Endpoint
+
+	// ServerName is the name that clients expect in the server's certificate.
+	ServerName string
+
+	// Hosts are the DNS names and addresses to add to that certificate.
+	Hosts []string
+}
+
+// An Event marks a change. None is sent at rest.
+type Event struct {
+	Warning         bool
+	Reason, Message string
+}
+
+// A Condition is the state of one part of a VirtualCluster.
+type Condition struct {
+	Type            string
+	OK              bool
+	Reason, Message string
+}
+
+// NeedsAttention reports whether the condition is no refusal, but is unlikely to
+// get better by waiting.
+func (c Condition) NeedsAttention() bool {
+	return slices.Contains([]string{
+		v1alpha1.ReasonValidWithWarnings, v1alpha1.ReasonStalled, v1alpha1.ReasonFailed,
+		v1alpha1.ReasonInvalidSource, v1alpha1.ReasonExpired,
+	}, c.Reason)
+}
+
+// A Verdict holds all that is wrong with a request, grouped by what is at fault.
+type Verdict struct {
+	Input, Spec, Policy, Names report.Problems
+
+	// Warnings refuse nothing.
+	Warnings report.Problems
+}
+
+// Condition returns SpecValid. A refusal lists every problem, under the reason
+// of those that must be mended first.
+func (v *Verdict) Condition() Condition {
+	var all report.Problems
+	all.Append(v.Input, v.Spec, v.Policy, v.Names)
+	refuse := func(reason, heading string) Condition {
+		return Condition{Reason: reason, Message: all.Message(heading)}
+	}
+	switch {
+	case v.Input.Len() > 0:
+		return refuse(v1alpha1.ReasonInvalidInput,
+			"The Composition's Input is not valid, which only the platform team can fix:")
+	case v.Spec.Len() > 0:
+		return refuse(v1alpha1.ReasonInvalidSpec, "The VirtualCluster is not valid:")
+	case v.Policy.Len() > 0:
+		return refuse(v1alpha1.ReasonPolicyViolation, "The platform's policy does not allow this VirtualCluster:")
+	case v.Names.Len() > 0:
+		return refuse(v1alpha1.ReasonNameInUse, "An object that this VirtualCluster would take over already exists:")
+	case v.Warnings.Len() > 0:
+		message := v.Warnings.Message("The VirtualCluster is accepted, with warnings:")
+		return Condition{OK: true, Reason: v1alpha1.ReasonValidWithWarnings, Message: message}
+	default:
+		return Condition{OK: true, Reason: v1alpha1.ReasonValid}
+	}
+}

@@ -1,0 +1,39 @@
+// Package ownership says whose an existing object is. Crossplane would apply over
+// any object that has a name we use, and later delete it with the XR.
+package ownership
+
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// Judge returns the standing of an object that Crossplane does not observe as the
+// XR's. With Taken, it also says why and what to do.
+func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Standing, obstacle string) {
+	const notOurs = "exists and was not made for this VirtualCluster; "
+	switch controller := metav1.GetControllerOfNoCopy(o); {
+	case controller != nil && controller.UID == xr.UID && controller.Name == xr.Name:
+		return model.Unlisted, ""
+	case o.DeletionTimestamp != nil:
+		return model.Taken, "is being deleted; wait until it is gone, or choose another name"
+	case controller != nil:
+		return model.Taken, fmt.Sprintf(
+			"is controlled by %s %s (UID %s); choose another name, or remove that owner reference",
+			report.Word(controller.Kind), report.Word(controller.Name), report.Word(string(controller.UID)))
+	case o.Labels[v1alpha1.LabelOwner] == xr.Name:
+		return model.LeftBehind, ""
+	case o.Kind != k3k.Kind: // Only a Cluster can be adopted.
+		return model.Taken, notOurs + "delete or rename the " + report.Word(o.Kind) + ", or choose another name"
+	case xr.Annotations[v1alpha1.AnnotationAdopt] == "true":
+		return model.Adopted, ""
+	default:
+		return model.Taken, notOurs + "choose another name, or adopt it with the annotation " +
+			v1alpha1.AnnotationAdopt + `: "true"`
+	}
+}

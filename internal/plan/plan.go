@@ -1,0 +1,127 @@
+// Package plan tells a person what Crossplane would do with a composed result.
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+type plan struct {
+	*compose.Result
+
+	out   strings.Builder
+	steps int
+}
+
+// Describe returns the plan for a result that is no refusal. It shows no credential.
+func Describe(result *compose.Result) string {
+	p, xr := &plan{Result: result}, &result.Observed.XR
+	p.line("%s %s/%s", report.Word(xr.Kind), xr.Namespace, xr.Name)
+	servers := p.cluster()
+	p.loadBalancers()
+	p.secret()
+	p.others()
+	if p.steps == 0 {
+		p.line("  No changes.")
+	}
+	p.urls()
+	p.line("  Servers: %s", servers)
+	p.warnings()
+	return p.out.String()
+}
+
+// line is the only way out, so no text of anyone's can steer the terminal.
+func (p *plan) line(format string, args ...any) {
+	p.out.WriteString(report.Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (p *plan) step(verb, what string, changes ...report.Change) {
+	p.steps++
+	p.line("  %-8s %s", verb, what)
+	for _, c := range changes {
+		p.detail("%s: %s -> %s", c.Path, c.From, c.To)
+	}
+}
+
+func (p *plan) detail(format string, args ...any) {
+	p.line("             "+format, args...)
+}
+
+// cluster returns what becomes of the servers.
+func (p *plan) cluster() string {
+	slot := p.Observed.Cluster
+	name := "Cluster " + slot.Name
+	if slot.Object == nil {
+		p.step("create", name)
+		return "start."
+	}
+	spec := fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
+	changes, restartedBy := k3k.Changes(spec, slot.Object, slot.Standing != model.Adopted)
+	if slot.Standing != model.Composed {
+		p.step("adopt", name+", whose data then goes if the "+report.Word(p.Observed.XR.Kind)+" is deleted", changes...)
+	} else if len(changes) > 0 {
+		p.step("change", name, changes...)
+	}
+	switch {
+	case len(restartedBy) == 0:
+		return "do not restart."
+	case fields.Get[string](slot.Object.Spec, "persistence", "type") == string(v1alpha1.PersistenceEphemeral):
+		return "restart, for " + report.List(restartedBy) + ". The cluster is ephemeral, so ALL ITS DATA IS LOST."
+	default:
+		return "restart, for " + report.List(restartedBy) + "."
+	}
+}
+
+// secret names keys, and never shows their values.
+func (p *plan) secret() {
+	name, live := "Secret "+p.Observed.Secret.Name, p.Observed.Secret.Object
+	if len(p.Parts.Kubeconfig.Resources) == 0 {
+		p.step("create", name+", once k3k has issued credentials")
+		return
+	}
+	if live == nil {
+		p.step("create", name)
+		return
+	}
+	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualEndpoints())
+	if keys := changedKeys(live, p.Parts.Kubeconfig); len(keys) > 0 {
+		p.step("change", name+": keys "+report.List(keys))
+	} else if keys := changedKeys(live, eventual); len(keys) > 0 {
+		p.step("change", name+", once the edit has reached the Services: keys "+report.List(keys))
+	}
+}
+
+func changedKeys(live *corev1.Secret, part model.Part) []string {
+	data := fields.As[corev1.Secret](part.Resources[0].Object).Data
+	unchanged := func(key string) bool { return slices.Equal(data[key], live.Data[key]) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(data)), unchanged)
+}
+
+func (p *plan) others() {
+	for _, key := range slices.Sorted(maps.Keys(p.Observed.Others)) {
+		o := p.Observed.Others[key]
+		p.step("delete", report.Word(o.Kind)+" "+report.Word(o.Name)+", unless another step composes it")
+	}
+}
+
+func (p *plan) warnings() {
+	for _, c := range p.Conditions {
+		if c.NeedsAttention() {
+			for line := range strings.SplitSeq(c.Type+": "+c.Message, "\n") {
+				p.line("  %s", line)
+			}
+		}
+	}
+}

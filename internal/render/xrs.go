@@ -1,0 +1,122 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+func ourType() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(v1alpha1.APIVersion, v1alpha1.KindVirtualCluster)
+}
+
+func (r *reader) readXRs(path string, composes metav1.TypeMeta, namespace string) ([]*composite, error) {
+	documents, err := r.some(path, "a VirtualCluster")
+	if err != nil {
+		return nil, err
+	}
+	want := wantedType(documents, composes)
+	var xrs []*composite
+	places := map[identity]string{}
+	for _, d := range documents {
+		gvk := d.GroupVersionKind()
+		if gvk.Group == v1alpha1.Group && gvk.Kind != v1alpha1.KindInput && gvk != ourType() {
+			return nil, fmt.Errorf("%s: there is no kind %s in %s; write %s and %s", d.Place,
+				report.Word(gvk.Kind), report.Word(d.GetAPIVersion()), v1alpha1.KindVirtualCluster, v1alpha1.APIVersion)
+		}
+		if gvk.GroupKind() != want.GroupKind() {
+			r.skip(d, "which is not a "+report.Word(want.Kind)+" of "+report.Word(want.Group))
+			continue
+		}
+		if err := checkMetadata(d); err != nil {
+			return nil, err
+		}
+		admit(d.Unstructured, namespace)
+		if first, twice := places[identify(d.Unstructured)]; twice {
+			return nil, fmt.Errorf("%s: %s is also in %s; keep one, or rename it", d.Place, d, first)
+		}
+		places[identify(d.Unstructured)] = d.Place
+		xrs = append(xrs, &composite{Document: d, written: d.Object, observed: map[string]*unstructured.Unstructured{}})
+	}
+	if len(xrs) == 0 {
+		return nil, explainNoXR(path, documents, want)
+	}
+	return xrs, nil
+}
+
+// wantedType returns the XRs' type. A platform may define its own: the Composition
+// says so, or else a file with nothing but one custom resource.
+func wantedType(documents []manifest.Document, composes metav1.TypeMeta) schema.GroupVersionKind {
+	if composes.Kind != "" {
+		return composes.GroupVersionKind()
+	}
+	first := documents[0].GroupVersionKind()
+	builtIn := !strings.Contains(first.Group, ".") || strings.HasSuffix(first.Group, ".k8s.io")
+	if len(documents) > 1 || builtIn || strings.HasSuffix(first.Group, ".crossplane.io") || first.Group == k3k.Group {
+		return ourType()
+	}
+	return first
+}
+
+func explainNoXR(path string, documents []manifest.Document, want schema.GroupVersionKind) error {
+	for _, d := range documents {
+		if k3k.IsCluster(d.GroupVersionKind()) {
+			return fmt.Errorf("%s: is a k3k Cluster, not an XR; keep its spec, and write apiVersion %s and kind %s",
+				d.Place, v1alpha1.APIVersion, v1alpha1.KindVirtualCluster)
+		}
+	}
+	return fmt.Errorf("%s: has no %s of %s; give the XR first, and then its Composition",
+		displayName(path), report.Word(want.Kind), report.Word(want.GroupVersion().String()))
+}
+
+// checkMetadata refuses what an API server would, and so the function never sees.
+func checkMetadata(d manifest.Document) error {
+	var problems report.Problems
+	metadata, path := fields.Get[fields.Map](d.Object, "metadata"), field.NewPath("metadata")
+	checkKeys(metadata, path, &problems, decode.Names[metav1.ObjectMeta]()...)
+	checkText(metadata["name"], path.Child("name"), &problems)
+	checkText(metadata["namespace"], path.Child("namespace"), &problems)
+	for _, name := range []string{"labels", "annotations"} {
+		entries := fields.Get[fields.Map](metadata, name)
+		for _, key := range fields.Keys(entries) {
+			checkText(entries[key], path.Child(name).Key(report.Word(key)), &problems)
+		}
+	}
+	if problems.Len() > 0 {
+		return errors.New(problems.Message(d.Place + ": the metadata is not valid:"))
+	}
+	return nil
+}
+
+func checkText(v any, path *field.Path, problems *report.Problems) {
+	if _, isString := v.(string); !isString && v != nil {
+		problems.Add(path, "%s is not a string; put it in quotes", report.Value(v))
+	}
+}
+
+func checkKeys(m fields.Map, parent *field.Path, problems *report.Problems, known ...string) {
+	for _, key := range fields.Keys(m) {
+		if slices.Contains(known, key) {
+			continue
+		}
+		if path, nearest := parent.Child(report.Word(key)), report.Nearest(key, known); nearest != "" {
+			problems.Add(path, "unknown field; did you mean %s?", nearest)
+		} else {
+			problems.Add(path, "unknown field here; check its indentation, as the fields here are %s",
+				report.List(known))
+		}
+	}
+}
