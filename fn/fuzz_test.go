@@ -61,7 +61,8 @@ func parseJSON(t *testing.T, text []byte) testkit.Object {
 }
 
 func FuzzSpecAndInput(f *testing.F) {
-	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"], allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).
+	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"],
+		allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).
 		Struct().
 		MarshalJSON()
 	for _, v := range verdicts(f) {
@@ -98,7 +99,8 @@ func FuzzStoredAnnotations(f *testing.F) {
 	base.reconcile()
 	f.Add(base.live[key].Annotation(ours+"applied"), "1", "", "")
 	f.Add(
-		`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`,
+		`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],`+
+			`"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`,
 		"9",
 		"2020-01-01T00:00:00Z",
 		"9999-01-01T00:00:00Z",
@@ -106,7 +108,9 @@ func FuzzStoredAnnotations(f *testing.F) {
 	f.Add(`{"ports":[{"port":1}],"hostname":"a.b,c.d\u001b"}`, "-1", "", "")
 	f.Fuzz(func(t *testing.T, applied, served, draining, waiting string) {
 		w := base.clone()
-		for name, value := range map[string]string{"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting} {
+		for name, value := range map[string]string{
+			"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting,
+		} {
 			w.live[key] = w.live[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", ours+name)
 		}
 		a := w.call().accepted(t)

@@ -39,9 +39,7 @@ func readRequest(req *fnv1.RunFunctionRequest, now time.Time) (*compose.Request,
 	for name, items := range required {
 		in.Answers[name] = nil // Finding nothing is an answer too.
 		for _, item := range items {
-			if len(item.Resource.Object) > 0 {
-				in.Answers[name] = append(in.Answers[name], item.Resource.Object)
-			}
+			in.Answers[name] = append(in.Answers[name], item.Resource.Object)
 		}
 	}
 	return in, nil

@@ -20,8 +20,8 @@ const (
 	fieldNodePorts   = "allocateLoadBalancerNodePorts"
 	fieldDrainPeriod = "replacement.drainPeriod"
 
-	// An old Service stays open for this long, whatever the XR now says.
-	maxOpenDrainPeriod = time.Hour
+	// An old Service stays open for the whole period, so a longer one needs allowedFields.
+	maxUnguardedPeriod = time.Hour
 )
 
 func openSpecField(name string) bool {
@@ -72,7 +72,7 @@ func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
 			e.guard(own.path, name, "true is")
 		}
 	}
-	if r := own.value.Replacement; r != nil && r.DrainPeriod != nil && lb.DrainPeriod > maxOpenDrainPeriod {
+	if r := own.value.Replacement; r != nil && r.DrainPeriod != nil && lb.DrainPeriod > maxUnguardedPeriod {
 		e.guard(own.path, fieldDrainPeriod, report.Quote(*r.DrainPeriod)+" is over an hour, which is")
 	}
 }

@@ -110,7 +110,7 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 
 	merged, origins := overlay(lb.layers)
 	lb.LoadBalancer, lb.origins = withBuiltInDefaults(name, merged), origins
-	if r.verdict.Spec.Len() == 0 {
+	if r.verdict.Spec.Len() == 0 { // No layer alone has too many keys, but their sum may.
 		checkLength(len(merged.Annotations), decode.MaxItems, "keys", own.path.Child("annotations"), &r.verdict.Spec)
 	}
 	r.checkCombination(lb)

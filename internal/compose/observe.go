@@ -26,7 +26,8 @@ const (
 
 // observe sorts the objects of a request by what they are to us, and types them.
 func observe(req *Request) *model.Observed {
-	xr := read[model.XR](fields.With(fields.Without(req.XR, "spec"), nil, "status", "conditions"))
+	status := fields.Without(fields.Get[fields.Map](req.XR, "status"), "conditions") // Those are read on demand.
+	xr := read[model.XR](fields.With(fields.Without(req.XR, "spec"), status, "status"))
 	o := &model.Observed{XR: *xr, Now: req.Now}
 	o.XR.Written, o.Others = req.XR, map[string]metav1.PartialObjectMetadata{}
 	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
@@ -42,7 +43,7 @@ func observe(req *Request) *model.Observed {
 	} else if found := req.Answers[requireK3kSecret]; len(found) > 0 {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
-	if o.Secret.Object != nil && len(o.Services) > len(o.LoadBalancers()) {
+	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping && o.Secret.Object != nil {
 		o.KubeconfigURLs = kubeconfig.URLs(o.XR.Name, o.Secret.Object)
 	}
 	return o
@@ -91,12 +92,13 @@ func observeComposed(o *model.Observed, key string, object fields.Map) {
 // It keeps its key, because sending it under ours would first delete it.
 func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
 	m := readMetadata(object)
+	isSecret := m.APIVersion == "v1" && m.Kind == "Secret"
 	switch name := loadbalancer.NameInLabels(m); {
 	case name != "":
 		addService(o, key, name, object)
 	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Standing != model.Composed:
 		fillComposed(&o.Cluster, key, object, read)
-	case m.Kind == "Secret" && m.Name == o.Secret.Name && o.Secret.Standing != model.Composed:
+	case isSecret && m.Name == o.Secret.Name && o.Secret.Standing != model.Composed:
 		fillComposed(&o.Secret, key, object, readSecret)
 	default:
 		o.Others[key] = *m

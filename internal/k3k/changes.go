@@ -45,7 +45,7 @@ func leaves(m fields.Map, parent []string) [][]string {
 	var paths [][]string
 	for _, key := range fields.Keys(m) {
 		path, child := append(slices.Clip(parent), key), fields.Get[fields.Map](m, key)
-		if child == nil || key == "tokenSecretRef" || (len(child) == 0 && isWayIn(path)) {
+		if child == nil || key == "tokenSecretRef" || (len(child) == 0 && isExposeField(path)) {
 			paths = append(paths, path)
 		} else {
 			paths = append(paths, leaves(child, path)...)
@@ -54,8 +54,8 @@ func leaves(m fields.Map, parent []string) [][]string {
 	return paths
 }
 
-// isWayIn is true of expose.nodePort and its like, which count even when empty.
-func isWayIn(path []string) bool {
+// isExposeField is true of expose.nodePort and its siblings, which count even when empty.
+func isExposeField(path []string) bool {
 	return len(path) == 2 && path[0] == "expose"
 }
 
@@ -119,7 +119,7 @@ func same(a, b any, path []string) bool {
 	}
 	_, aIsMap := a.(fields.Map)
 	_, bIsMap := b.(fields.Map)
-	if aIsMap && bIsMap && isWayIn(path) {
+	if aIsMap && bIsMap && isExposeField(path) {
 		return true // Both choose this way in. Its fields are compared one by one.
 	}
 	return reflect.DeepEqual(a, b) || (blank(a) && blank(b))

@@ -13,8 +13,13 @@ import (
 // ImmutableFields returns the paths in a Cluster's spec that k3k cannot change.
 func ImmutableFields() [][]string {
 	return [][]string{
-		{"mode"}, {"clusterCIDR"}, {"serviceCIDR"}, {"clusterDNS"},
-		{"persistence", "type"}, {"persistence", "storageClassName"}, {"persistence", "storageRequestSize"},
+		{"mode"},
+		{"clusterCIDR"},
+		{"serviceCIDR"},
+		{"clusterDNS"},
+		{"persistence", "type"},
+		{"persistence", "storageClassName"},
+		{"persistence", "storageRequestSize"},
 	}
 }
 
@@ -29,10 +34,10 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 				"%s differs from the Cluster's %s, which k3k cannot change; put it back, or make a new VirtualCluster",
 				report.Value(asked), report.Value(running))
 		}
-		// A field that we stop sending is removed, so only k3k's own default can be left out.
-		stored := fields.Get[any](cluster.Spec, path...)
-		leftToK3k := stored != nil && stored == Default(path...) && !fields.Has(spec, path...)
-		if !leftToK3k && (asked == nil || stored != nil) {
+		switch stored := fields.Get[any](cluster.Spec, path...); {
+		case stored == Default(path...) && !fields.Has(spec, path...): // k3k fills in the same again.
+		case stored == nil && asked != nil: // The user restates what k3k chose.
+		default: // A field that we stop sending is removed. If the Cluster has none, neither may we.
 			spec = fields.With(spec, stored, path...)
 		}
 	}

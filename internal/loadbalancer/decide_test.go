@@ -57,8 +57,8 @@ type result struct {
 	endpoints []model.Endpoint
 }
 
-// service returns one of the Services to apply. The current one comes first.
-func (r result) service(i int) testkit.Object { return r.Resources[i].Object }
+// current returns what is to be applied to the current Service.
+func (r result) current() testkit.Object { return r.Resources[0].Object }
 
 func (s *scene) observed() *model.Observed {
 	o := testkit.Observed(testkit.XR(`{}`), s.now)
@@ -352,7 +352,7 @@ func TestOldServiceFollowsRangesOnlyInwards(t *testing.T) {
 				t,
 				"the old Service's ranges",
 				tc.want,
-				s.reconcile().service(0).Texts("spec", "loadBalancerSourceRanges"),
+				s.reconcile().current().Texts("spec", "loadBalancerSourceRanges"),
 			)
 		})
 	}
@@ -361,7 +361,7 @@ func TestOldServiceFollowsRangesOnlyInwards(t *testing.T) {
 func TestOldServiceKeepsRangesThatSomeoneElseAdded(t *testing.T) {
 	s := newScene(t, `{}`, addressed+"\nspec: {loadBalancerSourceRanges: [10.1.2.0/24]}")
 	s.lb.Settings = settings(t, `{class: b, sourceRanges: [0.0.0.0/0]}`)
-	testkit.Equal(t, "the ranges that we send", nil, s.reconcile().service(0).Texts("spec", "loadBalancerSourceRanges"))
+	testkit.Equal(t, "the ranges that we send", nil, s.reconcile().current().Texts("spec", "loadBalancerSourceRanges"))
 }
 
 func TestOldServiceIsSentWithNobodyElsesFields(t *testing.T) {
@@ -371,9 +371,9 @@ func TestOldServiceIsSentWithNobodyElsesFields(t *testing.T) {
 		addressed+"\nspec: {loadBalancerClass: theirs, loadBalancerIP: 203.0.113.1}\nmetadata: {annotations: "+
 			"{theirs: a}}",
 	)
-	before := s.reconcile().service(0)
+	before := s.reconcile().current()
 	s.lb.Settings = settings(t, `{class: b}`)
-	testkit.Equal(t, "the old Service", before, s.reconcile().service(0))
+	testkit.Equal(t, "the old Service", before, s.reconcile().current())
 }
 
 func TestServiceThatNeverServedGoesAtOnce(t *testing.T) {
@@ -399,7 +399,7 @@ func TestNamesAreLabelsThatDoNotCollide(t *testing.T) {
 		name := reconcile(
 			testkit.Observed(testkit.XR(`{}`).With(pair[0], "metadata", "name"), time.Time{}),
 			lb,
-		).service(0).
+		).current().
 			Name()
 		testkit.Equal(t, name, nil, validation.IsDNS1035Label(name))
 		names[name] = true

@@ -13,8 +13,8 @@ import (
 
 const (
 	plain  = "apiVersion: v1\nkind: A\nmetadata:\n  name: é😀\nspec:\n  port: 8888\n  copy:\n    port: 8888\n"
-	asJSON = `{"apiVersion": "v1", "kind": "A", "metadata": {"name": "\u00e9\ud83d\ude00"}, "spec": {"port": 8888,
-		"copy": {"port": 8888}}}`
+	asJSON = `{"apiVersion": "v1", "kind": "A", "metadata": {"name": "\u00e9\ud83d\ude00"}, ` +
+		`"spec": {"port": 8888, "copy": {"port": 8888}}}`
 )
 
 func utf16(order unicode.Endianness, text string) string {

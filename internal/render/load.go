@@ -101,7 +101,7 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		}
 		xr := xrs[types.NamespacedName{Namespace: o.GetNamespace(), Name: owner}]
 		switch key := fields.Get[string](o.Object, "metadata", "annotations", keyAnnotation); {
-		case o.GetKind() == in.xrs[0].GetKind():
+		case identify(o).kind == identify(in.xrs[0].Unstructured).kind:
 			// An XR, whose status is read later.
 		case key == "":
 			r.skip(d, "as an observed resource, since it has no annotation "+keyAnnotation+
