@@ -142,6 +142,8 @@ func TestReadyOnlyWithClusterAddressAndKubeconfig(t *testing.T) {
 	testkit.Equal(t, "TTL at rest", time.Minute, a.GetMeta().GetTtl().AsDuration())
 	testkit.EqualYAML(t, "status", `
 url: https://203.0.113.1:8888
+deletionPolicy: Delete
+clusterCreatedAt: "`+start.UTC().Format(time.RFC3339)+`"
 kubeconfigSecretRef: {name: guest-kubeconfig, key: value}
 kubeconfigExpiresAt: "`+start.Add(testkit.Year).UTC().Format(time.RFC3339)+`"
 endpoints:
@@ -236,7 +238,7 @@ func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 	delete(w.live, w.serviceKeys()[0])
 	w.now = w.now.Add(testkit.Year)
 	a = w.call()
-	a.expect(t, "EndpointsReady=False/Pending", "default has no address")
+	a.expect(t, "EndpointsReady=False/Pending", "default no longer serves https://203.0.113.1:8888")
 	a.expect(t, "KubeconfigReady=False/Expired")
 
 	if message := newWorld(`{servers: 0}`).call().fatal(); strings.Contains(message, "paused") {

@@ -201,14 +201,7 @@ func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {
 	old.edit(edited)
 	old.reconcile()
 
-	w := newWorld(edited)
-	for key, o := range old.live {
-		w.others = append(
-			w.others,
-			o.With(nil, "metadata", "ownerReferences").
-				With(key, "metadata", "annotations", "crossplane.io/composition-resource-name"),
-		)
-	}
+	w := old.successor(edited)
 	testkit.Equal(t, "keys", []string{keyCluster, keySecret, key}, w.call().accepted(t).keys())
 }
 

@@ -56,7 +56,7 @@ func (d dice) validSpec() string {
 			[]string{"ipFamilyPolicy", "PreferDualStack"},
 			[]string{"allocateLoadBalancerNodePorts", "false"},
 			[]string{"annotations", "{metallb.io/address-pool: a}", "{note: <b>}"},
-			[]string{"replacement", "{strategy: Recreate}", "{drainPeriod: 0s}"},
+			[]string{"replacement", "{strategy: Recreate}", "{drainPeriod: 0s}", "{warmupPeriod: 0s}"},
 		)
 	}
 	expose := d.some(
@@ -71,7 +71,7 @@ func (d dice) validSpec() string {
 	)
 	return "{" + d.some(
 		2,
-		[]string{"servers", "1", "3"},
+		[]string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"},
 		[]string{"tlsSANs", "[a.example.com]"},
 	) + "expose: {" + expose + "}}"
 }
@@ -157,7 +157,10 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 			func(key string, _ *fnv1.Resource) bool { return strings.HasPrefix(key, "virtualcluster/") },
 		)
 		theirs.Composite.Resource.Fields["status"] = structpb.NewStructValue(
-			a.status().Without("url", "endpoints", "kubeconfigSecretRef", "kubeconfigExpiresAt").Struct(),
+			a.status().
+				Without("url", "endpoints", "kubeconfigSecretRef", "kubeconfigExpiresAt").
+				Without("deletionPolicy", "clusterCreatedAt").
+				Struct(),
 		)
 		testkit.Equal(t, "desired state, less ours", before.GetDesired(), theirs)
 	})

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -15,8 +16,8 @@ import (
 // are never rewritten: a new format gets a new folder.
 func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 	files, _ := filepath.Glob("testdata/stored/*/*.yaml")
-	if len(files) < 4 {
-		t.Fatalf("want a file for each phase, got %v", files)
+	if len(files) < 8 {
+		t.Fatalf("want a file for each phase of each format, got %v", files)
 	}
 	for _, file := range files {
 		t.Run(file, func(t *testing.T) {
@@ -36,15 +37,18 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			a := w.call().accepted(t)
 			testkit.Equal(t, "resources", len(w.live), len(a.keys()))
 			for key, live := range w.live {
-				want := live.Without("status").
-					With(nil, "metadata", "namespace").
-					With(nil, "metadata", "ownerReferences").
-					With(nil, "metadata", "labels", "crossplane.io/composite").
-					With(nil, "metadata", "annotations", "crossplane.io/composition-resource-name")
-				if len(want.Object("metadata", "annotations")) == 0 {
-					want = want.With(nil, "metadata", "annotations")
+				got := a.desired(key)
+				if strings.Contains(file, "/v1/") && key == keyCluster {
+					// The migration to format 2 adds this annotation, and nothing else.
+					testkit.Equal(
+						t,
+						"annotations",
+						[]string{ours + "spec-sha256"},
+						fields.Keys(got.Object("metadata", "annotations")),
+					)
+					got = got.With(nil, "metadata", "annotations")
 				}
-				testkit.Equal(t, key, want, a.desired(key))
+				testkit.Equal(t, key, asSent(live), got)
 			}
 			testkit.Equal(t, "status", w.xr.Object("status"), a.status())
 			testkit.Equal(
@@ -55,4 +59,20 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			)
 		})
 	}
+}
+
+// asSent returns an object without what Crossplane and the API server add to it.
+func asSent(live testkit.Object) testkit.Object {
+	metadata := live.Object("metadata").Without("namespace", "uid", "creationTimestamp", "ownerReferences").
+		With(nil, "labels", "crossplane.io/composite").
+		With(nil, "annotations", "crossplane.io/composition-resource-name")
+	if len(metadata.Object("annotations")) == 0 {
+		metadata = metadata.Without("annotations")
+	}
+	for _, owner := range live.Objects("metadata", "ownerReferences") {
+		if !owner.Has("controller") {
+			metadata = metadata.With([]testkit.Object{owner}, "ownerReferences")
+		}
+	}
+	return live.Without("status").With(metadata, "metadata")
 }

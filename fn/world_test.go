@@ -1,6 +1,7 @@
 package fn_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,6 +36,12 @@ type world struct {
 	// live is what is composed, by key, and others what else exists.
 	live   map[string]testkit.Object
 	others []testkit.Object
+
+	// releasedXRD is one that gives no status field a default.
+	releasedXRD bool
+
+	// refuseCluster makes the API server refuse any write of the Cluster.
+	refuseCluster bool
 
 	addresses int
 }
@@ -107,43 +114,84 @@ func (w *world) reconcile() answer {
 	a := w.call()
 	status := w.xr.Object("status")
 	if a.fatal() == "" {
-		status = a.status()
-		next := map[string]testkit.Object{}
-		for key := range a.GetDesired().GetResources() {
-			next[key] = w.applied(a.desired(key), w.live[key])
+		w.apply(a)
+		if !w.refuseCluster {
+			status = a.status()
 		}
-		w.live = next
+	}
+	if !status.Has("deletionPolicy") && !w.releasedXRD {
+		status = status.With("Delete", "deletionPolicy")
 	}
 	var conditions []testkit.Object
 	for _, c := range a.GetConditions() {
-		conditions = append(
-			conditions,
-			testkit.Object{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()},
-		)
+		next := testkit.Object{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()}
+		next["lastTransitionTime"] = w.now.Format(time.RFC3339)
+		for _, shown := range w.xr.Objects("status", "conditions") {
+			if maps.Equal(shown.Without("lastTransitionTime"), next.Without("lastTransitionTime")) {
+				next = shown
+			}
+		}
+		conditions = append(conditions, next)
 	}
 	w.xr = w.xr.With(status.With(conditions, "conditions"), "status")
 	return a
 }
 
-var owned = testkit.Parse(
-	`{metadata: {namespace: testing, ownerReferences: [{kind: VirtualCluster, name: guest, uid: xr-uid,
-		controller: true}]}}`,
-)
-
-func (w *world) applied(desired, live testkit.Object) testkit.Object {
-	created := live.Get("metadata", "creationTimestamp")
-	if created == nil {
-		created = w.now.Format(time.RFC3339)
+// apply takes over any object of a desired name, as Crossplane does.
+func (w *world) apply(a answer) {
+	next := map[string]testkit.Object{}
+	for _, key := range a.keys() {
+		desired, live := a.desired(key), w.live[key]
+		w.others = slices.DeleteFunc(slices.Clone(w.others), func(o testkit.Object) bool {
+			found := o.Kind() == desired.Kind() && o.Name() == desired.Name()
+			if found {
+				live = o
+			}
+			return found
+		})
+		if next[key] = live; key != keyCluster || !w.refuseCluster {
+			next[key] = w.applied(key, desired, live)
+		}
 	}
-	return testkit.Merge(desired, owned).
-		With(created, "metadata", "creationTimestamp").
+	w.live = next
+}
+
+func (w *world) applied(key string, desired, live testkit.Object) testkit.Object {
+	created := cmp.Or(live.Text("metadata", "creationTimestamp"), w.now.UTC().Format(time.RFC3339))
+	controller := testkit.Parse(`{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}`)
+	metadata := testkit.Object{"namespace": "testing", "creationTimestamp": created, "uid": key + created}
+	return testkit.Merge(desired, testkit.Object{"metadata": map[string]any(metadata)}).
+		With(append(desired.Objects("metadata", "ownerReferences"), controller), "metadata", "ownerReferences").
+		With(key, "metadata", "annotations", "crossplane.io/composition-resource-name").
 		With(live.Get("status"), "status")
+}
+
+// unlist makes the XR lose its references to some of its resources, or else to all.
+func (w *world) unlist(keys ...string) {
+	for key, o := range w.live {
+		if len(keys) == 0 || slices.Contains(keys, key) {
+			w.others = append(w.others, o)
+			delete(w.live, key)
+		}
+	}
+}
+
+// successor returns a world with a new XR, in which this one's objects have no owner.
+func (w *world) successor(spec string) *world {
+	next := newWorld(spec)
+	next.others, next.input, next.now = slices.Clone(w.others), w.input, w.now
+	for _, o := range w.live {
+		next.others = append(next.others, o.With(nil, "metadata", "ownerReferences"))
+	}
+	return next
 }
 
 // settle reconciles while k3k and the load balancers do their part.
 func (w *world) settle() answer {
-	for range 5 {
-		w.reconcile()
+	for range 6 {
+		if a := w.reconcile(); strings.Contains(a.condition("EndpointsReady").GetMessage(), "clients move once") {
+			w.now = w.now.Add(30 * time.Second)
+		}
 		w.startCluster()
 		for _, key := range w.serviceKeys() {
 			if !w.live[key].Has("status") {

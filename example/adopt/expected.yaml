@@ -52,6 +52,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: example.com/blue
     name: default
@@ -65,6 +66,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: da2f2706ef86c74ab12df6c481b1934e03cf4429ddd36a44806111ed3b47fa7c
   labels:
     crossplane.io/composite: legacy
     virtualcluster.fn.crossplane.io/owner: legacy

@@ -51,6 +51,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: example.com/blue
     name: default
@@ -64,6 +65,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: 56cb2fcb1279b59427e86c55e201e2bc8f55c806ca7bbec82a398c7d6318a610
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

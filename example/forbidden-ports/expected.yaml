@@ -53,6 +53,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - name: default
     phase: Pending
@@ -65,6 +66,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: e0ac952d0ec0b40644936ee0b6686bd1ea8cd8ddc2a704cd274bcc63892b132a
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

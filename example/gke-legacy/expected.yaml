@@ -55,6 +55,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: networking.gke.io/l4-regional-internal-legacy
     name: default
@@ -74,6 +75,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: 728279978ddf1fc90c6c02b2a1392b5adcf33cd2f54847a7165e51d8014bd729
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

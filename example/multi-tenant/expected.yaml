@@ -51,6 +51,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: example.com/blue
     name: default
@@ -64,6 +65,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: aaae9b5edcca6675bf3bb9ce5369640ee21c3922d25c9a4c1b305889c67fad88
   labels:
     crossplane.io/composite: ci
     virtualcluster.fn.crossplane.io/owner: ci

@@ -53,6 +53,7 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - addresses:
     - 203.0.113.7
@@ -74,6 +75,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: 070c106d6d5f9fce00659b8e602c760ce38eb9c405a8a72f1553812abd339d37
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

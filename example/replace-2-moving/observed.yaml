@@ -4,6 +4,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: 070c106d6d5f9fce00659b8e602c760ce38eb9c405a8a72f1553812abd339d37
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster
@@ -57,6 +58,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/service/default/59c2ae7059
     virtualcluster.fn.crossplane.io/applied: '{"class":"example.com/green","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"]}'
+    virtualcluster.fn.crossplane.io/warming-address: 203.0.113.200
+    virtualcluster.fn.crossplane.io/warming-since: '2026-06-01T12:00:00Z'
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/endpoint: default

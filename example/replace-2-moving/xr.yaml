@@ -1,4 +1,5 @@
-# The new Service has an address, so the URL and the kubeconfig move to it.
+# The new Service has had an address for the warm-up period, so the URL and the
+# kubeconfig move to it.
 apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
 kind: VirtualCluster
 metadata:

@@ -48,6 +48,7 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - addresses:
     - 203.0.113.7
@@ -69,6 +70,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: d15c24d6909ea34ccef70a66062c58f0a69b6a9ae4d9fdd4d3124456edd4b82b
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

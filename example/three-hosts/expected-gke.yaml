@@ -53,6 +53,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: networking.gke.io/l4-regional-internal-legacy
     name: default
@@ -66,6 +67,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: b80540a039c507b0e8a4ec635410658ea4f0b1e9691aa76b5a3a6d02f610725b
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

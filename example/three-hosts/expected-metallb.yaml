@@ -51,6 +51,7 @@ status:
     reason: Creating
     status: "False"
     type: Ready
+  deletionPolicy: Delete
   endpoints:
   - loadBalancerClass: example.com/blue
     name: default
@@ -64,6 +65,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: 0e9f3c220bbd13d60076a5d060189b1a6e52b1f5d1a7efd31a071d93620abbd2
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

@@ -195,6 +195,13 @@ type Replacement struct {
 	// taken over. Recreate deletes the old one at once, with an outage.
 	Strategy Strategy `json:"strategy,omitempty"`
 
+	// WarmupPeriod is how long the new Service must have had its address before
+	// clients are sent to it. There is no wait if the old one cannot serve. Defaults
+	// to 30s.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$`
+	WarmupPeriod *string `json:"warmupPeriod,omitempty"`
+
 	// DrainPeriod is how long the old Service stays once status and kubeconfig
 	// show the new one, such as 90s or 1h30m. Defaults to 15m.
 	// +kubebuilder:validation:MaxLength=32

@@ -14,7 +14,7 @@ type Input struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// Defaults fill in what a VirtualCluster leaves unset. Objects merge by key,
-	// and lists go whole.
+	// and a list is replaced whole.
 	Defaults *Defaults `json:"defaults,omitempty"`
 
 	// Profiles are fixed load balancer settings that a VirtualCluster picks by
@@ -34,9 +34,12 @@ type Defaults struct {
 	// default never alters what k3k cannot change in an existing Cluster.
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
-	// LoadBalancer applies to every load balancer that is asked for, and makes
-	// none. {name} and {namespace} expand in its hostname.
+	// LoadBalancer applies to every load balancer that is asked for. It does not
+	// add one. {name} and {namespace} expand in its hostname.
 	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
+
+	// DeletionPolicy applies to a VirtualCluster that sets none. Defaults to Delete.
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
 
 // ClusterDefaults is a k3k Cluster spec, without expose.loadBalancer.
@@ -79,7 +82,7 @@ type Policy struct {
 	// RequireProfile makes every load balancer use a profile.
 	RequireProfile bool `json:"requireProfile,omitempty"`
 
-	// AllowedClasses are patterns for loadBalancerClass; "" admits a Service with
+	// AllowedClasses are patterns for loadBalancerClass; "" allows a Service with
 	// no class. Omitted, any class is allowed.
 	// +listType=atomic
 	AllowedClasses []string `json:"allowedClasses,omitzero"`

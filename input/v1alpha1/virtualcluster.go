@@ -6,7 +6,7 @@ import (
 
 // A VirtualCluster is a k3k cluster, the load balancers in front of its API
 // server, and a kubeconfig that works through them. Deleting it deletes the
-// cluster's data.
+// cluster's data, unless deletionPolicy is Retain.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=vc
@@ -38,7 +38,22 @@ type VirtualClusterSpec struct {
 
 	// Expose says how the API server is reached from outside the host cluster.
 	Expose *Expose `json:"expose,omitempty"`
+
+	// DeletionPolicy says what deleting the VirtualCluster does. Delete, the
+	// default, deletes the cluster and its data. Retain leaves the cluster, its load
+	// balancers and its kubeconfig working, once status.deletionPolicy says so too.
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
+
+// A DeletionPolicy says what becomes of a cluster when its VirtualCluster is deleted.
+// +kubebuilder:validation:Enum=Delete;Retain
+type DeletionPolicy string
+
+// The deletion policies.
+const (
+	DeletionDelete DeletionPolicy = "Delete"
+	DeletionRetain DeletionPolicy = "Retain"
+)
 
 // VirtualClusterStatus tells where the cluster can be reached.
 type VirtualClusterStatus struct {
@@ -54,6 +69,15 @@ type VirtualClusterStatus struct {
 	// KubeconfigExpiresAt is when the kubeconfig's client certificate expires.
 	// The Secret is renewed well before; a downloaded copy is not.
 	KubeconfigExpiresAt *metav1.Time `json:"kubeconfigExpiresAt,omitempty"`
+
+	// ClusterCreatedAt is when the k3k Cluster was made. It changes only if the
+	// Cluster is deleted and made again, or is restored from a backup.
+	ClusterCreatedAt *metav1.Time `json:"clusterCreatedAt,omitempty"`
+
+	// DeletionPolicy is Retain once every composed object is seen to be kept when
+	// the VirtualCluster is deleted. Otherwise it is Delete.
+	// +kubebuilder:default=Delete
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
 	// Endpoints has an entry per load balancer: default first, then by name.
 	// +listType=atomic

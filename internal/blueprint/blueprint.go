@@ -11,11 +11,13 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -64,15 +66,21 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	}
 
 	blueprint := &model.Blueprint{Cluster: cluster}
+	blueprint.DeletionPolicy = cmp.Or(r.spec.value.DeletionPolicy, r.defaultDeletionPolicy())
 	for _, lb := range balancers {
 		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
 	}
 	return blueprint, verdict
 }
 
+func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
+	return cmp.Or(ptr.Deref(r.input.value.Defaults, v1alpha1.Defaults{}).DeletionPolicy, v1alpha1.DeletionDelete)
+}
+
 // cluster returns the k3k Cluster's spec.
 func (r *resolver) cluster() fields.Map {
-	spec := fields.Without(fields.Merge(r.input.object("defaults", "cluster"), r.spec.written), "expose")
+	spec := fields.Merge(r.input.object("defaults", "cluster"), r.spec.written)
+	spec = fields.Without(spec, "expose", "deletionPolicy")
 	if expose := k3kExpose(r.input.object("defaults", "cluster", "expose"), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
@@ -81,7 +89,7 @@ func (r *resolver) cluster() fields.Map {
 		return spec
 	}
 	problems := &r.verdict.Spec
-	if existing.Standing == model.Adopted {
+	if ownership.TakesOver(r.observed) {
 		problems = &r.verdict.Names
 	}
 	return k3k.KeepImmutable(spec, r.spec.written, existing.Object, problems)
@@ -110,6 +118,14 @@ func modeOf(cluster fields.Map) v1alpha1.Mode {
 	return cmp.Or(v1alpha1.Mode(fields.Get[string](cluster, "mode")), v1alpha1.ModeShared)
 }
 
+// noteModeProblem is called with each problem that follows from the mode. An
+// existing Cluster's mode wins over the default.
+func (r *resolver) noteModeProblem() {
+	if !fields.Has(r.spec.written, "mode") {
+		r.verdict.AssumesNothingExists = true
+	}
+}
+
 // checkMode refuses load balancers that the cluster's mode cannot serve.
 func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
 	mode, problems := modeOf(cluster), &r.verdict.Spec
@@ -123,12 +139,14 @@ func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
 	}
 	workersHaveAWayIn := fields.Has(judged, "expose", "nodePort") || fields.Has(judged, "expose", "ingress")
 	if mode == v1alpha1.ModeHCP && len(balancers) > 0 && !workersHaveAWayIn {
+		r.noteModeProblem()
 		problems.Add(specPath("mode"), `"hcp" with a load balancer needs expose.nodePort or expose.ingress too, `+
 			"because k3k points outside workers at its own Service; add one")
 	}
 	for _, lb := range balancers {
 		for i, p := range lb.Settings.Ports {
 			if p.TargetPort > 0 && !slices.Contains(k3k.ControlPlanePorts(), p.TargetPort) {
+				r.noteModeProblem()
 				problems.Add(lb.portOrigin(i, "targetPort").path,
 					"nothing listens on port %d of the server pods in %s mode, only the control plane on %s; "+
 						"give the application a LoadBalancer Service in the guest, which can share this address "+

@@ -240,7 +240,7 @@ func TestEveryFieldPassesThroughEveryLayer(t *testing.T) {
 	const all = `loadBalancerClass: a, serverPort: 1, etcdPort: 2, additionalPorts: [{name: a, port: 2381}],
   hostname: a.b, loadBalancerSourceRanges: [10.0.0.0/8], loadBalancerIP: 203.0.113.1, externalTrafficPolicy: Local,
   allocateLoadBalancerNodePorts: true, ipFamilies: [IPv4], ipFamilyPolicy: SingleStack, annotations: {a: b},
-  labels: {a: b}, replacement: {strategy: Recreate, drainPeriod: 1m}`
+  labels: {a: b}, replacement: {strategy: Recreate, drainPeriod: 1m, warmupPeriod: 1s}`
 	written := testkit.Parse("{" + all + "}")
 	testkit.Equal(t, "the fields tried", decode.Names[v1alpha1.LoadBalancerSettings](), fields.Keys(written))
 	testkit.Equal(
@@ -304,4 +304,19 @@ func TestFamilyWithNoRangeIsAWarning(t *testing.T) {
 		expect(t, xr, `{}`, "ValidWithWarnings", "- "+path+".", "everyone could connect over IPv6")
 	}
 	expect(t, `{expose: {loadBalancer: {ipFamilyPolicy: PreferDualStack}}}`, `{}`, "Valid")
+}
+
+func TestEmptyValueOverADefaultIsAWarning(t *testing.T) {
+	const input = `{defaults: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8], annotations: {internal: "true"}}},
+  profiles: [{name: open, loadBalancer: {loadBalancerSourceRanges: []}}]}`
+	for xr, path := range everywhere(`loadBalancerSourceRanges: []`) {
+		expect(t, xr, input, "ValidWithWarnings", path+".loadBalancerSourceRanges: [] ", "10.0.0.0/8", "everyone")
+		expect(t, xr, `{}`, "Valid")
+	}
+	for xr, path := range everywhere(`annotations: {internal: ""}`) {
+		expect(t, xr, input, "ValidWithWarnings", path+`.annotations[internal]: "" replaces`)
+	}
+	for _, meant := range []string{`loadBalancerSourceRanges: [0.0.0.0/0]`, `profile: open`, `annotations: {a: ""}`} {
+		expect(t, `{expose: {loadBalancer: {`+meant+`}}}`, input, "Valid")
+	}
 }

@@ -17,8 +17,7 @@ import (
 // to the types is guarded until someone decides otherwise.
 
 const (
-	fieldNodePorts   = "allocateLoadBalancerNodePorts"
-	fieldDrainPeriod = "replacement.drainPeriod"
+	fieldNodePorts = "allocateLoadBalancerNodePorts"
 
 	// An old Service stays open for the whole period, so a longer one needs allowedFields.
 	maxUnguardedPeriod = time.Hour
@@ -51,12 +50,17 @@ func guardedFields() []string {
 		names = append(names, "expose."+name)
 	}
 	names = append(names, slices.DeleteFunc(decode.Names[v1alpha1.LoadBalancer](), openLoadBalancerField)...)
-	return append(names, fieldDrainPeriod)
+	return append(names, "replacement.drainPeriod", "replacement.warmupPeriod")
 }
 
 func (e enforcer) guardCluster() {
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.written), openSpecField) {
-		e.guard(specPath(), name, "is")
+		if name != "deletionPolicy" {
+			e.guard(specPath(), name, "is")
+		} else if own := e.spec.value.DeletionPolicy; own != e.defaultDeletionPolicy() {
+			// A retained cluster stays open, outside any policy.
+			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is")
+		}
 	}
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
 		e.guard(specPath(), "expose."+name, "is")
@@ -72,8 +76,14 @@ func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
 			e.guard(own.path, name, "true is")
 		}
 	}
-	if r := own.value.Replacement; r != nil && r.DrainPeriod != nil && lb.DrainPeriod > maxUnguardedPeriod {
-		e.guard(own.path, fieldDrainPeriod, report.Quote(*r.DrainPeriod)+" is over an hour, which is")
+	replacement := ptr.Deref(own.value.Replacement, v1alpha1.Replacement{})
+	e.guardPeriod(own.path, "replacement.drainPeriod", replacement.DrainPeriod, lb.DrainPeriod)
+	e.guardPeriod(own.path, "replacement.warmupPeriod", replacement.WarmupPeriod, lb.WarmupPeriod)
+}
+
+func (e enforcer) guardPeriod(parent *field.Path, name string, written *string, period time.Duration) {
+	if written != nil && period > maxUnguardedPeriod {
+		e.guard(parent, name, report.Quote(*written)+" is over an hour, which is")
 	}
 }
 

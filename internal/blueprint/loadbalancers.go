@@ -2,6 +2,7 @@ package blueprint
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -114,6 +115,7 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 		checkLength(len(merged.Annotations), decode.MaxItems, "keys", own.path.Child("annotations"), &r.verdict.Spec)
 	}
 	r.checkCombination(lb)
+	r.warnOfEmptiedDefaults(lb, []layer{clusterDefaults, defaults})
 	return lb
 }
 
@@ -149,6 +151,25 @@ func (r *resolver) profileNames() []string {
 		names = append(names, string(profile.Name))
 	}
 	return names
+}
+
+// warnOfEmptiedDefaults warns of an empty value that displaces a default. A template
+// prints one when it is given nothing, and it can open the API to everyone.
+func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
+	defaults, _ := overlay(layers)
+	ranges := lb.originOf(ref{field: "loadBalancerSourceRanges"})
+	if len(defaults.LoadBalancerSourceRanges) > 0 && len(lb.Settings.SourceRanges) == 0 && ranges.source == fromXR {
+		r.verdict.Warnings.Add(ranges.path, "[] replaces the platform's default of %s, so everyone can connect; "+
+			"remove the field to keep the default, or write 0.0.0.0/0 if you mean everyone",
+			report.List(defaults.LoadBalancerSourceRanges))
+	}
+	for _, key := range slices.Sorted(maps.Keys(defaults.Annotations)) {
+		at, value := lb.originOf(ref{"annotations", key}), defaults.Annotations[key]
+		if value != "" && lb.Settings.Annotations[key] == "" && at.source == fromXR {
+			r.verdict.Warnings.Add(at.path, `"" replaces the platform's default of %s; `+
+				"remove the key to keep the default, or write the value that you mean", report.Quote(value))
+		}
+	}
 }
 
 func (r *resolver) warnOfSharedHostnames(balancers []*loadBalancer) {

@@ -27,6 +27,7 @@ type enforcer struct {
 func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
 	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
 	if mode := modeOf(cluster); !slices.Contains(modes, mode) {
+		e.noteModeProblem()
 		e.violation(origin{path: specPath("mode")}, "%s is not allowed; allowed modes: %s",
 			report.Quote(mode), report.List(modes))
 	}
@@ -113,6 +114,7 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 		}
 	}
 	if open := loadbalancer.OpenFamilies(&lb.LoadBalancer, e.observed.Services); len(open) > 0 {
+		e.verdict.AssumesNothingExists = true // A Service that exists keeps its family.
 		e.violation(lb.originOf(ref{field: name}), "%s inside: %s", openTo(open[0]), report.List(allowed))
 	}
 }

@@ -223,11 +223,14 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 	check := func(fields, open []string, spec func(field string) string, path string) {
 		for _, field := range fields {
 			// Whatever its type, one of these fits, and so is not refused as invalid.
-			guarded := slices.ContainsFunc([]string{`{}`, `[]`, `true`, `1`, `203.0.113.1`}, func(value string) bool {
-				_, c := resolve(spec(field+": "+value), testkit.Input(`{policy: {}}`))
-				return c.Reason == "PolicyViolation" && strings.Contains(c.Message, path+field+": ") &&
-					strings.Contains(c.Message, "is guarded")
-			})
+			guarded := slices.ContainsFunc(
+				[]string{`{}`, `[]`, `true`, `1`, `203.0.113.1`, `Retain`},
+				func(value string) bool {
+					_, c := resolve(spec(field+": "+value), testkit.Input(`{policy: {}}`))
+					return c.Reason == "PolicyViolation" && strings.Contains(c.Message, path+field+": ") &&
+						strings.Contains(c.Message, "is guarded")
+				},
+			)
 			testkit.Equal(t, field+" is guarded", !slices.Contains(open, field), guarded)
 		}
 	}
@@ -275,4 +278,25 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 		func(field string) string { return "{expose: {loadBalancer: {" + field + "}}}" },
 		"spec.expose.loadBalancer.",
 	)
+}
+
+func TestDeletionPolicyIsGuardedUnlessItIsTheDefault(t *testing.T) {
+	const retainByDefault = `{policy: {}, defaults: {deletionPolicy: Retain}}`
+	expect(t, `{deletionPolicy: Retain}`, `{}`, "Valid")
+	expect(t, `{deletionPolicy: Delete}`, `{policy: {}}`, "Valid")
+	expect(t, `{deletionPolicy: Retain}`, `{policy: {}}`, "PolicyViolation", `spec.deletionPolicy: "Retain" is not`)
+	expect(t, `{deletionPolicy: Retain}`, `{policy: {allowedFields: [deletionPolicy]}}`, "Valid")
+	expect(t, `{deletionPolicy: Retain}`, retainByDefault, "Valid")
+	expect(t, `{deletionPolicy: Delete}`, retainByDefault, "PolicyViolation", `spec.deletionPolicy: "Delete" is not`)
+	expect(t, `{deletionPolicy: Orphan}`, `{}`, "InvalidSpec", "write one of Delete, Retain")
+}
+
+func TestWarmupOverAnHourIsGuarded(t *testing.T) {
+	xr := func(period string) string {
+		return `{expose: {loadBalancer: {replacement: {warmupPeriod: ` + period + `}}}}`
+	}
+	expect(t, xr("1h"), `{policy: {}}`, "Valid")
+	expect(t, xr("61m"), `{policy: {}}`, "PolicyViolation", `replacement.warmupPeriod: "61m" is over an hour`)
+	expect(t, xr("61m"), `{policy: {allowedFields: [replacement.warmupPeriod]}}`, "Valid")
+	expect(t, xr("soon"), `{}`, "InvalidSpec", `replacement.warmupPeriod: "soon" is not a duration`)
 }

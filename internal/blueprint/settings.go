@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	defaultDrainPeriod = "15m"
+	defaultWarmupPeriod = "30s"
+	defaultDrainPeriod  = "15m"
 
 	// A Service holds its annotations twice, once as escaped JSON, and Kubernetes
 	// allows 256 KiB in all.
@@ -30,7 +31,8 @@ func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.L
 	lb := model.LoadBalancer{Name: name, Settings: tidy(in)}
 	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, loadbalancer.DefaultServerPort)
 	lb.Strategy = cmp.Or(in.Replacement.Strategy, v1alpha1.StrategyOverlap)
-	// It was checked where it was written.
+	// These were checked where they were written.
+	lb.WarmupPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.WarmupPeriod, defaultWarmupPeriod))
 	lb.DrainPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.DrainPeriod, defaultDrainPeriod))
 	return lb
 }

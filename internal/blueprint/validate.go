@@ -55,6 +55,7 @@ func checkSettings(s *v1alpha1.LoadBalancerSettings, path *field.Path, problems 
 	}
 	if s.Replacement != nil {
 		checkDuration(s.Replacement.DrainPeriod, path.Child("replacement", "drainPeriod"), problems)
+		checkDuration(s.Replacement.WarmupPeriod, path.Child("replacement", "warmupPeriod"), problems)
 	}
 	checkPorts(s, path, problems)
 	ranges := path.Child("loadBalancerSourceRanges")

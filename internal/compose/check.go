@@ -8,6 +8,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -15,8 +16,12 @@ import (
 func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, verdict *model.Verdict) {
 	checkSlot(&o.Cluster, k3k.Kind, &verdict.Names)
 	checkSlot(&o.Secret, "Secret", &verdict.Names)
-	if o.Cluster.Standing == model.Adopted && wanted.Cluster != nil {
+	switch {
+	case wanted.Cluster == nil: // The Input could not be read.
+	case o.Cluster.Standing == model.Adopted:
 		k3k.CheckAdoption(wanted, o.Cluster.Object, &verdict.Names)
+	case ownership.TakesBack(o):
+		k3k.CheckTakeBack(wanted, o.Cluster.Object, &verdict.Names)
 	}
 	k3k.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
 

@@ -11,6 +11,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // A Request is what Crossplane tells the function in one call.
@@ -27,6 +28,10 @@ type Request struct {
 	EarlierKeys []string
 
 	Now time.Time
+
+	// AssumeApplied skips the wait for the Cluster to accept the edit. A plan sets it,
+	// to show what the edit comes to.
+	AssumeApplied bool
 }
 
 // Answers holds what was found for each requirement of the previous call.
@@ -38,11 +43,11 @@ func Run(req *Request) *Result {
 	requirements := require(observed)
 	wanted, verdict := blueprint.Resolve(observed, req.Input)
 	check(observed, wanted, req.EarlierKeys, verdict)
-	valid := verdict.Condition()
-	if !valid.OK {
-		return refuse(observed, valid)
+	if verdict.Refuses() {
+		return refuse(observed, requirements, verdict)
 	}
-	return respond(observed, requirements, valid, compose(observed, wanted))
+	parts := compose(observed, wanted, req.AssumeApplied)
+	return respond(observed, requirements, verdict, wanted, parts)
 }
 
 // Parts are all that is composed for an accepted XR.
@@ -58,11 +63,22 @@ type Parts struct {
 
 // compose starts with the ways in. The Cluster and the Secret know of them only
 // through their Endpoints.
-func compose(observed *model.Observed, wanted *model.Blueprint) Parts {
+func compose(observed *model.Observed, wanted *model.Blueprint, assumeApplied bool) Parts {
 	var p Parts
-	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, observed)
+	digest := k3k.Digest(wanted)
+	editApplied := assumeApplied || k3k.Shows(observed.Cluster.Object, digest)
+	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, observed, editApplied)
 	p.LoadBalancers, p.Endpoints = loadbalancer.Build(p.Decisions, observed)
-	p.Cluster = k3k.Compose(observed, wanted.Cluster, p.Endpoints)
+	p.Cluster = k3k.Compose(observed, wanted.Cluster, digest, p.Endpoints)
 	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, p.Endpoints)
+	failIfDead(observed, p.url(observed), report.SeeEvents, &p.LoadBalancers.Condition, &p.Kubeconfig.Condition)
 	return p
+}
+
+// url is status.url.
+func (p *Parts) url(observed *model.Observed) string {
+	if len(p.Endpoints) == 0 {
+		return k3k.InClusterURL(observed)
+	}
+	return p.Endpoints[0].URL
 }

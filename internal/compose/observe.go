@@ -38,9 +38,10 @@ func observe(req *Request) *model.Observed {
 	}
 	observeRequired(&o.Cluster, &o.XR, req.Answers, read)
 	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
-	if o.Cluster.Standing != model.Composed {
-		observeLeftServices(o, req.Answers[requireServices])
-	} else if found := req.Answers[requireK3kSecret]; len(found) > 0 {
+	if mayHaveUnlistedServices(o) {
+		observeUnlistedServices(o, req.Answers[requireServices])
+	}
+	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Standing == model.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
 	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping && o.Secret.Object != nil {
@@ -126,16 +127,19 @@ func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, 
 	}
 }
 
-// observeLeftServices takes back those of an XR that was orphaned, or restored
-// without its references. They would otherwise stay open with no owner.
-func observeLeftServices(o *model.Observed, found []fields.Map) {
+// observeUnlistedServices finds those that an earlier XR of this name left, and those
+// that this one has lost its references to. They would otherwise stay open for ever.
+func observeUnlistedServices(o *model.Observed, found []fields.Map) {
 	for _, object := range found {
 		m := readMetadata(object)
 		key := m.Annotations[xcrd.AnnotationKeyCompositionResourceName]
 		known := slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key })
 		standing, _ := ownership.Judge(&o.XR, m)
-		if name := loadbalancer.NameInKey(key); name != "" && !known && standing == model.LeftBehind {
+		// One that is being deleted was dropped. Sending it could make it again.
+		ours := standing == model.LeftBehind || (standing == model.Unlisted && m.DeletionTimestamp == nil)
+		if name := loadbalancer.NameInKey(key); name != "" && !known && ours {
 			addService(o, key, name, object)
+			o.Services[len(o.Services)-1].Unlisted = true
 		}
 	}
 }

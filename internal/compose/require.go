@@ -1,6 +1,8 @@
 package compose
 
 import (
+	"slices"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -29,10 +31,31 @@ func require(o *model.Observed) map[string]Requirement {
 	}
 	if o.Cluster.Standing == model.Composed {
 		all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
-		return all
+	} else {
+		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
 	}
-	all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
-	ours := map[string]string{v1alpha1.LabelOwner: name}
-	all[requireServices] = Requirement{APIVersion: "v1", Kind: "Service", Labels: ours}
+	if mayHaveUnlistedServices(o) {
+		ours := map[string]string{v1alpha1.LabelOwner: name}
+		all[requireServices] = Requirement{APIVersion: "v1", Kind: "Service", Labels: ours}
+	}
 	return all
+}
+
+// mayHaveUnlistedServices reports whether the XR's list of resources may have been
+// lost or put back to an old one, as kubectl replace does. Status survives that, so
+// it then tells of more Services than are listed.
+func mayHaveUnlistedServices(o *model.Observed) bool {
+	for _, e := range o.XR.Status.Endpoints {
+		var listed []string
+		for _, s := range o.Services {
+			if s.LoadBalancer == e.Name && !s.Unlisted {
+				listed = append(listed, s.Object.Name)
+			}
+		}
+		overlapping := e.Phase == v1alpha1.PhaseReplacing || e.Phase == v1alpha1.PhaseDraining
+		if !slices.Contains(listed, e.ServiceName) || (overlapping && len(listed) < 2) {
+			return true
+		}
+	}
+	return o.Cluster.Standing != model.Composed
 }

@@ -8,10 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 )
 
 // Crossplane reconciles again when the TTL is over, or when it sees a change.
@@ -27,7 +26,8 @@ type Result struct {
 	Conditions []model.Condition
 	TTL        time.Duration
 
-	// Refused means that Crossplane must change nothing. All below is then empty.
+	// Refused means that Crossplane must change nothing. There are then no
+	// requirements, resources, status or events.
 	Refused bool
 
 	Requirements map[string]Requirement
@@ -35,19 +35,10 @@ type Result struct {
 	Status       v1alpha1.VirtualClusterStatus
 	Events       []model.Event
 
-	// Observed and Parts are what the rest was made from, for a plan to explain.
+	// These are what the rest was made from, for a plan to explain.
 	Observed *model.Observed
+	Wanted   *model.Blueprint
 	Parts    Parts
-}
-
-// refuse leaves the other conditions to describe what still runs.
-func refuse(o *model.Observed, invalid model.Condition) *Result {
-	if o.Cluster.Standing == model.Composed {
-		invalid.Message += "\nThe cluster keeps running as it is, " +
-			"but repair and certificate renewal are paused until this is fixed."
-	}
-	all := Conditions(invalid, k3k.Condition(o.Cluster.Object), loadbalancer.Paused(o), kubeconfig.Paused(o))
-	return &Result{Refused: true, Conditions: all, TTL: WaitingTTL}
 }
 
 // Conditions gives each of a response's conditions its type.
@@ -57,19 +48,27 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 	return []model.Condition{valid, cluster, endpoints, secret}
 }
 
-func respond(o *model.Observed, requirements map[string]Requirement, valid model.Condition, p Parts) *Result {
-	all := Conditions(valid, p.Cluster.Condition, p.LoadBalancers.Condition, p.Kubeconfig.Condition)
+func respond(
+	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p Parts,
+) *Result {
+	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.LoadBalancers.Condition, p.Kubeconfig.Condition)
 	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Standing != model.Unknown
-	return &Result{
+	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.LoadBalancers.Events, p.Kubeconfig.Events)
+	result := &Result{
 		Conditions:   all,
 		TTL:          ttl(all, slices.Concat(p.LoadBalancers.Deadlines, p.Kubeconfig.Deadlines), o.Now),
 		Requirements: requirements,
 		Resources:    resources(o, &p, hasSecret),
-		Status:       status(o, &p, hasSecret),
-		Events:       slices.Concat(newTrouble(all, &o.XR), p.LoadBalancers.Events, p.Kubeconfig.Events),
+		Status:       status(o, wanted, &p, hasSecret),
+		Events:       events,
 		Observed:     o,
+		Wanted:       wanted,
 		Parts:        p,
 	}
+	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
+		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
+	}
+	return result
 }
 
 // resources holds back all that is new until Crossplane has said that the names are
@@ -91,17 +90,30 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	return all
 }
 
-func status(o *model.Observed, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
-	s := v1alpha1.VirtualClusterStatus{URL: k3k.InClusterURL(o)}
+func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
+	s := v1alpha1.VirtualClusterStatus{URL: p.url(o)}
 	for _, e := range p.Endpoints {
 		s.Endpoints = append(s.Endpoints, e.Endpoint)
-		s.URL = p.Endpoints[0].URL
 	}
 	if hasSecret {
 		s.KubeconfigSecretRef = &v1alpha1.SecretKeyReference{Name: o.Secret.Name, Key: kubeconfig.KeyValue}
 		if !p.KubeconfigExpires.IsZero() {
 			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
 		}
+	}
+	// A status field that the XRD lacks would fail the whole reconcile. An XRD that has
+	// the fields below gives deletionPolicy a default, which the observed XR then shows.
+	if o.XR.Status.DeletionPolicy == "" {
+		return s
+	}
+	s.DeletionPolicy = v1alpha1.DeletionDelete
+	if wanted.DeletionPolicy == v1alpha1.DeletionRetain && ownership.Retained(o) {
+		s.DeletionPolicy = v1alpha1.DeletionRetain
+	}
+	// While the Cluster is missing, the old time is how we know that there was one.
+	s.ClusterCreatedAt = o.XR.Status.ClusterCreatedAt
+	if cluster := o.Cluster.Object; cluster != nil && !cluster.CreationTimestamp.IsZero() {
+		s.ClusterCreatedAt = &cluster.CreationTimestamp
 	}
 	return s
 }

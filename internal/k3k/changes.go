@@ -40,23 +40,32 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 }
 
 // leaves returns the paths of what is applied as one value. Objects are applied
-// key by key, except tokenSecretRef, which k3k's CRD makes atomic.
+// key by key, except tokenSecretRef, which k3k's CRD makes atomic. An empty object
+// is a value too, where k3k can tell it from none.
 func leaves(m fields.Map, parent []string) [][]string {
 	var paths [][]string
 	for _, key := range fields.Keys(m) {
 		path, child := append(slices.Clip(parent), key), fields.Get[fields.Map](m, key)
-		if child == nil || key == "tokenSecretRef" || (len(child) == 0 && isExposeField(path)) {
+		if child == nil || key == "tokenSecretRef" {
 			paths = append(paths, path)
-		} else {
-			paths = append(paths, leaves(child, path)...)
+			continue
 		}
+		below := leaves(child, path)
+		isSet := func(leaf []string) bool { return !blank(fields.Get[any](child, leaf[len(path):]...), leaf) }
+		if emptyCounts(path) && !slices.ContainsFunc(below, isSet) {
+			paths = append(paths, path)
+		}
+		paths = append(paths, below...)
 	}
 	return paths
 }
 
-// isExposeField is true of expose.nodePort and its siblings, which count even when empty.
-func isExposeField(path []string) bool {
-	return len(path) == 2 && path[0] == "expose"
+// emptyCounts reports whether k3k tells an empty object from none. It does where its
+// Go type has a pointer, as for securityContext, but not where it has a map.
+func emptyCounts(path []string) bool {
+	maps := []string{"nodeSelector", "serverLimit", "workerLimit", "limits", "requests", "annotations", "matchLabels"}
+	meansDefaults := path[0] == "persistence" || path[0] == "sync" || slices.Equal(path, []string{"expose"})
+	return !meansDefaults && !slices.Contains(maps, path[len(path)-1])
 }
 
 func fieldPath(path []string) *field.Path {
@@ -112,21 +121,29 @@ func effective(cluster *model.Cluster, path []string) any {
 
 // same reports whether two values of a field mean the same to k3k.
 func same(a, b any, path []string) bool {
-	if path[len(path)-1] == "storageRequestSize" {
+	if isQuantity(path) {
 		qa, okA := decode.Quantity(a)
 		qb, okB := decode.Quantity(b)
-		return okA && okB && qa.Equal(qb)
+		return (okA && okB && qa.Equal(qb)) || reflect.DeepEqual(a, b)
 	}
 	_, aIsMap := a.(fields.Map)
 	_, bIsMap := b.(fields.Map)
-	if aIsMap && bIsMap && isExposeField(path) {
-		return true // Both choose this way in. Its fields are compared one by one.
+	if aIsMap && bIsMap && path[0] != "tokenSecretRef" {
+		return true // Both have the object. Its fields are compared one by one.
 	}
-	return reflect.DeepEqual(a, b) || (blank(a) && blank(b))
+	return reflect.DeepEqual(a, b) || (blank(a, path) && blank(b, path))
+}
+
+func isQuantity(path []string) bool {
+	quantities := []string{"serverLimit", "workerLimit", "limits", "requests"}
+	return path[len(path)-1] == "storageRequestSize" ||
+		(len(path) > 1 && slices.Contains(quantities, path[len(path)-2]))
 }
 
 // blank is true of what k3k cannot tell from unset.
-func blank(v any) bool {
+func blank(v any, path []string) bool {
+	// In these an empty string is the value of a map's key, or of a pointer.
+	keepEmptyText := []string{"nodeSelector", "runtimeClassName", "securityContext", "podSecurityContext"}
 	list, isList := v.([]any)
-	return v == nil || v == "" || (isList && len(list) == 0)
+	return v == nil || (v == "" && !slices.Contains(keepEmptyText, path[0])) || (isList && len(list) == 0)
 }

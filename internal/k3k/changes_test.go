@@ -45,3 +45,31 @@ func TestChanges(t *testing.T) {
 		})
 	}
 }
+
+// k3k's Go types decide. It tells an empty object from none where it has a pointer.
+func TestEmptyValuesRestartServersWhereK3kSeesThem(t *testing.T) {
+	for _, tc := range []struct {
+		without, with string
+		restarts      bool
+	}{
+		{`{}`, `{securityContext: {}}`, true},
+		{`{}`, `{podSecurityContext: {}}`, true},
+		{`{}`, `{serverAffinity: {}}`, true},
+		{`{}`, `{serverResources: {}}`, true},
+		{`{}`, `{serverResources: {limits: {}}}`, true},
+		{`{}`, `{securityContext: {capabilities: {add: []}}}`, true},
+		{`{securityContext: {}}`, `{securityContext: {capabilities: {}}}`, true},
+		{`{}`, `{runtimeClassName: ""}`, true},
+		{`{}`, `{nodeSelector: {a: ""}}`, true},
+		{`{}`, `{hostUsers: true}`, true},
+		{`{serverResources: {}}`, `{serverResources: {limits: {}}}`, false},
+		{`{serverLimit: {cpu: 1}}`, `{serverLimit: {cpu: 1000m}}`, false},
+		{`{}`, `{nodeSelector: {}, serverLimit: {}, persistence: {}, sync: {secrets: {}}, priorityClass: ""}`, false},
+	} {
+		for before, after := range map[string]string{tc.without: tc.with, tc.with: tc.without} {
+			changes, restartedBy := k3k.Changes(testkit.Parse(after), &model.Cluster{Spec: testkit.Parse(before)}, true)
+			got := []bool{len(changes) > 0, len(restartedBy) > 0}
+			testkit.Equal(t, "a change and a restart, from "+before+" to "+after, []bool{tc.restarts, tc.restarts}, got)
+		}
+	}
+}

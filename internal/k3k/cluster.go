@@ -17,20 +17,30 @@ import (
 )
 
 // Compose returns the Cluster, and ClusterReady.
-func Compose(observed *model.Observed, spec fields.Map, endpoints []model.Endpoint) model.Part {
+func Compose(observed *model.Observed, spec fields.Map, digest string, endpoints []model.Endpoint) model.Part {
 	var hosts []string
 	for _, e := range endpoints {
 		hosts = append(hosts, e.Hosts...)
 	}
 	name, existing := observed.XR.Name, observed.Cluster.Object
-	cluster := fields.Map{
+	part := model.Part{Condition: Condition(existing)}
+	annotations := fields.Map{annotationDigest: digest}
+	if recreated(observed) {
+		annotations[annotationRecreated] = "true"
+		if existing == nil {
+			message := "The k3k Cluster was deleted, with its data. Creating an empty one."
+			part.Events = []model.Event{{Warning: true, Reason: "RecreatingCluster", Message: message}}
+		}
+	}
+	part.Resources = []model.Resource{{Key: observed.Cluster.Key, Exists: existing != nil, Object: fields.Map{
 		"apiVersion": APIVersion,
 		"kind":       Kind,
-		"metadata":   fields.Map{"name": name, "labels": fields.Map{v1alpha1.LabelOwner: name}},
-		"spec":       desiredSpec(spec, existing, hosts),
-	}
-	resource := model.Resource{Key: observed.Cluster.Key, Object: cluster, Exists: existing != nil}
-	return model.Part{Resources: []model.Resource{resource}, Condition: Condition(existing)}
+		"metadata": fields.Map{
+			"name": name, "labels": fields.Map{v1alpha1.LabelOwner: name}, "annotations": annotations,
+		},
+		"spec": desiredSpec(spec, existing, hosts),
+	}}}
+	return part
 }
 
 // desiredSpec returns the spec as given, with some hosts after its own tlsSANs.
@@ -83,12 +93,17 @@ func Condition(cluster *model.Cluster) model.Condition {
 	case cluster.DeletionTimestamp != nil:
 		c.Reason = v1alpha1.ReasonFailed
 		c.Message = "The k3k Cluster is being deleted. An empty one will take its place."
+		return c
 	case phase == "Ready":
-		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
+		c = model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
 	case phase == "Failed", ready.Reason == "ValidationFailed":
 		c.Reason = v1alpha1.ReasonFailed
 	case phase == "", phase == "Unknown":
 		c.Message = "k3k has not reported on the Cluster yet. If this lasts, check that its controller runs."
+	}
+	if cluster.Annotations[annotationRecreated] != "" {
+		c.Message = strings.TrimSpace(c.Message + " This Cluster was re-created empty: the one before it was " +
+			"deleted, with its data. To clear this notice, remove its annotation " + annotationRecreated + ".")
 	}
 	return c
 }

@@ -120,6 +120,7 @@ func TestSpecHasEveryFieldOfTheNewestK3k(t *testing.T) {
 	ours := xrd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
 	compareSchemas(t, "spec", schemas[releases[len(releases)-1]].Properties["spec"], ours)
 
+	delete(ours.Properties, "deletionPolicy") // The one that is ours.
 	for name, field := range ours.Properties {
 		i := slices.IndexFunc(
 			releases,

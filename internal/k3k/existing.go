@@ -66,6 +66,20 @@ func CheckAdoption(wanted *model.Blueprint, cluster *model.Cluster, problems *re
 	}
 }
 
+// CheckTakeBack records every value that the XR would change or remove, of a Cluster
+// that an XR of its name left. Nothing says which of its tlsSANs were ours, so those
+// are not compared.
+func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
+	spec := fields.With(desiredSpec(wanted.Cluster, cluster, nil), cluster.Spec["tlsSANs"], "tlsSANs")
+	// The very XR that left it removes nothing. Any field that it lacks is someone else's.
+	mayRemove := !Shows(cluster, Digest(wanted))
+	changes, _ := Changes(spec, cluster, mayRemove)
+	for _, c := range changes {
+		problems.Add(field.NewPath(c.Path), "taking the Cluster back would change it from %s to %s; "+
+			"make it match the Cluster here, and edit it once it is back", c.From, c.To)
+	}
+}
+
 // WarnOfOwnLoadBalancer warns if an adopted Cluster still has k3k make a load
 // balancer. Crossplane cannot remove a field that someone else applied.
 func WarnOfOwnLoadBalancer(cluster *model.Cluster, warnings *report.Problems) {

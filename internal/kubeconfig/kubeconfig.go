@@ -75,7 +75,7 @@ func withCredentials(o *model.Observed, endpoints []model.Endpoint, c *credentia
 	case len(endpoints) > 0 && (endpoints[0].URL == "" || Server(o.Secret.Object) == k3k.InClusterURL(o)):
 		return pending("Secret %s leads only to the in-cluster address, until it has that of load balancer %s.",
 			name, endpoints[0].Name)
-	case o.K3kSecret == nil || sourceErr != nil:
+	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Standing == model.Composed: // Only then is it asked for.
 		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(o.XR.Name, sourceErr))
 	default:
 		return available("")

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -36,7 +35,7 @@ func Build(decisions []Decision, observed *model.Observed) (model.Part, []model.
 		part.Events = append(part.Events, d.events()...)
 		if d.Wanted != nil {
 			endpoints = append(endpoints, d.endpoint())
-			conditions = append(conditions, d.condition(observed.Now))
+			conditions = append(conditions, d.condition(observed))
 			part.Deadlines = append(part.Deadlines, d.deadlines()...)
 		}
 	}
@@ -62,18 +61,6 @@ func (d *Decision) endpoint() model.Endpoint {
 		}
 	}
 	return e
-}
-
-func (d *Decision) deadlines() []time.Time {
-	var deadlines []time.Time
-	if len(d.Target.addresses) == 0 {
-		deadlines = append(deadlines, d.Target.waitStart().Add(stalledAfter))
-	}
-	for _, s := range d.Old {
-		// Even a period of zero ends only at the next call.
-		deadlines = append(deadlines, s.next.drainingSince.Add(max(d.Wanted.DrainPeriod, 1)))
-	}
-	return deadlines
 }
 
 // holdsDNS reports whether a Service carries its names for external-dns, which

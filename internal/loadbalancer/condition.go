@@ -1,6 +1,7 @@
 package loadbalancer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,8 +17,8 @@ import (
 const stalledAfter = 5 * time.Minute
 
 // condition is EndpointsReady for one load balancer.
-func (d *Decision) condition(now time.Time) model.Condition {
-	reason, message := d.describe(now)
+func (d *Decision) condition(observed *model.Observed) model.Condition {
+	reason, message := d.describe(observed)
 	return model.Condition{
 		OK:      reason == v1alpha1.ReasonAvailable || reason == v1alpha1.ReasonReplacing,
 		Reason:  reason,
@@ -25,19 +26,28 @@ func (d *Decision) condition(now time.Time) model.Condition {
 	}
 }
 
-func (d *Decision) describe(now time.Time) (reason, message string) {
+func (d *Decision) describe(observed *model.Observed) (reason, message string) {
 	target := d.Target.String()
 	if failure := provider.Failure(d.Target.class(), &d.Target.live.Status); failure != "" {
 		return v1alpha1.ReasonFailed, sentences(target+" reports "+failure+".", d.stillServing(), d.conflict())
 	}
+	if !d.Target.Exists {
+		return d.describeMissing(observed)
+	}
 	if !d.Target.canServe() {
-		return d.describeWait(now)
+		return d.describeWait(observed.Now)
 	}
 	if difference := d.Target.difference(); difference != "" {
 		return v1alpha1.ReasonUpdating, target + " " + difference
 	}
 	serves := target + " serves " + d.URL + "."
 	switch {
+	case d.leaving:
+		return v1alpha1.ReasonReplacing, serves + " It is removed once the edit has applied to the Cluster. " +
+			report.SeeEvents
+	case d.Current != d.Target:
+		return v1alpha1.ReasonReplacing, sentences(target, "has an address, and clients move once it has had it for",
+			d.Wanted.WarmupPeriod.String()+".", d.stillServing())
 	case len(d.Old) == 0:
 		return v1alpha1.ReasonAvailable, serves
 	case !d.Moved:
@@ -51,14 +61,37 @@ func (d *Decision) describe(now time.Time) (reason, message string) {
 	}
 }
 
-func (d *Decision) describeWait(now time.Time) (reason, message string) {
-	reason, wait, advice := v1alpha1.ReasonPending, "is waiting for an address.", ""
-	if d.URL != "" {
-		reason = v1alpha1.ReasonReplacing
+// waitingReason is that of a target that cannot serve yet, and has not stalled.
+func (d *Decision) waitingReason() string {
+	if d.URL == "" {
+		return v1alpha1.ReasonPending
 	}
+	return v1alpha1.ReasonReplacing
+}
+
+// describeMissing is for a target that has not been made. It has no annotations to
+// keep a timer in, so the wait is timed by how long the XR has shown the same message.
+func (d *Decision) describeMissing(observed *model.Observed) (reason, message string) {
+	missing, stalled := d.Target.String()+" does not exist yet.", d.Target.String()+" has not been made in 5 minutes."
+	cause := ""
+	if d.awaitsEdit() {
+		cause = "With strategy Recreate, it waits until the edit has applied to the Cluster."
+	}
+	shown := observed.XR.Conditions().GetCondition(v1alpha1.ConditionEndpointsReady)
+	overdue := !shown.LastTransitionTime.IsZero() && !observed.Now.Before(shown.LastTransitionTime.Add(stalledAfter))
+	if !strings.Contains(shown.Message, stalled) && (!overdue || !strings.Contains(shown.Message, missing)) {
+		hint := provider.WaitingHint(d.Target.class())
+		return d.waitingReason(), sentences(missing, cause, d.stillServing(), d.conflict(), report.SeeEvents, hint)
+	}
+	if want := &d.Wanted.Settings; cause == "" && (len(want.Families) > 0 || want.DualStack()) {
+		cause = "The API server refuses an IP family that the host does not have."
+	}
+	return v1alpha1.ReasonStalled, sentences(stalled, cause, d.stillServing(), "The VirtualCluster's events say why.")
+}
+
+func (d *Decision) describeWait(now time.Time) (reason, message string) {
+	reason, wait, advice := d.waitingReason(), "is waiting for an address.", ""
 	switch start := d.Target.waitStart(); {
-	case !d.Target.Exists:
-		wait, advice = "does not exist yet.", report.SeeEvents
 	case d.Target.terminating():
 		wait = "is being deleted, and will be made again once its finalizers are done."
 	case !start.IsZero() && !now.Before(start.Add(stalledAfter)):
@@ -145,16 +178,18 @@ func summarize(conditions []model.Condition) model.Condition {
 func Paused(observed *model.Observed) model.Condition {
 	urls := Serving(observed)
 	for _, e := range observed.XR.Status.Endpoints {
-		if _, hasServices := urls[e.Name]; !hasServices {
-			urls[e.Name] = ""
-		}
+		// Clients use the URL that was published, whatever else could serve them.
+		urls[e.Name] = cmp.Or(e.URL, urls[e.Name])
 	}
-	ok := observed.Cluster.Standing == model.Composed || len(observed.Services) > 0
+	ok := observed.Cluster.Standing == model.Composed || observed.Cluster.Standing == model.Unlisted ||
+		len(observed.Services) > 0
 	lines := []string{"No load balancer is made or changed until SpecValid is True."}
 	for _, name := range slices.Sorted(maps.Keys(urls)) {
 		state := "still serves " + urls[name]
 		if urls[name] == "" {
 			ok, state = false, "has no address"
+		} else if !Serves(observed, urls[name]) {
+			ok, state = false, "no longer serves "+report.Word(urls[name])
 		}
 		lines = append(lines, "Load balancer "+report.Word(name)+" "+state+".")
 	}
@@ -167,7 +202,7 @@ func Paused(observed *model.Observed) model.Condition {
 
 func (d *Decision) events() []model.Event {
 	var events []model.Event
-	if d.Wanted != nil && !d.Target.Exists && len(d.Old)+len(d.Dropped) > 0 {
+	if d.Wanted != nil && !d.Target.Exists && !d.awaitsEdit() && len(d.Old)+len(d.Dropped) > 0 {
 		events = append(events, model.Event{Reason: "ReplacingLoadBalancer", Message: fmt.Sprintf(
 			"Load balancer %s cannot take the edit in place. Creating %s, with strategy %s.",
 			d.Name, d.Target, d.Wanted.Strategy)})

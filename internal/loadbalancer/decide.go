@@ -6,6 +6,7 @@
 package loadbalancer
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,8 +19,12 @@ type Decision struct {
 	Name string
 
 	// Wanted is nil if the XR no longer asks for this load balancer. Target and
-	// Current are then nil too.
-	Wanted *model.LoadBalancer
+	// Current are then nil too. But until that edit has applied, the load balancer
+	// is wanted as it is, and is leaving.
+	Wanted  *model.LoadBalancer
+	leaving bool
+
+	editApplied bool
 
 	// Target has the wanted identity, and may not exist yet.
 	Target *Planned
@@ -45,34 +50,58 @@ type Planned struct {
 	next     history
 }
 
-// Decide returns a Decision for each wanted load balancer, in the same order, and
-// then for each that is only observed.
-func Decide(wanted []model.LoadBalancer, observed *model.Observed) []Decision {
+// Decide returns a Decision for each load balancer that is wanted or observed:
+// default first, then the others by name.
+//
+// Crossplane deletes before it applies, and stops if the Cluster refuses a write.
+// So until the edit is seen to have applied to the Cluster, no Service that has
+// served is dropped, and none is made that is meant to come after such a drop.
+func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool) []Decision {
 	var decisions []Decision
-	for i := range wanted {
-		decisions = append(decisions, decideWanted(&wanted[i], observed))
-	}
-	for _, name := range observed.LoadBalancers() {
-		if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Name == name }) {
-			decisions = append(decisions, decideRemoved(name, observed))
+	existing := observed.LoadBalancers()
+	for _, name := range existing {
+		if !slices.ContainsFunc(wanted, func(lb model.LoadBalancer) bool { return lb.Name == name }) {
+			decisions = append(decisions, decideRemoved(name, observed, editApplied))
 		}
 	}
+	anyLeaving := slices.ContainsFunc(decisions, func(d Decision) bool { return d.leaving })
+	for i, lb := range wanted {
+		// A new one may be a renamed one, and need its address, hostname or quota.
+		if !anyLeaving || slices.Contains(existing, lb.Name) {
+			decisions = append(decisions, decideWanted(&wanted[i], observed, editApplied))
+		}
+	}
+	order := func(d Decision) string {
+		if d.Name == v1alpha1.EndpointDefault {
+			return ""
+		}
+		return d.Name
+	}
+	slices.SortFunc(decisions, func(a, b Decision) int { return cmp.Compare(order(a), order(b)) })
 	return decisions
 }
 
-func decideRemoved(name string, observed *model.Observed) Decision {
+func decideRemoved(name string, observed *model.Observed, editApplied bool) Decision {
+	services := lastServedFirst(servicesOf(name, observed.Services), publishedFor(name, observed))
+	last := lastServed(slices.DeleteFunc(slices.Clone(services), (*Planned).terminating))
+	if last != nil && !editApplied {
+		asItIs := &model.LoadBalancer{Name: name, Settings: last.applied, Strategy: v1alpha1.StrategyOverlap}
+		d := decideWanted(asItIs, observed, false)
+		d.leaving = true
+		return d
+	}
 	d := Decision{Name: name}
-	for _, s := range servicesOf(name, observed.Services) {
-		if s.ownerless() {
-			d.Old = append(d.Old, &Planned{Service: s, settings: s.applied, next: s.history})
+	for _, s := range services {
+		if s.wouldLeak() {
+			d.Old = append(d.Old, &Planned{Service: s.Service, settings: s.applied, next: s.history})
 		} else {
-			d.Dropped = append(d.Dropped, s)
+			d.Dropped = append(d.Dropped, s.Service)
 		}
 	}
 	return d
 }
 
-func decideWanted(lb *model.LoadBalancer, observed *model.Observed) Decision {
+func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied bool) Decision {
 	clients := publishedFor(lb.Name, observed)
 	services := lastServedFirst(servicesOf(lb.Name, observed.Services), clients)
 	target := chooseTarget(observed.XR.Name, lb, services)
@@ -88,18 +117,23 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed) Decision {
 		}
 	}
 
-	current := chooseCurrent(lb.Strategy, target, services)
-	d := Decision{Name: lb.Name, Wanted: lb, Target: target, Current: current}
-	if current.canServe() {
+	for _, s := range append([]*Planned{target}, others...) {
+		s.next.waitingSince, s.next.warmup = waitingSince(s, observed.Now), warmupOf(s, observed.Now)
+	}
+
+	d := Decision{Name: lb.Name, Wanted: lb, Target: target, editApplied: editApplied}
+	d.Current = d.chooseCurrent(services, observed.Now)
+	if current := d.Current; current.canServe() {
+		current.next.warmup = warmup{}
 		d.URL = current.url(current.settings.Hostname, clients.url)
 		current.next.servedOrder = orderOfCurrent(current, services)
 		// The order goes out in one apply with the hostname, so once it is observed,
 		// DNS has been told too.
 		recorded := current.next.servedOrder == current.history.servedOrder
-		d.Moved = recorded && len(others) > 0 && clients == published{current.Name, d.URL, d.URL}
+		d.Moved = recorded && len(others) > 0 && clients.leadOnlyTo(current.Name, d.URL)
 	}
 
-	target.next.drainingSince, target.next.waitingSince = time.Time{}, waitingSince(target, observed.Now)
+	target.next.drainingSince = time.Time{}
 	for _, s := range others {
 		var stays bool
 		if stays, s.next.drainingSince = d.drain(s, observed.Now); stays {
@@ -111,18 +145,28 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed) Decision {
 	return d
 }
 
-// chooseCurrent prefers the target once it can serve, and until then the Service
-// that served last: one that still can, if there is any.
-func chooseCurrent(strategy v1alpha1.Strategy, target *Planned, services []*Planned) *Planned {
-	served := slices.DeleteFunc(slices.Clone(services), func(s *Planned) bool { return s.next.servedOrder == 0 })
-	if target.canServe() || strategy == v1alpha1.StrategyRecreate || len(served) == 0 {
+// chooseCurrent stays with the Service that served last, until the target can serve
+// and has warmed up. If nothing else can serve, the target does not wait.
+func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
+	target, last := d.Target, lastServed(services)
+	if last == nil || last.Key == target.Key || d.recreates() {
 		return target
 	}
-	last := served[max(slices.IndexFunc(served, (*Planned).canServe), 0)]
-	if last.Key == target.Key {
+	warm := !now.Before(target.next.warmup.since.Add(d.Wanted.WarmupPeriod))
+	if target.canServe() && (warm || !last.canServe()) {
 		return target
 	}
 	return last
+}
+
+// lastServed returns the Service that served last and still can, or else the one that
+// served last, or else nil. The Services must come from lastServedFirst.
+func lastServed(services []*Planned) *Planned {
+	served := slices.DeleteFunc(slices.Clone(services), func(s *Planned) bool { return s.next.servedOrder == 0 })
+	if len(served) == 0 {
+		return nil
+	}
+	return served[max(slices.IndexFunc(served, (*Planned).canServe), 0)]
 }
 
 // orderOfCurrent puts the Service that serves after all the others.
@@ -136,35 +180,10 @@ func orderOfCurrent(current *Planned, services []*Planned) int {
 	return order
 }
 
-// waitingSince times the wait of a Service that has lost its address. The first
-// wait is timed from its creation instead.
-func waitingSince(s *Planned, now time.Time) time.Time {
-	switch since := s.history.waitingSince; {
-	case s.next.servedOrder == 0 || len(s.addresses) > 0:
-		return time.Time{}
-	case since.IsZero(), since.After(now):
-		return now
-	default:
-		return since
-	}
-}
-
-// drain decides whether a Service other than the target stays, and since when it
-// drains. The first rule that applies wins.
-func (d *Decision) drain(s *Planned, now time.Time) (stays bool, since time.Time) {
-	neverServed := s.next.servedOrder == 0
-	switch started := s.history.drainingSince; {
-	case s == d.Current:
-		return true, time.Time{}
-	case d.Wanted.Strategy == v1alpha1.StrategyRecreate, neverServed, s.terminating() && d.Moved:
-		return s.ownerless(), time.Time{}
-	case !d.Moved:
-		return true, time.Time{}
-	case started.IsZero(), started.After(now):
-		return true, now
-	default:
-		return now.Before(started.Add(d.Wanted.DrainPeriod)) || s.ownerless(), started
-	}
+// awaitsEdit reports whether the target is not made yet, because under Recreate it
+// must come after the old Service has gone.
+func (d *Decision) awaitsEdit() bool {
+	return d.Wanted.Strategy == v1alpha1.StrategyRecreate && !d.editApplied && !d.Target.Exists && d.Current != d.Target
 }
 
 // Kept returns the Services that are to exist, the current one first.
@@ -172,7 +191,10 @@ func (d *Decision) Kept() []*Planned {
 	if d.Wanted == nil {
 		return d.Old
 	}
-	all := append([]*Planned{d.Target}, d.Old...)
+	all := slices.Clone(d.Old)
+	if !d.awaitsEdit() {
+		all = slices.Insert(all, 0, d.Target)
+	}
 	return append([]*Planned{d.Current}, slices.DeleteFunc(all, func(s *Planned) bool { return s == d.Current })...)
 }
 

@@ -1,6 +1,7 @@
 package loadbalancer_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -70,20 +71,27 @@ func (s *scene) observed() *model.Observed {
 	return o
 }
 
-func reconcile(observed *model.Observed, wanted ...model.LoadBalancer) result {
-	part, endpoints := loadbalancer.Build(loadbalancer.Decide(wanted, observed), observed)
+func reconcile(observed *model.Observed, editApplied bool, wanted ...model.LoadBalancer) result {
+	part, endpoints := loadbalancer.Build(loadbalancer.Decide(wanted, observed, editApplied), observed)
 	return result{part, endpoints}
 }
 
 func (s *scene) reconcile() result {
-	r, next := reconcile(s.observed(), s.lb), map[string]testkit.Object{}
+	r, next := reconcile(s.observed(), true, s.lb), map[string]testkit.Object{}
 	for _, d := range r.Resources {
 		created := testkit.Parse(
 			`{metadata: {ownerReferences: [{controller: true}], creationTimestamp: "` + s.now.Format(
 				time.RFC3339,
 			) + `"}}`,
 		)
-		next[d.Key] = testkit.Merge(created, s.live[d.Key], d.Object)
+		// Applying removes our own annotations that are no longer sent.
+		theirs := s.live[d.Key]
+		for key := range theirs.Object("metadata", "annotations") {
+			if loadbalancer.Reserved(key) {
+				theirs = theirs.With(nil, "metadata", "annotations", key)
+			}
+		}
+		next[d.Key] = testkit.Merge(created, theirs, d.Object)
 	}
 	s.live, s.shown = next, r.endpoints[0].Endpoint
 	return r
@@ -398,6 +406,7 @@ func TestNamesAreLabelsThatDoNotCollide(t *testing.T) {
 		lb := model.LoadBalancer{Name: pair[1], Settings: settings(t, `{}`)}
 		name := reconcile(
 			testkit.Observed(testkit.XR(`{}`).With(pair[0], "metadata", "name"), time.Time{}),
+			true,
 			lb,
 		).current().
 			Name()
@@ -412,13 +421,69 @@ func TestDecidingChangesNothingThatWasObserved(t *testing.T) {
 	s.lb.Settings = settings(t, `{class: b, hostname: a.b, sourceRanges: [10.0.0.0/8]}`)
 	for range 5 {
 		observed := s.observed()
-		first := reconcile(observed, s.lb)
+		first := reconcile(observed, true, s.lb)
 		testkit.Equal(t, "what was observed", s.observed(), observed)
-		testkit.Equal(t, "a second answer", first.Part, reconcile(observed, s.lb).Part)
+		testkit.Equal(t, "a second answer", first.Part, reconcile(observed, true, s.lb).Part)
 		for _, r := range s.reconcile().Resources {
 			s.host(r.Key, addressed)
 		}
 		s.now = s.now.Add(time.Minute)
 	}
 	testkit.Equal(t, "Services at the end", 1, len(s.live))
+}
+
+func TestClientsMoveOnlyToAnAddressThatHasWarmedUp(t *testing.T) {
+	const old, first, second = "https://203.0.113.1:443", "https://203.0.113.2:443", "https://203.0.113.3:443"
+	type step struct {
+		after   time.Duration
+		service string // Whose ingress changes, if anyone's.
+		ingress string
+		url     string
+	}
+	gets := step{0, "new", `[{ip: 203.0.113.2}]`, old}
+	wait := func(seconds time.Duration, url string) step { return step{after: seconds * time.Second, url: url} }
+	cases := map[string][]step{
+		"AfterThePeriod":    {wait(100, old), gets, wait(29, old), wait(1, first)},
+		"LossStartsItAgain": {gets, {20 * time.Second, "new", `[]`, old}, gets, wait(29, old), wait(1, first)},
+		"SoDoesAnotherAddress": {
+			gets,
+			{20 * time.Second, "new", `[{ip: 203.0.113.3}]`, old},
+			wait(29, old),
+			wait(1, second),
+		},
+		"SoDoesALossAfterTheMove": {
+			gets,
+			wait(30, first),
+			{0, "new", `[]`, old},
+			gets,
+			wait(29, old),
+			wait(1, first),
+		},
+		"NoWaitIfTheOldCannotServe": {gets, {time.Second, "old", `[]`, first}},
+	}
+	for name, steps := range cases {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, `{}`, addressed)
+			s.lb.Settings, s.lb.WarmupPeriod = settings(t, `{class: b}`), 30*time.Second
+			services := s.reconcile().Resources
+			keys := map[string]string{"old": services[0].Key, "new": services[1].Key}
+			for i, step := range steps {
+				if s.now = s.now.Add(step.after); step.service != "" {
+					s.host(keys[step.service], `status: {loadBalancer: {ingress: `+step.ingress+`}}`)
+				}
+				testkit.Equal(t, fmt.Sprint("the URL at step ", i), step.url, s.reconcile().endpoints[0].URL)
+			}
+		})
+	}
+}
+
+func TestGoingBackToADrainingServiceDoesNotWait(t *testing.T) {
+	s := newScene(t, `{}`, addressed)
+	s.lb.Settings = settings(t, `{class: b}`)
+	s.host(s.reconcile().Resources[1].Key, `status: {loadBalancer: {ingress: [{ip: 203.0.113.2}]}}`)
+	s.reconcile()
+	testkit.Equal(t, "phase", v1alpha1.PhaseDraining, s.reconcile().endpoints[0].Phase)
+
+	s.lb.Settings, s.lb.WarmupPeriod = settings(t, `{}`), time.Hour
+	testkit.Equal(t, "URL", "https://203.0.113.1:443", s.reconcile().endpoints[0].URL)
 }

@@ -49,6 +49,7 @@ func TestRandomHistories(t *testing.T) {
 			// A model that never got there would prove nothing.
 			for _, event := range []string{
 				"Replacing", "Draining", "drained", "went back", "fell back", "narrowed", "terminating", "ownerless",
+				"warmed up", "unlisted", "held for the edit",
 			} {
 				if seen[event] < 20 {
 					t.Errorf("%q came up only %d times", event, seen[event])
@@ -93,6 +94,12 @@ type service struct {
 	// referenced is whether the XR lists it, so that Crossplane observes it.
 	referenced bool
 
+	// lost is whether the XR has lost its reference, so that only a search by label finds it.
+	lost bool
+
+	// addressedAt is when it got the address that it has.
+	addressedAt time.Time
+
 	// servedUntil is when status stopped naming it. It is zero if it never served.
 	servedUntil time.Time
 }
@@ -121,6 +128,10 @@ type world struct {
 	kubeconfig      timeline[string]
 	addresses       int
 
+	// cluster holds each edit that the Cluster has accepted. While refusing, it accepts none.
+	cluster  timeline[string]
+	refusing bool
+
 	// everFaulty excuses the timing of the drain, which a lost write can upset.
 	everFaulty bool
 	seen       map[string]int
@@ -140,6 +151,7 @@ func newWorld(seed uint64, seen map[string]int) *world {
 	m.everFaulty = m.faulty
 	m.status.add(status{})
 	m.kubeconfig.add("")
+	m.cluster.add("")
 	return m
 }
 
@@ -171,6 +183,10 @@ func (m *world) play() {
 		case 8:
 			m.now = m.now.Add(pick(m, time.Second, 10*time.Minute, time.Hour))
 			m.log("clock")
+		case 9:
+			if m.IntN(2) == 0 {
+				m.each(1+m.IntN(2), m.loseReference)
+			}
 		}
 		m.reconcile()
 	}
@@ -181,16 +197,17 @@ func (m *world) edit() {
 	if len(m.wanted) == 0 {
 		m.wanted = []model.LoadBalancer{
 			{
-				Name:        "default",
-				Strategy:    v1alpha1.StrategyOverlap,
-				DrainPeriod: 15 * time.Minute,
-				Settings:    model.Settings{Ports: []model.Port{loadbalancer.ServerPort(443)}},
+				Name:         "default",
+				Strategy:     v1alpha1.StrategyOverlap,
+				WarmupPeriod: 30 * time.Second,
+				DrainPeriod:  15 * time.Minute,
+				Settings:     model.Settings{Ports: []model.Port{loadbalancer.ServerPort(443)}},
 			},
 		}
 	}
 	lb, s := &m.wanted[0], &m.wanted[0].Settings
 	for range 1 + m.IntN(2) {
-		switch m.IntN(12) {
+		switch m.IntN(13) {
 		case 0, 1, 2, 3, 4:
 			s.Class = pick(m, "", "example.com/a", "example.com/b", webhookClass)
 		case 5:
@@ -218,14 +235,29 @@ func (m *world) edit() {
 				0,
 				15*time.Minute,
 			)
+		case 12:
+			lb.WarmupPeriod = pick(m, 0, 30*time.Second, 30*time.Minute)
 		case 11:
 			if m.IntN(4) == 0 {
 				m.wanted = nil
 			}
 		}
 	}
-	m.log("edit %v", slices.Clone(m.wanted))
+	m.refusing = m.faulty && m.IntN(5) == 0
+	m.log("edit %v, which the Cluster refuses: %t", slices.Clone(m.wanted), m.refusing)
 }
+
+func (m *world) digest() string { return fmt.Sprint(m.wanted) }
+
+func (m *world) loseReference(key string, s *service) {
+	if s.referenced {
+		s.referenced, s.lost = false, true
+		m.log("the reference to %s is lost", key)
+	}
+}
+
+// visible reports whether the function is told of a Service.
+func (s *service) visible() bool { return s.referenced || (s.lost && !s.seen().terminating) }
 
 func (m *world) each(oneIn int, act func(key string, s *service)) {
 	for _, key := range m.keys() {
@@ -238,6 +270,7 @@ func (m *world) each(oneIn int, act func(key string, s *service)) {
 func (m *world) giveAddress(key string, s *service) {
 	if v := s.latest(); v.address == "" && !v.terminating {
 		m.addresses++
+		s.addressedAt = m.now
 		s.change(func(v *version) { v.address = fmt.Sprintf("203.0.113.%d", m.addresses) })
 		m.log("%s gets %s", key, s.latest().address)
 	}
@@ -285,24 +318,27 @@ func classOf(s *corev1.Service) string { return ptr.Deref(s.Spec.LoadBalancerCla
 func (m *world) observe() *model.Observed {
 	m.status.look(m)
 	m.kubeconfig.look(m)
+	m.cluster.look(m)
 	o := &model.Observed{Now: m.now, KubeconfigURLs: map[string]string{"default": m.kubeconfig.seen()}}
 	o.XR.Name = "guest"
 	shown := m.status.seen()
 	o.XR.Status.Endpoints = []v1alpha1.Endpoint{{Name: "default", ServiceName: shown.service, URL: shown.url}}
 	for _, key := range m.keys() {
-		if s := m.services[key]; s.referenced {
+		s := m.services[key]
+		if s.referenced || s.lost {
 			s.look(m)
-			o.Services = append(
-				o.Services,
-				model.Service{Key: key, LoadBalancer: "default", Object: s.seen().observed()},
-			)
+		}
+		if s.visible() {
+			observed := model.Service{Key: key, LoadBalancer: "default", Object: s.seen().observed(), Unlisted: s.lost}
+			o.Services = append(o.Services, observed)
 		}
 	}
 	return o
 }
 
 func (m *world) reconcile() result {
-	r := reconcile(m.observe(), m.wanted...)
+	observed := m.observe()
+	r := reconcile(observed, m.cluster.seen() == m.digest(), m.wanted...)
 	desired := map[string]*corev1.Service{}
 	for _, d := range r.Resources {
 		desired[d.Key] = new(fields.As[corev1.Service](d.Object))
@@ -319,7 +355,8 @@ func (m *world) reconcile() result {
 	return r
 }
 
-// apply deletes first, as Crossplane does. Any write may fail.
+// apply deletes first, as Crossplane does. Any write may fail. If the Cluster
+// refuses its own, some of the others are never tried, and status is not written.
 func (m *world) apply(desired map[string]*corev1.Service, r result) {
 	for key, s := range m.services {
 		if s.referenced && desired[key] == nil {
@@ -327,13 +364,18 @@ func (m *world) apply(desired map[string]*corev1.Service, r result) {
 			s.change(func(v *version) { v.terminating = true })
 		}
 	}
+	refused := m.refusing && m.cluster.latest() != m.digest()
+	failed := func() bool { return m.fault() || (refused && m.IntN(2) == 0) }
+	if !refused && !m.fault() {
+		m.cluster.add(m.digest())
+	}
 	for _, d := range r.Resources {
 		s := m.services[d.Key]
 		if s != nil && !s.referenced {
-			s.referenced, s.cursor = true, len(s.versions)-1
+			s.referenced, s.lost, s.cursor = true, false, len(s.versions)-1
 		}
 		switch class := classOf(desired[d.Key]); {
-		case m.fault():
+		case failed():
 			m.log("applying %s fails", d.Key)
 		case s != nil:
 			told := m.knownToHaveServed(s) || serves(s, r)
@@ -359,10 +401,10 @@ func (m *world) apply(desired map[string]*corev1.Service, r result) {
 			lastServed: m.status.latest().lastServed,
 		}
 	}
-	if !m.fault() {
+	if !failed() {
 		m.kubeconfig.add(next.url)
 	}
-	if !m.fault() {
+	if !refused && !m.fault() {
 		m.publish(next)
 	}
 }
@@ -418,7 +460,46 @@ func (m *world) judge(desired map[string]*corev1.Service, r result) {
 			m.judgeKept(key, s, desired[key], r)
 		} else if s.referenced {
 			m.judgeDropped(key, s, r)
+		} else if s.visible() {
+			m.fail("unlisted %s is dropped, and so leaks", key)
 		}
+	}
+	m.judgeNew(desired)
+}
+
+// judgeNew holds Recreate to its promise: never two load balancers at once.
+func (m *world) judgeNew(desired map[string]*corev1.Service) {
+	if len(m.wanted) == 0 || m.wanted[0].Strategy != v1alpha1.StrategyRecreate || m.cluster.seen() == m.digest() {
+		return
+	}
+	for _, old := range m.services {
+		if !old.visible() || old.seen().terminating || !m.knownToHaveServed(old) {
+			continue
+		}
+		for key := range desired {
+			if m.services[key] == nil {
+				m.fail("%s is made under Recreate before the edit has applied", key)
+			}
+		}
+		m.seen["held for the edit"]++
+	}
+}
+
+// judgeMove checks the first time that clients are sent to a Service.
+func (m *world) judgeMove(key string, s *service) {
+	previous := m.status.latest().lastServed
+	if m.everFaulty || !s.servedUntil.IsZero() || previous == nil || !previous.visible() {
+		return
+	}
+	if len(m.wanted) == 0 || m.wanted[0].Strategy == v1alpha1.StrategyRecreate {
+		return
+	}
+	if v := previous.seen(); v.address == "" || v.terminating {
+		return
+	}
+	m.seen["warmed up"]++
+	if had := m.now.Sub(s.addressedAt); had < m.wanted[0].WarmupPeriod {
+		m.fail("clients move to %s, which has had its address for only %s", key, had)
 	}
 }
 
@@ -427,8 +508,14 @@ func (m *world) judgeKept(key string, s *service, sent *corev1.Service, r result
 	if class := classOf(sent); class != classOf(live.sent) {
 		m.fail("the class of %s is edited from %q to %q", key, live.class, class)
 	}
-	if !s.referenced {
+	if !s.visible() {
 		return
+	}
+	if s.lost {
+		m.seen["unlisted"]++
+	}
+	if serves(s, r) {
+		m.judgeMove(key, s)
 	}
 	if v.terminating {
 		m.seen["terminating"]++
@@ -481,6 +568,9 @@ func (m *world) judgeDropped(key string, s *service, r result) {
 	if v.ownerless && !v.terminating {
 		m.fail("ownerless %s is dropped, and so leaks", key)
 	}
+	if m.cluster.seen() != m.digest() && m.knownToHaveServed(s) && !v.terminating {
+		m.fail("%s has served, and is dropped before the edit has applied", key)
+	}
 	// One that is being deleted is lost whatever the function says.
 	if len(m.wanted) == 0 || m.wanted[0].Strategy == v1alpha1.StrategyRecreate || s.latest().terminating {
 		return
@@ -507,9 +597,9 @@ func (m *world) judgeDropped(key string, s *service, r result) {
 
 func (m *world) calmDown() {
 	m.log("calm")
-	m.faulty = false
+	m.faulty, m.refusing = false, false
 	var r result
-	for range 7 {
+	for range 9 {
 		m.each(1, m.finishDeletion)
 		m.each(1, m.giveAddress)
 		m.now = m.now.Add(time.Hour)

@@ -26,6 +26,10 @@ func publishedFor(name string, observed *model.Observed) published {
 	return p
 }
 
+func (p published) leadOnlyTo(service, url string) bool {
+	return p.service == service && p.url == url && p.kubeconfigURL == url
+}
+
 // lastServedFirst starts a plan for each Service, and sorts them.
 //
 // The record that a Service has served may have failed to apply, or not be
@@ -55,6 +59,13 @@ func lastServedFirst(services []*Service, clients published) []*Planned {
 		return cmp.Or(b.next.servedOrder-a.next.servedOrder, cmp.Compare(a.Key, b.Key))
 	})
 	return plans
+}
+
+// Serves reports whether a URL leads to the API server through any of our Services.
+func Serves(observed *model.Observed, url string) bool {
+	return slices.ContainsFunc(observed.LoadBalancers(), func(name string) bool {
+		return slices.ContainsFunc(servicesOf(name, observed.Services), func(s *Service) bool { return s.serves(url) })
+	})
 }
 
 // Serving returns the URL of each observed load balancer, whatever is wanted. It

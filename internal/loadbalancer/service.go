@@ -40,6 +40,8 @@ type Service struct {
 	Exists bool
 	live   *corev1.Service
 
+	unlisted bool
+
 	// applied is what we last sent. It has nobody else's fields, unless our record
 	// of it was lost and it had to be recovered from the live object.
 	applied   model.Settings
@@ -54,7 +56,7 @@ func servicesOf(name string, observed []model.Service) []*Service {
 	var services []*Service
 	for _, o := range observed {
 		if o.LoadBalancer == name {
-			s := &Service{Key: o.Key, Name: o.Object.Name, Exists: true, live: o.Object}
+			s := &Service{Key: o.Key, Name: o.Object.Name, Exists: true, live: o.Object, unlisted: o.Unlisted}
 			s.applied, s.recovered = readApplied(o.Object)
 			s.history, s.addresses = readHistory(o.Object), readAddresses(o.Object)
 			services = append(services, s)
@@ -137,10 +139,18 @@ func (s *Service) canServe() bool {
 	return len(s.addresses) > 0 && !s.terminating()
 }
 
-// ownerless is true of a Service restored from a backup. If we left it out now,
-// Crossplane would forget it rather than delete it.
-func (s *Service) ownerless() bool {
-	return s.Exists && metav1.GetControllerOfNoCopy(s.live) == nil && !s.terminating()
+// wouldLeak is true of a Service that Crossplane would forget rather than delete, if
+// we left it out now: one that the XR does not list or does not control. Sending it
+// once more mends both.
+func (s *Service) wouldLeak() bool {
+	return s.Exists && !s.terminating() && (s.unlisted || metav1.GetControllerOfNoCopy(s.live) == nil)
+}
+
+// serves reports whether a URL leads to the API server through this Service.
+func (s *Service) serves(url string) bool {
+	name := s.applied.Hostname
+	hasName := name != "" && s.live.Annotations[HostnameAnnotations()[0]] == name
+	return s.canServe() && (url == s.url("", url) || (hasName && url == s.url(name, "")))
 }
 
 // url returns the API server's URL through a Service that can serve.

@@ -25,10 +25,12 @@ import (
 const (
 	keyPrefix = "virtualcluster/service/"
 
-	annotationApplied       = v1alpha1.Group + "/applied"
-	annotationServed        = v1alpha1.Group + "/served"
-	annotationDrainingSince = v1alpha1.Group + "/draining-since"
-	annotationWaitingSince  = v1alpha1.Group + "/waiting-since"
+	annotationApplied        = v1alpha1.Group + "/applied"
+	annotationServed         = v1alpha1.Group + "/served"
+	annotationDrainingSince  = v1alpha1.Group + "/draining-since"
+	annotationWaitingSince   = v1alpha1.Group + "/waiting-since"
+	annotationWarmingSince   = v1alpha1.Group + "/warming-since"
+	annotationWarmingAddress = v1alpha1.Group + "/warming-address"
 )
 
 // keyAndName returns those of a new Service. They depend on its identity, so that
@@ -84,6 +86,14 @@ type history struct {
 	// drainingSince is when clients were seen to be sent elsewhere, and waitingSince
 	// when a Service that has served lost its address.
 	drainingSince, waitingSince time.Time
+
+	warmup warmup
+}
+
+// A warmup is the time since which a Service has had an address, but no clients.
+type warmup struct {
+	since   time.Time
+	address string
 }
 
 // readHistory takes a garbled annotation for a missing one.
@@ -91,7 +101,8 @@ func readHistory(live *corev1.Service) history {
 	order, _ := strconv.ParseUint(live.Annotations[annotationServed], 10, 30)
 	draining, _ := time.Parse(time.RFC3339, live.Annotations[annotationDrainingSince])
 	waiting, _ := time.Parse(time.RFC3339, live.Annotations[annotationWaitingSince])
-	return history{servedOrder: int(order), drainingSince: draining, waitingSince: waiting}
+	warming, _ := time.Parse(time.RFC3339, live.Annotations[annotationWarmingSince])
+	return history{int(order), draining, waiting, warmup{warming, live.Annotations[annotationWarmingAddress]}}
 }
 
 func (h history) annotations() map[string]string {
@@ -104,6 +115,10 @@ func (h history) annotations() map[string]string {
 	}
 	if !h.waitingSince.IsZero() {
 		annotations[annotationWaitingSince] = h.waitingSince.UTC().Format(time.RFC3339Nano)
+	}
+	if !h.warmup.since.IsZero() {
+		annotations[annotationWarmingSince] = h.warmup.since.UTC().Format(time.RFC3339Nano)
+		annotations[annotationWarmingAddress] = h.warmup.address
 	}
 	return annotations
 }

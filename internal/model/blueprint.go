@@ -11,20 +11,26 @@ import (
 
 // A Blueprint is what an XR asks for, with the platform's defaults and profiles
 // applied. It may be incomplete if the Verdict refuses the XR.
+//
+// Its JSON is hashed onto the Cluster. Give a new field omitzero, so that an upgrade
+// does not rewrite every Cluster.
 type Blueprint struct {
 	// Cluster is the spec of the k3k Cluster.
 	Cluster fields.Map
 
 	// LoadBalancers has default first, then the others by name.
 	LoadBalancers []LoadBalancer
+
+	DeletionPolicy v1alpha1.DeletionPolicy
 }
 
 // A LoadBalancer is one that the XR asks for.
 type LoadBalancer struct {
-	Name        string
-	Settings    Settings
-	Strategy    v1alpha1.Strategy
-	DrainPeriod time.Duration
+	Name     string
+	Settings Settings
+	Strategy v1alpha1.Strategy
+
+	WarmupPeriod, DrainPeriod time.Duration
 }
 
 // Settings are all that a Service is made from.

@@ -78,6 +78,9 @@ type Cluster struct {
 type Service struct {
 	Key, LoadBalancer string
 	Object            *corev1.Service
+
+	// Unlisted is true of one that we found by its label, and not among the XR's resources.
+	Unlisted bool
 }
 
 // A Slot is the place of an object whose name follows from the XR's, so that

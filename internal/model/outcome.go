@@ -68,6 +68,15 @@ type Verdict struct {
 
 	// Warnings refuse nothing.
 	Warnings report.Problems
+
+	// AssumesNothingExists is set with a problem that an existing Cluster or Service
+	// could remove, such as one with a mode that the XR leaves unset.
+	AssumesNothingExists bool
+}
+
+// Refuses reports whether there is any problem.
+func (v *Verdict) Refuses() bool {
+	return v.Input.Len()+v.Spec.Len()+v.Policy.Len()+v.Names.Len() > 0
 }
 
 // Condition returns SpecValid. A refusal lists every problem, under the reason

@@ -15,17 +15,14 @@ import (
 )
 
 func (p *plan) loadBalancers() {
-	decisions := slices.SortedFunc(slices.Values(p.Parts.Decisions), func(a, b loadbalancer.Decision) int {
-		return strings.Compare(a.Name, b.Name)
-	})
 	var deleted []*loadbalancer.Service
-	for _, d := range decisions {
+	for _, d := range p.Parts.Decisions {
 		kept := slices.SortedFunc(slices.Values(d.Kept()), func(a, b *loadbalancer.Planned) int {
 			return strings.Compare(a.Key, b.Key)
 		})
 		for _, s := range kept {
 			switch {
-			case d.Wanted == nil: // It is kept only until Crossplane owns it.
+			case d.Wanted == nil: // It is kept only until Crossplane can delete it.
 				deleted = append(deleted, s.Service)
 			case s.Exists:
 				p.existingService(&d, s)

@@ -15,6 +15,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -68,10 +69,11 @@ func (p *plan) cluster() string {
 		return "start."
 	}
 	spec := fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
-	changes, restartedBy := k3k.Changes(spec, slot.Object, slot.Standing != model.Adopted)
-	if slot.Standing != model.Composed {
-		p.step("adopt", name+", whose data then goes if the "+report.Word(p.Observed.XR.Kind)+" is deleted", changes...)
-	} else if len(changes) > 0 {
+	// Taking a Cluster over is refused if it would remove anything.
+	changes, restartedBy := k3k.Changes(spec, slot.Object, !ownership.TakesOver(p.Observed))
+	if ownership.TakesOver(p.Observed) {
+		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
+	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {
 		p.step("change", name, changes...)
 	}
 	switch {
@@ -82,6 +84,25 @@ func (p *plan) cluster() string {
 	default:
 		return "restart, for " + report.List(restartedBy) + "."
 	}
+}
+
+func (p *plan) fateOfData() string {
+	fate := "goes"
+	if p.Wanted.DeletionPolicy == v1alpha1.DeletionRetain {
+		fate = "stays"
+	}
+	return fate + " if the " + report.Word(p.Observed.XR.Kind) + " is deleted"
+}
+
+func (p *plan) deletionPolicyChange() []report.Change {
+	from, to := v1alpha1.DeletionDelete, p.Wanted.DeletionPolicy
+	if ownership.Retained(p.Observed) {
+		from = v1alpha1.DeletionRetain
+	}
+	if from == to {
+		return nil
+	}
+	return []report.Change{{Path: "deletionPolicy", From: string(from), To: string(to)}}
 }
 
 // secret names keys, and never shows their values.

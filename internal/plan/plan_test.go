@@ -30,7 +30,7 @@ func planOf(t *testing.T, before, after string) string {
 			req.Composed[r.Key] = testkit.Merge(live, r.Object)
 		}
 	}
-	req.XR = testkit.XR(after)
+	req.XR, req.AssumeApplied = testkit.XR(after), true
 	result := compose.Run(req)
 	if result.Refused {
 		t.Fatal(result.Conditions[0].Message)
@@ -90,6 +90,21 @@ func TestPlan(t *testing.T) {
 			`{}`,
 			`{serverArgs: [--token=hunter2]}`,
 			[]string{"spec.serverArgs: unset -> a list of 1", "Servers: restart, for serverArgs."},
+		},
+		"EmptyObjectAdded": {
+			`{}`,
+			`{securityContext: {}}`,
+			[]string{"unset -> an object", "restart, for securityContext"},
+		},
+		"EmptyObjectRemoved": {
+			`{securityContext: {}}`,
+			`{}`,
+			[]string{"an object -> unset", "restart, for securityContext"},
+		},
+		"Retain": {
+			`{}`,
+			`{deletionPolicy: Retain}`,
+			[]string{"deletionPolicy: Delete -> Retain", "do not restart"},
 		},
 		"ArgsRemoved": {
 			`{serverEnvs: [{name: A, value: hunter2}]}`,

@@ -69,7 +69,9 @@ func (xr *composite) composed(r model.Resource) *unstructured.Unstructured {
 }
 
 func (xr *composite) control(o *unstructured.Unstructured) {
-	o.SetOwnerReferences([]metav1.OwnerReference{meta.AsController(meta.TypedReferenceTo(xr, xr.GroupVersionKind()))})
+	if metav1.GetControllerOf(o) == nil {
+		meta.AddOwnerReference(o, meta.AsController(meta.TypedReferenceTo(xr, xr.GroupVersionKind())))
+	}
 }
 
 func conditions(result *compose.Result, unready []string) []xpv2.Condition {

@@ -22,8 +22,9 @@ const maxRequestBytes = 4 << 20
 
 // reconcile calls the core as Crossplane would: once to hear its requirements, and
 // once more with the answers.
-func (in *inputs) reconcile(xr *composite, now time.Time) (*compose.Result, error) {
+func (in *inputs) reconcile(xr *composite, now time.Time, forPlan bool) (*compose.Result, error) {
 	req := &compose.Request{XR: xr.Object, Input: in.step.input, Composed: map[string]fields.Map{}, Now: now}
+	req.AssumeApplied = forPlan
 	for key, o := range xr.observed {
 		req.Composed[key] = o.Object
 	}

@@ -124,6 +124,9 @@ func (xr *composite) complete(live fields.Map) {
 	if live["status"] != nil {
 		xr.Object = fields.With(xr.Object, live["status"], "status")
 	}
+	if !fields.Has(xr.Object, "status", "deletionPolicy") { // The XRD's default.
+		xr.Object = fields.With(xr.Object, string(v1alpha1.DeletionDelete), "status", "deletionPolicy")
+	}
 	uid := cmp.Or(string(xr.GetUID()), fields.Get[string](live, "metadata", "uid"))
 	for _, key := range slices.Sorted(maps.Keys(xr.observed)) {
 		uid = cmp.Or(uid, string(controllerOf(xr.observed[key]).UID))

@@ -14,6 +14,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/plan"
 )
 
@@ -70,13 +71,14 @@ func Render(opts *Options, streams Streams) error {
 }
 
 func (in *inputs) print(p *printer, xr *composite, opts *Options, now time.Time) error {
-	if opts.Format == "plan" {
-		// Nothing is deleted before Crossplane owns it, and handwritten files seldom name an owner.
-		for _, o := range xr.observed {
+	for _, o := range xr.observed {
+		// A handwritten object seldom names its owner, and has no UID. It would look left
+		// behind, and a plan would show no Service going.
+		if o.GetUID() == "" && (opts.Format == "plan" || k3k.IsCluster(o.GroupVersionKind())) {
 			xr.control(o)
 		}
 	}
-	result, err := in.reconcile(xr, now)
+	result, err := in.reconcile(xr, now, opts.Format == "plan")
 	if err != nil {
 		return err
 	}

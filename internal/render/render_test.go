@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -249,12 +250,20 @@ func TestPlanOfObjectsWithNoOwner(t *testing.T) {
 	)
 	testkit.Mentions(t, files{xr: xr("a", "{}"), observed: ownerless}.output(t, "plan"), "delete   Service")
 
-	plan := files{xr: xr("a", "{expose: {loadBalancer: {}}}"), required: ownerless}.output(t, "plan")
+	same := files{xr: xr("a", "{serverArgs: [a], expose: {loadBalancer: {}}}"), required: ownerless}
 	testkit.Mentions(
 		t,
-		plan,
+		same.output(t, "plan"),
 		"adopt    Cluster",
-		"Servers: restart, for serverArgs.",
+		"do not restart",
 		"URL: stays https://203.0.113.1:443",
 	)
+
+	// Only what has a UID was exported from a cluster, and so really has no owner.
+	exported := strings.ReplaceAll(ownerless, "\n  name: a\n", "\n  name: a\n  uid: a\n")
+	for _, f := range []files{{required: ownerless}, {observed: exported}} {
+		f.xr = xr("a", "{}")
+		_, _, err := f.render(t, render.Options{Format: "plan"})
+		testkit.Mentions(t, fmt.Sprint(err), "NameInUse", "spec.serverArgs: taking the Cluster back")
+	}
 }

@@ -32,7 +32,7 @@ spec:
       openAPIV3Schema:
         description: A VirtualCluster is a k3k cluster, the load balancers in front
           of its API server, and a kubeconfig that works through them. Deleting it
-          deletes the cluster's data.
+          deletes the cluster's data, unless deletionPolicy is Retain.
         properties:
           apiVersion:
             description: 'APIVersion defines the versioned schema of this representation
@@ -114,6 +114,15 @@ spec:
                   for k3s to use.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              deletionPolicy:
+                description: DeletionPolicy says what deleting the VirtualCluster
+                  does. Delete, the default, deletes the cluster and its data. Retain
+                  leaves the cluster, its load balancers and its kubeconfig working,
+                  once status.deletionPolicy says so too.
+                enum:
+                - Delete
+                - Retain
+                type: string
               expose:
                 description: Expose says how the API server is reached from outside
                   the host cluster.
@@ -324,6 +333,14 @@ spec:
                               enum:
                               - Overlap
                               - Recreate
+                              type: string
+                            warmupPeriod:
+                              description: WarmupPeriod is how long the new Service
+                                must have had its address before clients are sent
+                                to it. There is no wait if the old one cannot serve.
+                                Defaults to 30s.
+                              maxLength: 32
+                              pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                               type: string
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -582,6 +599,14 @@ spec:
                             - Overlap
                             - Recreate
                             type: string
+                          warmupPeriod:
+                            description: WarmupPeriod is how long the new Service
+                              must have had its address before clients are sent to
+                              it. There is no wait if the old one cannot serve. Defaults
+                              to 30s.
+                            maxLength: 32
+                            pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                            type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       serverPort:
@@ -824,6 +849,21 @@ spec:
           status:
             description: Status tells where the cluster can be reached.
             properties:
+              clusterCreatedAt:
+                description: ClusterCreatedAt is when the k3k Cluster was made. It
+                  changes only if the Cluster is deleted and made again, or is restored
+                  from a backup.
+                format: date-time
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: DeletionPolicy is Retain once every composed object is
+                  seen to be kept when the VirtualCluster is deleted. Otherwise it
+                  is Delete.
+                enum:
+                - Delete
+                - Retain
+                type: string
               endpoints:
                 description: 'Endpoints has an entry per load balancer: default first,
                   then by name.'

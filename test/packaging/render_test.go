@@ -4,6 +4,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"testing"
 	"time"
@@ -20,7 +21,7 @@ func TestOfficialRenderAgrees(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			start := time.Now().Truncate(time.Second)
 			ours := run(t, t.TempDir(), nil, program, e.renderArgs()...)
-			official := run(t, t.TempDir(), nil, checkout.Tool("crossplane"), append(e.renderArgs(),
+			official := run(t, t.TempDir(), nil, checkout.Tool("crossplane"), append(e.argsWithStatusDefault(t),
 				"--crossplane-binary", checkout.Tool("crossplane-core"),
 				"--function-annotations", "render.crossplane.io/runtime=Development",
 				"--function-annotations", "render.crossplane.io/runtime-development-target="+address,
@@ -68,4 +69,19 @@ func serve(t *testing.T, program string) string {
 	must(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // The test's context has killed it by then.
 	return address
+}
+
+// argsWithStatusDefault gives the XR the default that today's XRD has in status. Our
+// render assumes that XRD, and Crossplane's knows of none.
+func (e example) argsWithStatusDefault(t *testing.T) []string {
+	t.Helper()
+	args := e.renderArgs()
+	objects, err := checkout.ParseObjects([]byte(read(t, args[1])))
+	must(t, err)
+	must(t, unstructured.SetNestedField(objects[0].Object, "Delete", "status", "deletionPolicy"))
+	text, err := objects[0].MarshalJSON()
+	must(t, err)
+	args[1] = filepath.Join(t.TempDir(), "xr.json")
+	must(t, os.WriteFile(args[1], text, 0o600))
+	return args
 }

@@ -29,7 +29,7 @@ spec:
             type: string
           defaults:
             description: Defaults fill in what a VirtualCluster leaves unset. Objects
-              merge by key, and lists go whole.
+              merge by key, and a list is replaced whole.
             properties:
               cluster:
                 description: Cluster is a k3k Cluster spec, without expose.loadBalancer.
@@ -326,9 +326,16 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
+              deletionPolicy:
+                description: DeletionPolicy applies to a VirtualCluster that sets
+                  none. Defaults to Delete.
+                enum:
+                - Delete
+                - Retain
+                type: string
               loadBalancer:
                 description: LoadBalancer applies to every load balancer that is asked
-                  for, and makes none. {name} and {namespace} expand in its hostname.
+                  for. It does not add one. {name} and {namespace} expand in its hostname.
                 properties:
                   additionalPorts:
                     description: AdditionalPorts are more ports that lead to the server
@@ -515,6 +522,13 @@ spec:
                         - Overlap
                         - Recreate
                         type: string
+                      warmupPeriod:
+                        description: WarmupPeriod is how long the new Service must
+                          have had its address before clients are sent to it. There
+                          is no wait if the old one cannot serve. Defaults to 30s.
+                        maxLength: 32
+                        pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                        type: string
                     type: object
                   serverPort:
                     description: ServerPort is the port on which the load balancer
@@ -561,7 +575,7 @@ spec:
                 x-kubernetes-list-type: atomic
               allowedClasses:
                 description: AllowedClasses are patterns for loadBalancerClass; ""
-                  admits a Service with no class. Omitted, any class is allowed.
+                  allows a Service with no class. Omitted, any class is allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -855,6 +869,13 @@ spec:
                           enum:
                           - Overlap
                           - Recreate
+                          type: string
+                        warmupPeriod:
+                          description: WarmupPeriod is how long the new Service must
+                            have had its address before clients are sent to it. There
+                            is no wait if the old one cannot serve. Defaults to 30s.
+                          maxLength: 32
+                          pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                           type: string
                       type: object
                     serverPort:

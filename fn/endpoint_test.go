@@ -1,0 +1,191 @@
+package fn_test
+
+import (
+	"maps"
+	"testing"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+// These are about never losing a way in, and never leaving one open.
+
+const (
+	onGreen  = `{expose: {loadBalancer: {loadBalancerClass: example.com/green, serverPort: 8888}}}`
+	firstURL = "https://203.0.113.1:8888"
+)
+
+func (w *world) server() string {
+	return string(testkit.Data(w.live[keySecret], "server"))
+}
+
+func TestLostReferencesLeakNoService(t *testing.T) {
+	for name, tc := range map[string]struct {
+		spec     string
+		services int
+	}{"SameSpec": {oneLoadBalancer, 1}, "OtherClass": {onGreen, 1}, "NoLoadBalancer": {`{}`, 0}} {
+		t.Run(name, func(t *testing.T) {
+			w := running(oneLoadBalancer)
+			w.unlist()
+			w.edit(tc.spec)
+			a := w.reconcile().accepted(t)
+			a.expect(t, "KubeconfigReady=True/Available")
+			testkit.Omits(t, a.String(), "cannot be renewed", "recreated")
+			testkit.Equal(
+				t,
+				"URLs at first",
+				[]string{firstURL, firstURL},
+				[]string{a.status().Text("url"), w.server()},
+			)
+
+			w.settle()
+			w.now = w.now.Add(time.Hour)
+			testkit.Equal(t, "Services", tc.services, len(w.settle().services()))
+			testkit.Equal(t, "what is left unlisted", []string{"k3k-guest-kubeconfig"}, names(w.others))
+		})
+	}
+}
+
+func TestListOfResourcesFromBeforeAMoveLeaksNoService(t *testing.T) {
+	for i := range 2 {
+		w := running(oneLoadBalancer)
+		w.edit(onGreen)
+		url := w.settle().status().Text("url")
+		w.unlist(w.serviceKeys()[i])
+		a := w.reconcile()
+		testkit.Equal(t, "Services", 2, len(a.services()))
+		testkit.Equal(t, "URL", url, a.status().Text("url"))
+	}
+}
+
+func TestServicesAreNotLookedForAtRest(t *testing.T) {
+	testkit.Equal(t, "requirements", 1, len(running(oneLoadBalancer).call().GetRequirements().GetResources()))
+}
+
+func TestRefusalAfterLostReferencesDescribesWhatRuns(t *testing.T) {
+	w := running(oneLoadBalancer)
+	w.unlist()
+	w.edit(`{servers: 0}`)
+	a := w.call()
+	a.expectRefusal(t, "InvalidSpec", "keeps running")
+	a.expect(t, "ClusterReady=True/Available")
+	a.expect(t, "EndpointsReady=True/Available", firstURL)
+}
+
+func TestNothingIsDroppedUntilTheEditApplies(t *testing.T) {
+	for name, tc := range map[string]struct {
+		spec     string
+		services int
+	}{
+		"Recreate": {`{expose: {loadBalancer: {loadBalancerClass: b, replacement: {strategy: Recreate}}}}`, 1},
+		"Renamed":  {`{expose: {additionalLoadBalancers: [{name: a}]}}`, 1},
+		"Removed":  {`{}`, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(oneLoadBalancer)
+			before := w.serviceKeys()
+			w.refuseCluster = true
+			w.edit(tc.spec)
+			w.now = w.now.Add(time.Hour)
+			a := w.settle()
+			testkit.Equal(t, "Services", before, w.serviceKeys())
+			testkit.Equal(t, "URLs", []string{firstURL, firstURL}, []string{a.status().Text("url"), w.server()})
+			a.expect(t, "EndpointsReady=True/Replacing", "the edit has applied to the Cluster")
+			testkit.Equal(t, "events", nil, a.GetResults())
+
+			w.refuseCluster = false
+			w.reconcile()
+			a = w.reconcile()
+			testkit.Equal(t, "the old Service, once it has applied", nil, a.desired(before[0]))
+			testkit.Equal(t, "Services then", tc.services, len(a.services()))
+		})
+	}
+}
+
+func TestDrainEndsOnlyOnceTheLatestEditApplies(t *testing.T) {
+	w := running(oneLoadBalancer)
+	w.edit(onGreen)
+	w.settle()
+	w.refuseCluster, w.input = true, testkit.Input(`{defaults: {cluster: {sync: {service: {}}}}}`)
+	w.now = w.now.Add(time.Hour)
+	testkit.Equal(t, "Services", 2, len(w.settle().services()))
+	w.refuseCluster = false
+	testkit.Equal(t, "once it has applied", 1, len(w.settle().services()))
+}
+
+func TestWarmupIsThirtySecondsAndEndsTheTTL(t *testing.T) {
+	w := running(oneLoadBalancer)
+	w.edit(onGreen)
+	old := w.serviceKeys()[0]
+	w.reconcile()
+	for _, key := range w.serviceKeys() {
+		if key != old {
+			w.set(key, `{status: {loadBalancer: {ingress: [{ip: 203.0.113.9}]}}}`)
+		}
+	}
+	w.reconcile()
+	w.now = w.now.Add(27 * time.Second)
+	a := w.reconcile()
+	a.expect(t, "EndpointsReady=True/Replacing", "had it for 30s", "still serves "+firstURL)
+	testkit.Equal(t, "TTL", 3*time.Second, a.GetMeta().GetTtl().AsDuration())
+	w.now = w.now.Add(3 * time.Second)
+	w.reconcile()
+	testkit.Equal(t, "the Secret's server", "https://203.0.113.9:8888", w.server())
+}
+
+func TestRefusalJudgesTheURLThatIsPublished(t *testing.T) {
+	for _, hostname := range []string{`""`, "api.example.com"} {
+		spec := func(class string) string {
+			return `{expose: {loadBalancer: {hostname: ` + hostname + `, loadBalancerClass: ` + class + `}}}`
+		}
+		w := running(spec("a"))
+		old := w.serviceKeys()[0]
+		w.edit(spec("b"))
+		url := w.settle().status().Text("url")
+		w.edit(`{servers: 0}`)
+		w.call().expect(t, "EndpointsReady=True/Available", "still serves "+url)
+
+		w.live = map[string]testkit.Object{
+			keyCluster: w.live[keyCluster],
+			keySecret:  w.live[keySecret],
+			old:        w.live[old],
+		}
+		a := w.call()
+		a.expect(t, "EndpointsReady=False/Pending", "no longer serves "+url)
+		a.expect(t, "KubeconfigReady=False/Pending", url, "nothing serves")
+	}
+}
+
+func TestSecretThatCannotBeUpdatedIsNotReadyOnceItsURLIsDead(t *testing.T) {
+	w := running(oneLoadBalancer)
+	frozen := w.live[keySecret]
+	w.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 1}}}`)
+	w.settle()
+	w.live[keySecret] = frozen
+	a := w.call()
+	a.expect(t, "KubeconfigReady=False/Pending", firstURL, "nothing serves")
+	a.expect(t, "EndpointsReady=False/Pending", firstURL)
+	testkit.Equal(t, "ready", false, a.ready())
+}
+
+func TestServiceThatTheAPIServerRefusesStalls(t *testing.T) {
+	const ipv6 = `{expose: {loadBalancer: {ipFamilies: [IPv6]}}}`
+	for waiting, w := range map[string]*world{
+		"EndpointsReady=True/Replacing": running(oneLoadBalancer), "EndpointsReady=False/Pending": running(`{}`),
+	} {
+		w.edit(ipv6)
+		after := func(wait time.Duration) answer {
+			w.now = w.now.Add(wait)
+			a := w.reconcile()
+			maps.DeleteFunc(w.live, func(_ string, o testkit.Object) bool { return o.Has("spec", "ipFamilies") })
+			return a
+		}
+		after(0)
+		after(5*time.Minute-time.Second).expect(t, waiting, "does not exist yet")
+		after(time.Second).expect(t, "EndpointsReady=False/Stalled", "has not been made in 5 minutes", "IP family")
+		after(time.Second).expect(t, "EndpointsReady=False/Stalled")
+
+		w.edit(`{expose: {loadBalancer: {ipFamilies: [IPv6], loadBalancerClass: b}}}`)
+		after(0).expect(t, waiting)
+	}
+}

@@ -1,0 +1,49 @@
+package k3k
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// The Cluster's annotations are a stored format: see docs/stored-format.md.
+const (
+	annotationDigest    = v1alpha1.Group + "/spec-sha256"
+	annotationRecreated = v1alpha1.Group + "/recreated"
+)
+
+// Digest names all that an XR asks for. It goes out in one write with the Cluster's
+// spec, so a Cluster that shows it has accepted that edit.
+func Digest(wanted *model.Blueprint) string {
+	text, _ := json.Marshal(wanted) //nolint:errchkjson // All of it came from JSON.
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
+}
+
+// Shows reports whether a Cluster, which may be nil, has accepted an edit.
+func Shows(cluster *model.Cluster, digest string) bool {
+	return cluster != nil && cluster.Annotations[annotationDigest] == digest
+}
+
+// recreated reports whether the Cluster that we apply takes the place of an earlier
+// one, which was deleted under the XR.
+func recreated(o *model.Observed) bool {
+	switch cluster, status := o.Cluster.Object, &o.XR.Status; {
+	case cluster == nil:
+		// A Secret is made only from a cluster that has run.
+		return status.ClusterCreatedAt != nil || status.KubeconfigSecretRef != nil || o.Secret.Object != nil
+	case cluster.Annotations[annotationRecreated] != "", cluster.DeletionTimestamp != nil:
+		// One that is being deleted may be gone by the time that this is applied.
+		return true
+	default:
+		// We never saw the earlier one go. A Cluster from a backup is newer too, but has
+		// no controller at first.
+		isNewer := status.ClusterCreatedAt.Before(&cluster.CreationTimestamp)
+		return isNewer && metav1.GetControllerOfNoCopy(cluster) != nil
+	}
+}

@@ -1,0 +1,79 @@
+package loadbalancer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+)
+
+// waitingSince times the wait of a Service that has lost its address. The first
+// wait is timed from its creation instead.
+func waitingSince(s *Planned, now time.Time) time.Time {
+	switch since := s.history.waitingSince; {
+	case s.next.servedOrder == 0 || len(s.addresses) > 0:
+		return time.Time{}
+	case !running(since, now):
+		return now
+	default:
+		return since
+	}
+}
+
+// warmupOf times how long a Service has had its address. It is zero for one that
+// has none, and for one that has kept its address since it served: going back to
+// that one needs no wait.
+func warmupOf(s *Planned, now time.Time) warmup {
+	switch before := s.history.warmup; {
+	case !s.canServe():
+		return warmup{}
+	case running(before.since, now) && slices.Contains(s.addresses, before.address):
+		return before
+	case s.next.servedOrder > 0 && s.history.waitingSince.IsZero() && before.since.IsZero():
+		return warmup{}
+	default:
+		return warmup{since: now, address: s.addresses[0]}
+	}
+}
+
+// drain decides whether a Service other than the target stays, and since when it
+// drains. The first rule that applies wins.
+func (d *Decision) drain(s *Planned, now time.Time) (stays bool, since time.Time) {
+	neverServed := s.next.servedOrder == 0
+	switch started := s.history.drainingSince; {
+	case s == d.Current:
+		return true, time.Time{}
+	case d.recreates(), neverServed, s.terminating() && d.Moved:
+		return s.wouldLeak(), time.Time{}
+	case !d.Moved:
+		return true, time.Time{}
+	case !running(started, now):
+		return true, now
+	default:
+		return now.Before(started.Add(d.Wanted.DrainPeriod)) || !d.editApplied || s.wouldLeak(), started
+	}
+}
+
+// recreates reports whether old Services go at once. Until the edit has applied,
+// Recreate keeps them as Overlap does.
+func (d *Decision) recreates() bool {
+	return d.Wanted.Strategy == v1alpha1.StrategyRecreate && d.editApplied
+}
+
+// running is false of a timer that has not started, or that starts in the future.
+func running(since, now time.Time) bool {
+	return !since.IsZero() && !since.After(now)
+}
+
+// deadlines are the moments at which a timer of a wanted load balancer runs out.
+func (d *Decision) deadlines() []time.Time {
+	deadlines := []time.Time{d.Target.next.warmup.since.Add(d.Wanted.WarmupPeriod)}
+	if len(d.Target.addresses) == 0 {
+		deadlines = append(deadlines, d.Target.waitStart().Add(stalledAfter))
+	}
+	for _, s := range d.Old {
+		// Even a period of zero ends only at the next call.
+		deadlines = append(deadlines, s.next.drainingSince.Add(max(d.Wanted.DrainPeriod, 1)))
+	}
+	return deadlines
+}

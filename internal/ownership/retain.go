@@ -1,0 +1,58 @@
+package ownership
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// Kubernetes collects an object only once all its owners are gone. So Retain gives
+// each object a second owner, the Cluster, and the Cluster owns itself. Deleting
+// the XR then removes nothing, and deleting the Cluster afterwards removes all.
+
+// Retain returns the resources with the Cluster among their owners. A Cluster that
+// does not exist yet has no UID to refer to, so a new XR needs a second reconcile.
+func Retain(resources []model.Resource, cluster *model.Cluster) []model.Resource {
+	if cluster == nil || cluster.UID == "" {
+		return resources
+	}
+	owner := metav1.OwnerReference{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: cluster.Name, UID: cluster.UID}
+	retained := slices.Clone(resources)
+	for i, r := range retained {
+		retained[i].Object = fields.With(r.Object, []any{fields.As[fields.Map](owner)}, "metadata", "ownerReferences")
+	}
+	return retained
+}
+
+// Retained reports whether every object that exists would outlive the XR.
+func Retained(o *model.Observed) bool {
+	cluster := o.Cluster.Object
+	if cluster == nil || cluster.DeletionTimestamp != nil {
+		return false
+	}
+	kept := func(object metav1.Object) bool {
+		isCluster := func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID }
+		return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
+	}
+	return kept(cluster) && (o.Secret.Object == nil || kept(o.Secret.Object)) &&
+		!slices.ContainsFunc(o.Services, func(s model.Service) bool { return !kept(s.Object) })
+}
+
+// TakesBack reports whether the XR is about to control a Cluster that an XR of its
+// name left. A restored XR may list that Cluster as composed already.
+func TakesBack(o *model.Observed) bool {
+	cluster := o.Cluster.Object
+	return cluster != nil && cluster.DeletionTimestamp == nil &&
+		metav1.GetControllerOfNoCopy(cluster) == nil && cluster.Labels[v1alpha1.LabelOwner] == o.XR.Name
+}
+
+// TakesOver reports whether the XR adopts its Cluster or takes it back. Either is
+// refused while it would change the Cluster.
+func TakesOver(o *model.Observed) bool {
+	return o.Cluster.Standing == model.Adopted || TakesBack(o)
+}
