@@ -151,6 +151,16 @@ func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {
 	})
 }
 
+func (v virtualCluster) waitMessage(conditionType, part string) {
+	v.t.Helper()
+	v.waitUntil(func(xr *stack.XR) error {
+		if !strings.Contains(xr.Condition(conditionType).Message, part) {
+			return fmt.Errorf("%s does not mention %q: %+v", conditionType, part, xr.Status)
+		}
+		return nil
+	})
+}
+
 func (v virtualCluster) waitPhase(phase string) {
 	v.t.Helper()
 	v.waitUntil(func(xr *stack.XR) error {

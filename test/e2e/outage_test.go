@@ -17,7 +17,7 @@ expose:
     loadBalancerClass: %s
     serverPort: 8003
     annotations: {metallb.io/address-pool: %s}
-    replacement: {drainPeriod: %s}`
+    replacement: {warmupPeriod: 5s, drainPeriod: %s}`
 
 	latePool = `
 apiVersion: metallb.io/v1beta1
@@ -72,4 +72,26 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 
 	// If a deleted Service's address still answered, an outage would go unseen.
 	mentions(t, vc.waitUnreachable(firstKubeconfig).Error(), "connection refused")
+}
+
+func TestNoCallFailsInTenClassChanges(t *testing.T) {
+	t.Parallel()
+	// A sixth of the default warm-up is enough for kube-proxy.
+	const spec = `expose: {loadBalancer: {loadBalancerClass: %s, replacement: {warmupPeriod: 5s, drainPeriod: 2s}}}`
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(spec, stack.Blue.Class)
+	urls := []string{vc.waitReady().Status.URL}
+
+	stop := vc.follow()
+	for i := range 10 {
+		lb := []stack.MetalLB{stack.Green, stack.Blue}[i%2]
+		vc.apply(spec, lb.Class)
+		urls = append(urls, urlOf(vc.waitAddress(lb), 443))
+		vc.waitOnlyService(lb.Class)
+		vc.waitReadyAt(urls[len(urls)-1])
+	}
+	traffic := stop()
+	t.Logf("%d calls were answered", traffic.Answered)
+	must(t, traffic.Err())
+	equal(t, "URLs that answered, in turn", urls, traffic.URLs)
 }

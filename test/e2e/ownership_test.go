@@ -5,12 +5,10 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 const existingCluster = `
@@ -100,7 +98,7 @@ func TestDeletionLeavesNothingBehind(t *testing.T) {
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	const spec = `
 expose:
-  loadBalancer: {loadBalancerClass: %s}
+  loadBalancer: {loadBalancerClass: %s, replacement: {warmupPeriod: 1s}}
   additionalLoadBalancers: [{name: second, loadBalancerClass: example.com/green}]`
 	vc.apply(spec, stack.Blue.Class)
 	vc.waitReady()
@@ -110,16 +108,6 @@ expose:
 	equal(t, "composed objects", 5, len(composed(t, vc.Namespace)))
 
 	must(t, host.Client.Delete(t.Context(), vc.object()))
-	eventually(t, func() error {
-		left, err := host.List(t.Context(), vc.Namespace, stack.XRKind, standin.ClusterKind,
-			corev1.SchemeGroupVersion.WithKind("Service"),
-			corev1.SchemeGroupVersion.WithKind("Secret"),
-			corev1.SchemeGroupVersion.WithKind("Pod"),
-			corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"),
-			discoveryv1.SchemeGroupVersion.WithKind("EndpointSlice"))
-		if len(left) > 0 {
-			return fmt.Errorf("%d objects are left, such as %s %s", len(left), left[0].GetKind(), left[0].GetName())
-		}
-		return err
-	})
+	vc.waitGone()
+	vc.waitNothingIsLeft()
 }

@@ -34,7 +34,8 @@ func applyComposition(t *testing.T, name, input string, args ...any) {
 func TestEditingAProfileMovesAFleet(t *testing.T) {
 	t.Parallel()
 	namespace := newNamespace(t)
-	const input = `profiles: [{name: internal, loadBalancer: {loadBalancerClass: %s, replacement: {drainPeriod: 10s}}}]`
+	const input = `profiles: [{name: internal,
+  loadBalancer: {loadBalancerClass: %s, replacement: {warmupPeriod: 1s, drainPeriod: 10s}}}]`
 	applyComposition(t, namespace, input, stack.Blue.Class)
 	fleet := make([]virtualCluster, 20)
 	for i := range fleet {

@@ -22,7 +22,7 @@ import (
 
 const shortDrain = 2 * time.Second
 
-const classSpec = `expose: {loadBalancer: {loadBalancerClass: %q, replacement: {drainPeriod: %s}}}`
+const classSpec = `expose: {loadBalancer: {loadBalancerClass: %q, replacement: {warmupPeriod: 1s, drainPeriod: %s}}}`
 
 // outlastDrain keeps an XR reconciling for longer than a drain would take, if one had begun.
 func outlastDrain(vc virtualCluster) {

@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"fmt"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -72,7 +70,7 @@ func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
 expose:
   loadBalancer:
     loadBalancerClass: example.com/green
-    replacement: {strategy: %s, drainPeriod: %s}`, strategy, shortDrain)
+    replacement: {strategy: %s, warmupPeriod: 1s, drainPeriod: %s}`, strategy, shortDrain)
 			resume(vc)
 			vc.waitOnlyService(stack.Green.Class)
 			vc.waitReadyAt(urlOf(vc.waitAddress(stack.Green), 443))
@@ -90,12 +88,7 @@ func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
 	pause(vc)
 	must(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
 	resume(vc)
-	eventually(t, func() error {
-		if _, err := host.GetXR(t.Context(), vc.ObjectKey); !apierrors.IsNotFound(err) {
-			return fmt.Errorf("XR %s is not gone", vc.ObjectKey)
-		}
-		return nil
-	})
+	vc.waitGone()
 	equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))
 
 	vc.apply(classSpec, stack.Blue.Class, shortDrain)

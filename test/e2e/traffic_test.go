@@ -50,7 +50,10 @@ func TestSourceRangesKeepOthersOut(t *testing.T) {
 	t.Parallel()
 	const spec = `
 expose:
-  loadBalancer: {loadBalancerClass: %s, loadBalancerSourceRanges: [%s], replacement: {drainPeriod: %s}}`
+  loadBalancer:
+    loadBalancerClass: %s
+    loadBalancerSourceRanges: [%s]
+    replacement: {warmupPeriod: 1s, drainPeriod: %s}`
 	const narrow, wide = "127.1.0.0/24", "127.1.0.0/16"
 	insider, outsider := netip.MustParseAddr("127.1.0.1"), netip.MustParseAddr("127.1.1.1")
 	vc := newVirtualCluster(t, newNamespace(t), "guest")

@@ -35,6 +35,8 @@ type XR struct {
 type Status struct {
 	URL                 string                   `json:"url"`
 	KubeconfigSecretRef corev1.SecretKeySelector `json:"kubeconfigSecretRef"`
+	DeletionPolicy      string                   `json:"deletionPolicy"`
+	ClusterCreatedAt    metav1.Time              `json:"clusterCreatedAt"`
 	Endpoints           []Endpoint               `json:"endpoints"`
 	Conditions          []metav1.Condition       `json:"conditions"`
 }
