@@ -17,7 +17,7 @@ ARG VERSION=v0.0.0-dev
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /function-virtualcluster .
 
-FROM gcr.io/distroless/static-debian12:nonroot
+FROM gcr.io/distroless/static-debian13:nonroot
 ARG VERSION=v0.0.0-dev
 LABEL org.opencontainers.image.version=$VERSION
 COPY --from=build /function-virtualcluster /function-virtualcluster

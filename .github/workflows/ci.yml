@@ -14,15 +14,15 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v6
       with:
         fetch-depth: 0 # The upgrade test builds the released commit.
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v6
       with:
         go-version-file: go.mod
         cache-dependency-path: "**/go.sum"
-    - uses: mamba-org/setup-micromamba@v2
-    - uses: actions/cache@v4
+    - uses: mamba-org/setup-micromamba@v3
+    - uses: actions/cache@v5
       with:
         path: .tools
         key: tools-${{ runner.arch }}-${{ hashFiles('hack/tools.sh', 'hack/tools/*/go.mod') }}
@@ -42,7 +42,7 @@ jobs:
   dockerfile:
     runs-on: ubuntu-24.04
     steps:
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v6
     - run: docker build --build-arg VERSION=v0.0.0-ci --tag runtime .
     - run: docker run --rm --read-only runtime version | grep --fixed-strings v0.0.0-ci
 
@@ -53,12 +53,12 @@ jobs:
       contents: read
       packages: write
     steps:
-    - uses: actions/checkout@v4
-    - uses: actions/setup-go@v5
+    - uses: actions/checkout@v6
+    - uses: actions/setup-go@v6
       with:
         go-version-file: go.mod
         cache-dependency-path: "**/go.sum"
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v5
       with:
         path: .tools
         key: tools-${{ runner.arch }}-${{ hashFiles('hack/tools.sh', 'hack/tools/*/go.mod') }}
@@ -69,13 +69,13 @@ jobs:
         echo "VERSION=$version" >>"$GITHUB_ENV"
         echo "REGISTRY=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" >>"$GITHUB_ENV"
     - run: make package REGISTRY="$REGISTRY" VERSION="$VERSION"
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v7
       with:
         name: packages
         path: dist/*.xpkg
         if-no-files-found: error
     - if: github.event_name == 'push'
-      uses: docker/login-action@v3
+      uses: docker/login-action@v4
       with:
         registry: ghcr.io
         username: ${{ github.actor }}
