@@ -1,0 +1,171 @@
+package upgrade
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+)
+
+const (
+	seeds = 600
+
+	// Enough for a replacement to move clients, drain and end.
+	reconcilesAfterUpgrade = 4
+)
+
+func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
+	releasedPackages, err := checkout.ReleasedPackages()
+	must(t, err)
+	builtPackages, err := checkout.BuiltPackages()
+	must(t, err)
+	released, today := serve(t, releasedPackages), serve(t, builtPackages)
+	admin := adminSecret(t)
+
+	var accepted, overlapping, draining, failed int
+	reached := map[sample]bool{}
+	for seed := range seeds {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		w := newWorld(t, random, admin)
+		d := newDraft(random, seed)
+		if !w.live(released, d) {
+			continue
+		}
+		accepted++
+		if d.sample.edit == "" || d.edits > 0 {
+			reached[d.sample] = true
+		}
+		if w.overlaps() {
+			overlapping++
+		}
+		if w.drains() {
+			draining++
+		}
+		if err := survives(w, released, today); err != nil {
+			t.Errorf("seed %d: %v\n%s", seed, err, describe(w))
+			if failed++; failed == 3 {
+				t.FailNow()
+			}
+		}
+	}
+
+	t.Logf("of %d seeds, %d were accepted, %d mid-overlap and %d draining", seeds, accepted, overlapping, draining)
+	if accepted < seeds*2/3 || overlapping < seeds/10 || draining < seeds/100 {
+		t.Error("too few cases prove anything: mend the generator")
+	}
+	for _, s := range samples {
+		if !reached[s] {
+			t.Errorf("the released program never accepted the sample %+v", s)
+		}
+	}
+}
+
+// survives upgrades a copy of a world. Another copy stays with the released
+// program, to tell what was about to happen anyway.
+func survives(before *world, released, today program) error {
+	control, urls := before.clone(), []string{before.url()}
+	for range reconcilesAfterUpgrade {
+		if refusal := control.reconcile(released); refusal != "" {
+			return fmt.Errorf("the released program refused what it had applied: %s", refusal)
+		}
+		urls = append(urls, control.url())
+	}
+
+	after := before.clone()
+	for i := range reconcilesAfterUpgrade {
+		// The XRD may be upgraded with the function, or after it.
+		after.todaysXRD = i >= before.xrdLag
+		if refusal := after.reconcile(today); refusal != "" {
+			return fmt.Errorf("reconcile %d was refused: %s", i+1, refusal)
+		}
+		if err := undisturbed(before, control, after); err != nil {
+			return fmt.Errorf("reconcile %d %w", i+1, err)
+		}
+		if !slices.Contains(urls, after.url()) {
+			return fmt.Errorf("reconcile %d moved the URL to %q, not one of %q", i+1, after.url(), slices.Compact(urls))
+		}
+	}
+	return nil
+}
+
+func undisturbed(before, control, after *world) error {
+	had, has := before.services(), after.services()
+	for key, name := range has {
+		if had[key] != name {
+			return fmt.Errorf("made the Service %s, as %s", name, key)
+		}
+	}
+	for key, name := range control.services() {
+		if had[key] != "" && has[key] == "" {
+			return fmt.Errorf("dropped the Service %s, which the released program keeps", name)
+		}
+	}
+	if diff := cmp.Diff(before.clusterSpec(), after.clusterSpec()); diff != "" {
+		return fmt.Errorf("changed the Cluster's spec: -before, +after:\n%s", diff)
+	}
+	return nil
+}
+
+func describe(w *world) string {
+	objects := []object{w.xr, w.input}
+	for _, key := range slices.Sorted(maps.Keys(w.services())) {
+		objects = append(objects, w.composed[key])
+	}
+	var stream []byte
+	for _, o := range objects {
+		document, err := yaml.Marshal(o)
+		must(w.t, err)
+		stream = fmt.Appendf(stream, "---\n%s", document)
+	}
+	return string(stream)
+}
+
+// live has a program make an XR and perhaps see it edited, and stops at any
+// point after an answer was applied. It reports whether the XR was accepted.
+func (w *world) live(p program, d *draft) bool {
+	if !w.submit(p, d) {
+		return false
+	}
+	edits := pick(w.random, 0, 1, 1, 1, 2, 2)
+	if edits > 0 && chance(w.random, 80) {
+		// Only a Service that has served is kept through an overlap.
+		w.provision(100)
+		w.run(p, 1)
+	}
+	w.run(p, w.random.IntN(2))
+	for range edits {
+		if next := d.edited(); w.submit(p, next) {
+			*d = *next
+			w.run(p, w.random.IntN(4))
+		}
+	}
+	w.provision(30)
+	return true
+}
+
+// submit applies a draft, or leaves the world as it was if the program refuses it.
+func (w *world) submit(p program, d *draft) bool {
+	next := w.clone()
+	next.xr["spec"], next.input = d.render()
+	put(next.xr, float64(d.edits+1), "metadata", "generation")
+	if next.reconcile(p) != "" {
+		return false
+	}
+	*w = *next
+	return true
+}
+
+func (w *world) run(p program, reconciles int) {
+	for range reconciles {
+		w.provision(70)
+		if refusal := w.reconcile(p); refusal != "" {
+			w.t.Fatalf("the released program refused what it had applied: %s\n%s", refusal, describe(w))
+		}
+	}
+}

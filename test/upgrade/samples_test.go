@@ -1,0 +1,220 @@
+package upgrade
+
+import "strings"
+
+// This file holds what drafts are made of. Add whatever a new check refuses, or
+// newly treats as a load balancer's identity.
+
+// expand spells out the prefixes that are shortened here.
+var expand = strings.NewReplacer(
+	"$aws-", "service.beta.kubernetes.io/aws-load-balancer-",
+	"$azure-", "service.beta.kubernetes.io/azure-",
+	"$do-", "service.beta.kubernetes.io/do-loadbalancer-",
+	"$oci-", "service.beta.kubernetes.io/oci-load-balancer-",
+	"$hetzner/", "load-balancer.hetzner.cloud/",
+	"$ranges", "loadBalancerSourceRanges: [10.0.0.0/8]",
+)
+
+// A sample is a combination that chance alone would seldom reach.
+type sample struct {
+	cluster, balancer string
+	// edit is the first that is made to the load balancer.
+	edit string
+	// twice writes the fields on two load balancers.
+	twice bool
+}
+
+const newClass = `loadBalancerClass: example.com/new`
+
+var samples = []sample{
+	{cluster: `persistence: {storageRequestSize: 1.5Gi}`},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [guest.example.com]}`, balancer: `loadBalancerIP: 203.0.113.7`},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`},
+	{cluster: `expose: {ingress: {}}`},
+	{cluster: `expose: {nodePort: {serverPort: 6443}}`},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass},
+	{cluster: `version: "1.35"`, balancer: `additionalPorts: [{name: metrics, port: 10257}]`},
+
+	{balancer: `loadBalancerIP: 203.0.113.7`, edit: `loadBalancerIP: 203.0.113.8`},
+	{balancer: `loadBalancerIP: 203.0.113.7`, edit: newClass},
+	{edit: `loadBalancerIP: 203.0.113.7`},
+	{
+		balancer: `annotations: {metallb.io/loadBalancerIPs: 203.0.113.7}`,
+		edit:     `annotations: {metallb.io/loadBalancerIPs: 203.0.113.8}`,
+	},
+	{balancer: `annotations: {$hetzner/location: fsn1}`, edit: `annotations: {$hetzner/location: nbg1}`},
+	{edit: `annotations: {$oci-internal: "true"}`},
+	{balancer: `annotations: {$aws-subnets: "a,b"}`, edit: `annotations: {$aws-subnets: "b, a"}`},
+	{balancer: `annotations: {$aws-subnets: "a,b"}`, edit: `annotations: {$aws-subnets: "a,b,c"}`},
+	{
+		balancer: `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api, $aws-scheme: internal}}`,
+		edit:     `annotations: {$aws-scheme: internet-facing}`,
+	},
+	{balancer: `annotations: {$hetzner/name: api}`, edit: newClass},
+	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, edit: newClass},
+	{balancer: `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api}}`, twice: true},
+	{balancer: `annotations: {$hetzner/name: api, $do-name: api}`, twice: true},
+	{balancer: `{loadBalancerClass: tailscale, annotations: {tailscale.com/hostname: api}}`, twice: true},
+	{balancer: `hostname: a.example.com`, twice: true},
+	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, twice: true},
+	{balancer: `annotations: {external-dns.alpha.kubernetes.io/hostname: "a.example.com,b.example.com"}`},
+
+	{balancer: `{$ranges, annotations: {$hetzner/location: fsn1}}`},
+	{balancer: `annotations: {$aws-scheme: internal}`},
+	{balancer: `annotations: {networking.gke.io/load-balancer-type: INTERNAL}`},
+	{balancer: `annotations: {$azure-load-balancer-internal: "True"}`},
+	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "1", $aws-nlb-target-type: ip}}`},
+	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "true",
+  $aws-target-group-attributes.443: preserve_client_ip.enabled=false}}`},
+	{balancer: `{$ranges, annotations: {$azure-allowed-ip-ranges: 192.0.2.0/24}}`},
+	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`},
+	{balancer: `{$ranges, annotations: {$do-allow-rules: "cidr:0.0.0.0/0"}}`},
+	{balancer: `annotations: {$do-certificate-id: abc}`},
+}
+
+// clusterShapes cannot be edited.
+var clusterShapes = []string{
+	`{}`, `mode: virtual`, `mode: shared`, `{mode: hcp, expose: {nodePort: {}}}`,
+	`persistence: {storageRequestSize: 1.5Gi}`, `persistence: {storageRequestSize: 1024Mi}`,
+	`persistence: {storageRequestSize: 2000M}`, `persistence: {type: ephemeral}`,
+}
+
+var clusterEdits = []string{
+	`{}`, `{}`, `version: latest`, `version: "1.35"`, `version: v1.33.1+k3s1`, `version: v1.31.4-k3s1`,
+	`tlsSANs: [guest.example.com]`, `tlsSANs: [192.0.2.1]`, `serverArgs: [--etcd-expose-metrics]`,
+	`expose: {ingress: {}}`, `{expose: {ingress: {ingressClassName: nginx}}, tlsSANs: [guest.example.com]}`,
+	`{expose: {ingress: {}}, tlsSANs: [guest.example.com, 192.0.2.1]}`,
+	`expose: {nodePort: {}}`, `expose: {nodePort: {serverPort: 6443}}`, `expose: {nodePort: {serverPort: 30443}}`,
+	`expose: {nodePort: {serverPort: 0, etcdPort: 2379}}`,
+	`expose: {annotations: {$aws-scheme: internal}}`, `expose: {annotations: {$hetzner/location: hel1}}`,
+}
+
+var sourceRanges = []string{
+	`$ranges`, `$ranges`, `loadBalancerSourceRanges: [10.0.0.0/8, "2001:db8::/32"]`,
+	`loadBalancerSourceRanges: [0.0.0.0/0]`,
+	`annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 10.0.0.0/8}`,
+}
+
+var anyCloud = append([]string{
+	`loadBalancerIP: 203.0.113.7`, `loadBalancerIP: 203.0.113.8`, `loadBalancerIP: "2001:DB8::7"`,
+	`hostname: a.example.com`, `hostname: B.example.com.`, `serverPort: 6443`, `etcdPort: 2379`,
+	`ipFamilyPolicy: PreferDualStack`, `ipFamilies: [IPv6]`,
+	`externalTrafficPolicy: Local`, `allocateLoadBalancerNodePorts: false`,
+	`additionalPorts: [{name: etcd-metrics, port: 2381}, {name: scheduler, port: 9000, targetPort: 10259}]`,
+	`annotations: {external-dns.alpha.kubernetes.io/hostname: a.example.com}`,
+	`annotations: {external-dns.kubernetes.io/hostname: "b.example.com, a.example.com."}`,
+	`annotations: {external-dns.alpha.kubernetes.io/internal-hostname: a.example.com}`,
+	`annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`,
+	`annotations: {dns.alpha.kubernetes.io/external: b.example.com}`,
+}, sourceRanges...)
+
+// webhooks are what admission may add to each new Service.
+var webhooks = []string{
+	`spec: {loadBalancerClass: service.k8s.aws/nlb}`,
+	`spec: {loadBalancerClass: service.k8s.aws/nlb}`,
+	`spec: {loadBalancerClass: eks.amazonaws.com/nlb}`,
+	`spec: {loadBalancerClass: networking.gke.io/l4-regional-external}`,
+	`spec: {loadBalancerClass: tailscale}`,
+	`spec: {loadBalancerClass: example.com/a}`,
+	`metadata: {annotations: {service.beta.kubernetes.io/aws-load-balancer-scheme: internal}}`,
+	`metadata: {annotations: {service.beta.kubernetes.io/oci-load-balancer-internal: "true"}}`,
+	`metadata: {annotations: {load-balancer.hetzner.cloud/location: hel1}}`,
+	`metadata: {annotations: {metallb.io/address-pool: b}}`,
+}
+
+type cloud struct {
+	classes []string
+	// prefix goes before each key that has none.
+	prefix      string
+	annotations map[string][]string
+}
+
+var (
+	booleans  = []string{"true", "true", "false", "True", "TRUE", "1", "0", "t", "yes", " true", ""}
+	addresses = []string{"203.0.113.7", "203.0.113.8", "203.0.113.7,2001:db8::7", "2001:DB8::7, 203.0.113.7", "0.0.0.0"}
+	ids       = []string{"a", "b", "A", " a"}
+	lists     = []string{"a,b", "b, a", "a,b,c", "a,c", "a"}
+	gkeTypes  = []string{"Internal", "internal", "INTERNAL", " Internal", "External"}
+	awsGroups = []string{
+		"preserve_client_ip.enabled=false", "preserve_client_ip.enabled=true", "preserve_client_ip.enabled=0",
+		"proxy_protocol_v2.enabled = true",
+	}
+)
+
+var clouds = []cloud{
+	{prefix: "$aws-", classes: []string{"service.k8s.aws/nlb", "eks.amazonaws.com/nlb"}, annotations: awsAnnotations},
+	{prefix: "$aws-", annotations: awsAnnotations},
+	{prefix: "$hetzner/", annotations: map[string][]string{
+		"location": {"fsn1", "nbg1", "FSN1"}, "network-zone": {"eu-central", "us-east"}, "name": ids,
+		"type": {"lb11", "lb21"}, "hostname": {"a.example.com"}, "private-ipv4": addresses,
+		"disable-public-network": booleans, "disable-private-ingress": booleans, "uses-proxyprotocol": booleans,
+		"protocol": {"tcp", "https", "HTTP"}, "http-certificates": ids,
+	}},
+	{prefix: "$oci-", annotations: map[string][]string{
+		"internal": booleans, "subnet1": ids, "shape": {"flexible", "100Mbps"}, "ssl-ports": {"443", "80"},
+		"tls-secret": ids, "security-list-management-mode": {"None", "All", "none"},
+		"connection-proxy-protocol-version":                  {"2"},
+		"oci.oraclecloud.com/load-balancer-type":             {"lb", "nlb", "NLB"},
+		"oci.oraclecloud.com/security-rule-management-mode":  {"None", "NSG"},
+		"oci.oraclecloud.com/reserved-ips":                   addresses,
+		"oci-network-load-balancer.oraclecloud.com/internal": booleans,
+		"oci-network-load-balancer.oraclecloud.com/subnet":   ids,
+	}},
+	{prefix: "loadbalancer.openstack.org/", annotations: map[string][]string{
+		"floating-network-id": ids, "floating-subnet-id": ids, "subnet-id": ids, "network-id": ids, "port-id": ids,
+		"class": ids, "flavor-id": ids, "availability-zone": ids, "load-balancer-id": ids,
+		"default-tls-container-ref": ids, "hostname": {"a.example.com"},
+		"proxy-protocol": booleans, "x-forwarded-for": booleans, "keep-floatingip": booleans,
+		"service.beta.kubernetes.io/openstack-internal-load-balancer": booleans,
+	}},
+	{prefix: "$do-", annotations: map[string][]string{
+		"name": ids, "certificate-id": ids, "hostname": {"a.example.com"}, "tls-ports": {"443", "80"},
+		"network": {"INTERNAL", "EXTERNAL", "internal"}, "type": {"REGIONAL", "REGIONAL_NETWORK"},
+		"protocol": {"tcp", "https"}, "allow-rules": {"cidr:0.0.0.0/0"}, "ip": addresses,
+		"tls-passthrough": booleans, "enable-proxy-protocol": booleans,
+		"kubernetes.digitalocean.com/load-balancer-id": ids,
+	}},
+	{
+		prefix: "networking.gke.io/",
+		classes: []string{
+			"networking.gke.io/l4-regional-external", "networking.gke.io/l4-regional-internal",
+			"networking.gke.io/l4-regional-external-legacy", "networking.gke.io/l4-regional-internal-legacy",
+		},
+		annotations: map[string][]string{
+			"load-balancer-type": gkeTypes, "cloud.google.com/load-balancer-type": gkeTypes,
+			"load-balancer-ip-addresses": lists, "internal-load-balancer-subnet": ids,
+			"internal-load-balancer-allow-global-access": booleans,
+			"cloud.google.com/network-tier":              {"Standard", "Premium", "STANDARD"},
+			"cloud.google.com/l4-rbs":                    {"enabled", "Enabled", "disabled"},
+		},
+	},
+	{prefix: "$azure-", annotations: map[string][]string{
+		"load-balancer-internal": booleans, "load-balancer-internal-subnet": ids, "load-balancer-ipv4": addresses,
+		"pip-name": ids, "dns-label-name": ids, "load-balancer-resource-group": ids, "pls-name": ids,
+		"allowed-ip-ranges": {"192.0.2.0/24"}, "allowed-service-tags": {"Internet"},
+		"disable-load-balancer-nsg-rule": booleans, "pls-create": booleans, "pls-proxy-protocol": booleans,
+	}},
+	{prefix: "tailscale.com/", classes: []string{"tailscale", "tailscale"}, annotations: map[string][]string{
+		"expose": booleans, "hostname": ids, "proxy-group": ids, "tags": {"tag:a", "tag:b"},
+	}},
+	{
+		prefix:  "metallb.io/",
+		classes: []string{"kube-vip.io/kube-vip-class", "io.cilium/l2-announcer"},
+		annotations: map[string][]string{
+			"address-pool": ids, "metallb.universe.tf/address-pool": ids,
+			"loadBalancerIPs": addresses, "metallb.universe.tf/loadBalancerIPs": addresses,
+			"kube-vip.io/loadbalancerIPs": addresses, "lbipam.cilium.io/ips": addresses,
+			"service.cilium.io/src-ranges-policy": {"allow", "deny"},
+		},
+	},
+}
+
+var awsAnnotations = map[string][]string{
+	"scheme": {"internal", "internet-facing", "Internal"}, "internal": append([]string{"0.0.0.0/0"}, booleans...),
+	"type": {"external", "nlb", "nlb-ip"}, "nlb-target-type": {"ip", "instance"}, "name": ids,
+	"subnets": lists, "eip-allocations": lists, "private-ipv4-addresses": addresses, "disable-nlb-sg": booleans,
+	"security-groups": lists, "extra-security-groups": lists, "security-group-prefix-lists": lists,
+	"target-group-attributes": awsGroups, "target-group-attributes.443": awsGroups,
+	"ssl-cert": ids, "proxy-protocol": {"*"}, "ip-address-type": {"ipv4", "dualstack"},
+}
