@@ -27,6 +27,10 @@ func TestClusterSpec(t *testing.T) {
 			`{agents: 0, hostUsers: false, serverArgs: []}`,
 			`{agents: 0, hostUsers: false, serverArgs: []}`,
 		},
+		"SizeAsK3kSpellsIt": {
+			`{persistence: {storageRequestSize: 1.5Gi}}`,
+			`{persistence: {storageRequestSize: 1536Mi}}`,
+		},
 		"DeepFieldsAreOpaque":   {`{sync: {future: {enabled: true}}}`, `{sync: {future: {enabled: true}}}`},
 		"AnnotationsStayWithUs": {`{expose: {annotations: {a: b}}}`, `{}`},
 		"AnnotationsGoWithIt": {
@@ -38,9 +42,9 @@ func TestClusterSpec(t *testing.T) {
 				additionalLoadBalancers: [{name: x, hostname: a.example.com}]}}`,
 			`{tlsSANs: [z.example.com, b.example.com, 203.0.113.1, 203.0.113.2, a.example.com]}`,
 		},
-		"IngressGetsNoDNSNames": {
+		"IngressGetsNoNames": {
 			`{tlsSANs: [z.example.com], expose: {ingress: {}, loadBalancer: {hostname: b.example.com}}}`,
-			`{tlsSANs: [z.example.com, 203.0.113.1], expose: {ingress: {}}}`,
+			`{tlsSANs: [z.example.com], expose: {ingress: {}}}`,
 		},
 	}
 	for name, tc := range cases {

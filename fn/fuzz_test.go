@@ -83,7 +83,8 @@ func FuzzSpecAndInput(f *testing.F) {
 			t.Errorf("dropped something of %v", a.keys())
 		}
 		for _, service := range a.services() {
-			name := service.Annotation("external-dns.kubernetes.io/hostname")
+			// The hostname comes first. The rest are the annotation's own.
+			name, _, _ := strings.Cut(service.Annotation("external-dns.kubernetes.io/hostname"), ",")
 			if strings.Contains(service.Annotation(ours+"applied"), `"hostname":`) && name != "" &&
 				validation.IsDNS1123Subdomain(name) != nil {
 				t.Errorf("external-dns is given %q", name)

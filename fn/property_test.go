@@ -44,13 +44,15 @@ func (d dice) some(oneIn int, fields ...[]string) string {
 }
 
 func (d dice) validSpec() string {
+	count := 0
 	lb := func() string {
+		count++ // No two may have one hostname.
 		return d.some(3,
 			[]string{"loadBalancerClass", "example.com/blue", "example.com/green", `""`},
 			[]string{"serverPort", "8888", "6443"},
 			[]string{"etcdPort", "2379", "0"},
-			[]string{"additionalPorts", "[{name: a, port: 1, targetPort: 2381}]"},
-			[]string{"hostname", "a.example.com", "B.example.com."},
+			[]string{"additionalPorts", "[{name: a, port: 1, targetPort: 6443}]"},
+			[]string{"hostname", fmt.Sprintf("a%d.example.com", count), fmt.Sprintf("B%d.example.com.", count)},
 			[]string{"loadBalancerSourceRanges", "[10.0.0.0/8]", "[10.1.0.0/16, 192.0.2.0/24]"},
 			[]string{"ipFamilies", "[IPv4]", "[IPv6]"},
 			[]string{"ipFamilyPolicy", "PreferDualStack"},
@@ -69,11 +71,11 @@ func (d dice) validSpec() string {
 		},
 		[]string{d.pick("nodePort", "ingress"), "{}"},
 	)
-	return "{" + d.some(
-		2,
-		[]string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"},
-		[]string{"tlsSANs", "[a.example.com]"},
-	) + "expose: {" + expose + "}}"
+	spec := d.some(2, []string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"})
+	if d.IntN(2) == 0 || strings.Contains(expose, "ingress") {
+		spec += "tlsSANs: [a1.example.com], "
+	}
+	return "{" + spec + "expose: {" + expose + "}}"
 }
 
 func TestOutputFedBackReachesAFixedPoint(t *testing.T) {

@@ -13,7 +13,8 @@
 - {name: EtcdOff, spec: {expose: {loadBalancer: {etcdPort: -1}}}, xrd: accepts, function: accepts}
 - {name: OnePortTwoProtocols, spec: {mode: virtual, expose: {loadBalancer: {additionalPorts: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}}}, xrd: accepts, function: accepts}
 - {name: ControlPlaneTarget, spec: {mode: shared, expose: {loadBalancer: {additionalPorts: [{name: a, port: 6443}, {name: b, port: 9000, targetPort: 2381}]}}}, xrd: accepts, function: accepts}
-- {name: HCPWithNodePort, spec: {mode: hcp, expose: {nodePort: {}, loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: HCPWithNodePort, spec: {mode: hcp, tlsSANs: [192.0.2.1], expose: {nodePort: {}, loadBalancer: {}}}, xrd: accepts, function: accepts}
+- {name: HostnameAndAnnotation, spec: {expose: {loadBalancer: {hostname: a.example.com, annotations: {external-dns.kubernetes.io/hostname: b.example.com}}}}, xrd: accepts, function: accepts}
 - {name: DualStack, spec: {expose: {loadBalancer: {ipFamilies: [IPv6, IPv4], ipFamilyPolicy: PreferDualStack, loadBalancerSourceRanges: ["2001:db8::/32"]}}}, xrd: accepts, function: accepts}
 - {name: NoDrain, spec: {expose: {loadBalancer: {replacement: {drainPeriod: 0s}}}}, xrd: accepts, function: accepts}
 - {name: EditOfServers, old: {mode: virtual, servers: 1}, spec: {mode: virtual, servers: 3}, xrd: accepts, function: accepts}
@@ -101,4 +102,6 @@
 - {name: TwoFamiliesNoPolicy, spec: {expose: {loadBalancer: {ipFamilies: [IPv4, IPv6]}}}, xrd: accepts, function: refuses, message: write PreferDualStack}
 - {name: UnknownProfile, spec: {expose: {loadBalancer: {profile: internal}}}, xrd: accepts, function: refuses, message: is not a profile}
 - {name: BadClusterCIDR, spec: {clusterCIDR: 10.42.0.0}, xrd: accepts, function: refuses, message: write a network}
-- {name: HostnameAndAnnotation, spec: {expose: {loadBalancer: {hostname: a.example.com, annotations: {external-dns.kubernetes.io/hostname: b.example.com}}}}, xrd: accepts, function: refuses, message: would be overwritten}
+- {name: HCPWithNoNameOfItsOwn, spec: {mode: hcp, expose: {nodePort: {}, loadBalancer: {}}}, xrd: accepts, function: refuses, message: would send workers}
+- {name: IngressWithNoName, spec: {expose: {ingress: {}}}, xrd: accepts, function: refuses, message: has no DNS name}
+- {name: NodePortOutOfRange, spec: {expose: {nodePort: {serverPort: 6443}}}, xrd: accepts, function: refuses, message: write 30000 to 32767}

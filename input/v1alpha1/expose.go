@@ -32,13 +32,13 @@ type ClusterExpose struct {
 	// NodePort has k3k open its own Service on the host's nodes.
 	NodePort *NodePort `json:"nodePort,omitempty"`
 
-	// Ingress has k3k make an Ingress for each DNS name in tlsSANs.
+	// Ingress has k3k make an Ingress for each DNS name in tlsSANs, which must have one.
 	Ingress *Ingress `json:"ingress,omitempty"`
 }
 
 // NodePort configures k3k's own NodePort Service.
 type NodePort struct {
-	// ServerPort is the node port for the API server.
+	// ServerPort is the node port for the API server, from 30000 to 32767.
 	ServerPort *int32 `json:"serverPort,omitempty"`
 
 	// EtcdPort is the node port for etcd.
@@ -118,6 +118,7 @@ type LoadBalancerSettings struct {
 	LoadBalancerSourceRanges []CIDR `json:"loadBalancerSourceRanges,omitempty"`
 
 	// LoadBalancerIP asks for a fixed address, where the implementation reads it.
+	// Asking for another replaces the load balancer.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="size(self) == 0 || isIP(self)",message="must be an IP address, such as 203.0.113.7"
 	LoadBalancerIP string `json:"loadBalancerIP,omitempty"`
@@ -194,6 +195,11 @@ type Replacement struct {
 	// Strategy Overlap, the default, keeps the old Service until the new one has
 	// taken over. Recreate deletes the old one at once, with an outage.
 	Strategy Strategy `json:"strategy,omitempty"`
+
+	// Revision is any short string. Changing it replaces the load balancer, for an
+	// edit that its cloud ignores and that we do not know of. Removing it does not.
+	// +kubebuilder:validation:MaxLength=63
+	Revision string `json:"revision,omitempty"`
 
 	// WarmupPeriod is how long the new Service must have had its address before
 	// clients are sent to it. There is no wait if the old one cannot serve. Defaults

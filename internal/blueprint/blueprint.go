@@ -61,6 +61,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	cluster := r.cluster()
 	balancers := r.loadBalancers()
 	r.checkMode(cluster, balancers)
+	r.warnOfLoopbackPorts(cluster, balancers)
 	if policy := r.input.value.Policy; policy != nil {
 		enforcer{&r, policy}.enforce(cluster, balancers)
 	}
@@ -70,6 +71,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	for _, lb := range balancers {
 		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
 	}
+	r.checkExclusiveNames(blueprint.LoadBalancers, balancers)
 	return blueprint, verdict
 }
 
@@ -84,6 +86,7 @@ func (r *resolver) cluster() fields.Map {
 	if expose := k3kExpose(r.input.object("defaults", "cluster", "expose"), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
+	spec = k3k.Respell(spec)
 	existing := r.observed.Cluster
 	if existing.Object == nil {
 		return spec
@@ -141,7 +144,8 @@ func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
 	if mode == v1alpha1.ModeHCP && len(balancers) > 0 && !workersHaveAWayIn {
 		r.noteModeProblem()
 		problems.Add(specPath("mode"), `"hcp" with a load balancer needs expose.nodePort or expose.ingress too, `+
-			"because k3k points outside workers at its own Service; add one")
+			"because k3k points outside workers at its own Service; add one, "+
+			"and list first in tlsSANs the name that workers are to use")
 	}
 	for _, lb := range balancers {
 		for i, p := range lb.Settings.Ports {
@@ -152,6 +156,17 @@ func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
 						"give the application a LoadBalancer Service in the guest, which can share this address "+
 						"through MetalLB's or Cilium's sharing key, or one loadBalancerIP",
 					p.TargetPort, mode, report.List(k3k.ControlPlanePorts()))
+			}
+		}
+	}
+}
+
+func (r *resolver) warnOfLoopbackPorts(cluster fields.Map, balancers []*loadBalancer) {
+	for _, lb := range balancers {
+		for i, p := range lb.Settings.Ports[1:] {
+			if warning := k3k.WarnOfLoopbackPort(cluster, p.TargetPort); warning != "" {
+				at := lb.portOrigin(i+1, "targetPort")
+				r.verdict.Warnings.Add(at.path, "port %d %s", p.TargetPort, warning+at.remedy())
 			}
 		}
 	}

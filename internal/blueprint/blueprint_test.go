@@ -18,6 +18,7 @@ import (
 
 func resolve(xrSpec string, input testkit.Object) (*model.Blueprint, model.Condition) {
 	resolved, verdict := blueprint.Resolve(testkit.Observed(testkit.XR(xrSpec), time.Time{}), input)
+	verdict.Settle(false)
 	return resolved, verdict.Condition()
 }
 
@@ -225,12 +226,12 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestSharedHostnameIsAWarning(t *testing.T) {
+func TestSharedHostnameIsRefused(t *testing.T) {
 	expect(
 		t,
 		`{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}}`,
 		`{defaults: {loadBalancer: {hostname: a.example.com}}}`,
-		"ValidWithWarnings",
+		"InvalidSpec",
 		"also the hostname of load balancer default",
 	)
 }
@@ -240,7 +241,7 @@ func TestEveryFieldPassesThroughEveryLayer(t *testing.T) {
 	const all = `loadBalancerClass: a, serverPort: 1, etcdPort: 2, additionalPorts: [{name: a, port: 2381}],
   hostname: a.b, loadBalancerSourceRanges: [10.0.0.0/8], loadBalancerIP: 203.0.113.1, externalTrafficPolicy: Local,
   allocateLoadBalancerNodePorts: true, ipFamilies: [IPv4], ipFamilyPolicy: SingleStack, annotations: {a: b},
-  labels: {a: b}, replacement: {strategy: Recreate, drainPeriod: 1m, warmupPeriod: 1s}`
+  labels: {a: b}, replacement: {strategy: Recreate, drainPeriod: 1m, warmupPeriod: 1s, revision: a}`
 	written := testkit.Parse("{" + all + "}")
 	testkit.Equal(t, "the fields tried", decode.Names[v1alpha1.LoadBalancerSettings](), fields.Keys(written))
 	testkit.Equal(

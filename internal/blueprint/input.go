@@ -10,6 +10,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -67,8 +68,9 @@ func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, pr
 	checkPlaceholders(s.Hostname, path.Child("hostname"), problems)
 	s.Hostname = expand(s.Hostname, "name", "namespace")
 	checkSettings(&s, path, problems)
-	for _, f := range findings(new(tidy(&s))) {
-		if f.Refuse {
+	for _, f := range findings(provider.Subject{Settings: new(tidy(&s))}) {
+		// A problem here refuses every XR, which only the first release's checks may do.
+		if f.Released {
 			problems.Add(ref{f.Field, f.Key}.under(path), "%s", f.Detail)
 		}
 	}

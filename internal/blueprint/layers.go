@@ -96,6 +96,7 @@ func overlay(layers []layer) (*v1alpha1.LoadBalancerSettings, map[ref]origin) {
 		maps.Copy(s.Labels, from.Labels)
 		if r := from.Replacement; r != nil {
 			take(&s.Replacement.Strategy, r.Strategy, fields.Get[any](written, "replacement", "strategy"))
+			take(&s.Replacement.Revision, r.Revision, fields.Get[any](written, "replacement", "revision"))
 			take(&s.Replacement.WarmupPeriod, r.WarmupPeriod, fields.Get[any](written, "replacement", "warmupPeriod"))
 			take(&s.Replacement.DrainPeriod, r.DrainPeriod, fields.Get[any](written, "replacement", "drainPeriod"))
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -61,9 +62,7 @@ func (r *resolver) loadBalancers() []*loadBalancer {
 		}
 	}
 	slices.SortStableFunc(additional, func(a, b *loadBalancer) int { return strings.Compare(a.Name, b.Name) })
-	balancers = append(balancers, additional...)
-	r.warnOfSharedHostnames(balancers)
-	return balancers
+	return append(balancers, additional...)
 }
 
 // ownLayer lets an empty string mean unset, as templates often leave one.
@@ -172,16 +171,24 @@ func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
 	}
 }
 
-func (r *resolver) warnOfSharedHostnames(balancers []*loadBalancer) {
-	firstWith := map[string]string{}
-	for _, lb := range balancers {
-		hostname := lb.Settings.Hostname
-		if first, shared := firstWith[hostname]; !shared {
-			firstWith[hostname] = lb.Name
-		} else if hostname != "" {
-			r.verdict.Warnings.Add(lb.own.path.Child("hostname"),
-				"%s is also the hostname of load balancer %s, so clients may reach either; give each its own",
-				report.Quote(hostname), report.Word(first))
+// checkExclusiveNames finds a name that only one Service may have, and two would.
+func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []*loadBalancer) {
+	for _, clash := range loadbalancer.Clashes(wanted, r.observed) {
+		isNamed := func(lb *loadBalancer) bool { return lb.Name == clash.LoadBalancer }
+		lb := balancers[slices.IndexFunc(balancers, isNamed)]
+		at := lb.originOf(ref{"annotations", clash.Key})
+		detail := "is also a name of load balancer " + report.Word(clash.Other) + ", and only one can have it; " +
+			"give each its own"
+		if clash.Key == "" {
+			at = lb.originOf(ref{field: "hostname"})
+			detail = "is also the hostname of load balancer " + report.Word(clash.Other) + ", so clients may reach " +
+				"either; give each its own"
+		} else if clash.Other == lb.Name {
+			detail = "would be on the old and the new Service at once, and deleting the old could delete the load " +
+				"balancer of both; change the name with this edit, or set replacement.strategy to Recreate"
 		}
+		r.verdict.New = append(r.verdict.New, model.NewProblem{
+			Path: at.path, Detail: report.Quote(clash.Name) + " " + detail + at.remedy(), AlreadyRuns: clash.Exists,
+		})
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -112,6 +114,11 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), "%q is not allowed; ranges must lie inside: %s",
 				network, report.List(allowed))
 		}
+	}
+	// Only the class is proof of who serves. An annotation could be there to get past this.
+	byClass := provider.Subject{Settings: &model.Settings{Class: lb.Settings.Class}}
+	if len(lb.Settings.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass) {
+		return
 	}
 	if open := loadbalancer.OpenFamilies(&lb.LoadBalancer, e.observed.Services); len(open) > 0 {
 		e.verdict.AssumesNothingExists = true // A Service that exists keeps its family.

@@ -30,6 +30,7 @@ const (
 func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.LoadBalancer {
 	lb := model.LoadBalancer{Name: name, Settings: tidy(in)}
 	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, loadbalancer.DefaultServerPort)
+	lb.Settings.Revision = in.Replacement.Revision
 	lb.Strategy = cmp.Or(in.Replacement.Strategy, v1alpha1.StrategyOverlap)
 	// These were checked where they were written.
 	lb.WarmupPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.WarmupPeriod, defaultWarmupPeriod))
@@ -86,7 +87,8 @@ func portRef(ports []model.Port, i int) ref {
 
 // checkCombination checks a load balancer's fields against each other.
 func (r *resolver) checkCombination(lb *loadBalancer) {
-	found := findings(&lb.Settings)
+	subject := loadbalancer.SubjectOf(&lb.LoadBalancer, r.observed.Services)
+	found := findings(subject)
 	if len(lb.Settings.Families) == 2 && lb.Settings.FamilyPolicy == "" {
 		found = append(found, oneFamily("is unset, which"))
 	}
@@ -94,7 +96,7 @@ func (r *resolver) checkCombination(lb *loadBalancer) {
 	if problem := hostnameProblem(lb.Settings.Hostname); problem != "" {
 		found = append(found, refusal(ref{field: "hostname"}, "%s", problem))
 	}
-	if len(lb.Settings.SourceRanges) > 0 {
+	if len(lb.Settings.SourceRanges) > 0 && !provider.ClosesOtherFamilies(subject) {
 		for _, family := range loadbalancer.OpenFamilies(&lb.LoadBalancer, r.observed.Services) {
 			found = append(found, provider.Finding{Field: "loadBalancerSourceRanges", Detail: openTo(family)})
 		}
@@ -103,6 +105,11 @@ func (r *resolver) checkCombination(lb *loadBalancer) {
 		switch at := lb.originOf(ref{f.Field, f.Key}); {
 		case !f.Refuse:
 			r.verdict.Warnings.Add(at.path, "%s", f.Detail+at.remedy())
+		case !f.Released:
+			r.verdict.New = append(r.verdict.New, model.NewProblem{
+				Path: at.path, Detail: f.Detail + at.remedy(), InInput: lb.platformAloneCauses(f),
+				AlreadyRuns: slices.Contains(loadbalancer.RunningFindings(lb.Name, r.observed.Services), f),
+			})
 		case lb.platformAloneCauses(f):
 			r.verdict.Input.Add(at.path, "%s", f.Detail)
 		default:
@@ -119,11 +126,11 @@ func openTo(family corev1.IPFamily) string {
 // platformAloneCauses reports whether a finding needs nothing that the user wrote.
 func (lb *loadBalancer) platformAloneCauses(f provider.Finding) bool {
 	platform, _ := overlay(slices.DeleteFunc(slices.Clone(lb.layers), func(l layer) bool { return l.source == fromXR }))
-	return slices.Contains(findings(new(tidy(platform))), f)
+	return slices.Contains(findings(provider.Subject{Settings: new(tidy(platform))}), f)
 }
 
 // findings returns the faults that no further layer could put right.
-func findings(s *model.Settings) []provider.Finding {
+func findings(s provider.Subject) []provider.Finding {
 	found := provider.Check(s)
 	for i, p := range s.Ports[:min(len(s.Ports), maxAdditionalPorts+2)] {
 		if first := slices.IndexFunc(s.Ports, p.Clashes); first < i && p.Port > 0 {
@@ -142,13 +149,6 @@ func findings(s *model.Settings) []provider.Finding {
 		found = append(found,
 			refusal(ref{field: "annotations"}, "has %d bytes in all; keep it to %d", size, maxAnnotationBytes))
 	}
-	for _, key := range loadbalancer.HostnameAnnotations() {
-		value := s.Annotations[key]
-		if value != "" && s.Hostname != "" && loadbalancer.TidyHostname(value) != s.Hostname {
-			found = append(found, refusal(ref{"annotations", key},
-				"%s would be overwritten by hostname; keep only one of the two", report.Quote(value)))
-		}
-	}
 	return found
 }
 
@@ -158,5 +158,6 @@ func oneFamily(subject string) provider.Finding {
 }
 
 func refusal(r ref, format string, args ...any) provider.Finding {
-	return provider.Finding{Refuse: true, Field: r.field, Key: r.key, Detail: fmt.Sprintf(format, args...)}
+	detail := fmt.Sprintf(format, args...)
+	return provider.Finding{Refuse: true, Released: true, Field: r.field, Key: r.key, Detail: detail}
 }

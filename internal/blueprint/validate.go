@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -28,6 +29,7 @@ const (
 	maxHostnameBytes   = 260
 	maxAddressBytes    = 64
 	maxDurationBytes   = 32
+	maxRevisionLength  = 63
 )
 
 var (
@@ -56,6 +58,8 @@ func checkSettings(s *v1alpha1.LoadBalancerSettings, path *field.Path, problems 
 	if s.Replacement != nil {
 		checkDuration(s.Replacement.DrainPeriod, path.Child("replacement", "drainPeriod"), problems)
 		checkDuration(s.Replacement.WarmupPeriod, path.Child("replacement", "warmupPeriod"), problems)
+		revision := utf8.RuneCountInString(s.Replacement.Revision)
+		checkLength(revision, maxRevisionLength, "characters", path.Child("replacement", "revision"), problems)
 	}
 	checkPorts(s, path, problems)
 	ranges := path.Child("loadBalancerSourceRanges")

@@ -19,11 +19,13 @@ func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, ver
 	switch {
 	case wanted.Cluster == nil: // The Input could not be read.
 	case o.Cluster.Standing == model.Adopted:
-		k3k.CheckAdoption(wanted, o.Cluster.Object, &verdict.Names)
+		k3k.CheckAdoption(wanted, loadbalancer.AskedHosts(wanted.LoadBalancers), o.Cluster.Object, &verdict.Names)
 	case ownership.TakesBack(o):
 		k3k.CheckTakeBack(wanted, o.Cluster.Object, &verdict.Names)
 	}
 	k3k.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
+	k3k.CheckSpec(o, wanted, verdict)
+	verdict.Settle(len(verdict.New) > 0 && k3k.Shows(o.Cluster.Object, k3k.Digest(wanted)))
 
 	for _, key := range slices.Sorted(slices.Values(earlierKeys)) {
 		if isOurKey(key, o, wanted) {

@@ -44,6 +44,9 @@ func observe(req *Request) *model.Observed {
 	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Standing == model.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
+	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.HasOwnLoadBalancer(o.Cluster.Object) {
+		o.K3kService = read[corev1.Service](found[0])
+	}
 	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping && o.Secret.Object != nil {
 		o.KubeconfigURLs = kubeconfig.URLs(o.XR.Name, o.Secret.Object)
 	}
@@ -135,11 +138,14 @@ func observeUnlistedServices(o *model.Observed, found []fields.Map) {
 		key := m.Annotations[xcrd.AnnotationKeyCompositionResourceName]
 		known := slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key })
 		standing, _ := ownership.Judge(&o.XR, m)
-		// One that is being deleted was dropped. Sending it could make it again.
-		ours := standing == model.LeftBehind || (standing == model.Unlisted && m.DeletionTimestamp == nil)
-		if name := loadbalancer.NameInKey(key); name != "" && !known && ours {
-			addService(o, key, name, object)
-			o.Services[len(o.Services)-1].Unlisted = true
+		service := model.Service{Key: key, LoadBalancer: loadbalancer.NameInKey(key), Unlisted: true}
+		service.Object = read[corev1.Service](object)
+		switch {
+		case known || service.LoadBalancer == "":
+		case m.DeletionTimestamp != nil: // It was dropped, and sending it could make it again.
+			o.Terminating = append(o.Terminating, service)
+		case standing == model.LeftBehind, standing == model.Unlisted:
+			o.Services = append(o.Services, service)
 		}
 	}
 }

@@ -10,8 +10,9 @@ import (
 
 // The names of requirements. Those for the Cluster and our Secret are their keys.
 const (
-	requireK3kSecret = "virtualcluster/k3k-kubeconfig"
-	requireServices  = "virtualcluster/services"
+	requireK3kSecret  = "virtualcluster/k3k-kubeconfig"
+	requireK3kService = "virtualcluster/k3k-service"
+	requireServices   = "virtualcluster/services"
 )
 
 // A Requirement asks Crossplane for objects in the XR's namespace, by name or else
@@ -33,6 +34,9 @@ func require(o *model.Observed) map[string]Requirement {
 		all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
 	} else {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
+	}
+	if o.Cluster.Standing == model.Composed && k3k.HasOwnLoadBalancer(o.Cluster.Object) {
+		all[requireK3kService] = Requirement{APIVersion: "v1", Kind: "Service", Name: k3k.ServiceName(name)}
 	}
 	if mayHaveUnlistedServices(o) {
 		ours := map[string]string{v1alpha1.LabelOwner: name}

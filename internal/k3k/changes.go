@@ -88,6 +88,12 @@ func restartsServers(name string, from, to any) bool {
 	}
 }
 
+// Ephemeral reports whether a restart of its servers wipes a Cluster.
+func Ephemeral(cluster *model.Cluster) bool {
+	path := []string{"persistence", "type"}
+	return effective(cluster, path) != Default(path...)
+}
+
 // Default returns the JSON value that k3k gives an unset field of the spec, or nil.
 func Default(path ...string) any {
 	return defaults[strings.Join(path, ".")]
@@ -125,6 +131,9 @@ func same(a, b any, path []string) bool {
 		qa, okA := decode.Quantity(a)
 		qb, okB := decode.Quantity(b)
 		return (okA && okB && qa.Equal(qb)) || reflect.DeepEqual(a, b)
+	}
+	if slices.Equal(path, []string{"persistence", "type"}) && a != nil && b != nil {
+		return (a == Default(path...)) == (b == Default(path...)) // To k3k, all that is not dynamic is ephemeral.
 	}
 	_, aIsMap := a.(fields.Map)
 	_, bIsMap := b.(fields.Map)

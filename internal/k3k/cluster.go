@@ -2,7 +2,6 @@ package k3k
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -25,6 +24,9 @@ func Compose(observed *model.Observed, spec fields.Map, digest string, endpoints
 	name, existing := observed.XR.Name, observed.Cluster.Object
 	part := model.Part{Condition: Condition(existing)}
 	annotations := fields.Map{annotationDigest: digest}
+	if from := downgradedFrom(spec, existing); from != "" {
+		annotations[annotationDowngraded] = from
+	}
 	if recreated(observed) {
 		annotations[annotationRecreated] = "true"
 		if existing == nil {
@@ -53,11 +55,8 @@ func desiredSpec(spec fields.Map, existing *model.Cluster, hosts []string) field
 
 	hosts = slices.Sorted(slices.Values(hosts))
 	if fields.Has(spec, "expose", "ingress") || fields.Has(specOf(existing), "expose", "ingress") {
-		// k3k would route every DNS name through its Ingress.
-		hosts = slices.DeleteFunc(hosts, func(host string) bool {
-			_, err := netip.ParseAddr(host)
-			return err != nil
-		})
+		// k3k would make an Ingress rule of each, and for an IP the API server refuses that.
+		hosts = nil
 	}
 	var names []any
 	for _, name := range slices.Concat(subjectNames(spec), hosts) {

@@ -45,13 +45,9 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 }
 
 // CheckAdoption records every value of an existing Cluster that the XR would
-// change, and every name that its certificate would lose.
-func CheckAdoption(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
-	var hostnames []string
-	for _, lb := range wanted.LoadBalancers {
-		hostnames = append(hostnames, lb.Settings.Hostname)
-	}
-	spec := desiredSpec(wanted.Cluster, cluster, hostnames)
+// change, and every name that its certificate would lose. hosts are those that we add.
+func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
+	spec := desiredSpec(wanted.Cluster, cluster, hosts)
 	changes, _ := Changes(fields.Without(spec, "tlsSANs"), cluster, false)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "adopting the Cluster would change it from %s to %s; "+
@@ -83,10 +79,20 @@ func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *re
 // WarnOfOwnLoadBalancer warns if an adopted Cluster still has k3k make a load
 // balancer. Crossplane cannot remove a field that someone else applied.
 func WarnOfOwnLoadBalancer(cluster *model.Cluster, warnings *report.Problems) {
-	if fields.Has(specOf(cluster), "expose", "loadBalancer") {
+	if HasOwnLoadBalancer(cluster) {
 		warnings.Add(field.NewPath("Cluster spec", "expose", "loadBalancer"),
-			"k3k still runs a load balancer of its own; once clients have moved, remove it: kubectl -n %s "+
-				`patch clusters.k3k.io %s --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'`,
-			report.Word(cluster.Namespace), report.Word(cluster.Name))
+			"k3k still runs a load balancer of its own; once clients have moved, remove it: %s",
+			RemoveOwnLoadBalancer(cluster))
 	}
+}
+
+// HasOwnLoadBalancer reports whether a Cluster, which may be nil, has k3k make a load balancer.
+func HasOwnLoadBalancer(cluster *model.Cluster) bool {
+	return fields.Has(specOf(cluster), "expose", "loadBalancer")
+}
+
+// RemoveOwnLoadBalancer returns the command that removes it.
+func RemoveOwnLoadBalancer(cluster *model.Cluster) string {
+	return "kubectl -n " + report.Word(cluster.Namespace) + " patch clusters.k3k.io " + report.Word(cluster.Name) +
+		` --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'`
 }

@@ -1,5 +1,5 @@
 // Package k3k holds all that the function knows about k3k, as of its releases
-// v1.0 to v1.2.
+// v1.0.3 to v1.2.
 package k3k
 
 import (
@@ -69,6 +69,18 @@ func KubeconfigSecretName(name string) string {
 	return prefix + name + "-kubeconfig"
 }
 
+// ServiceName returns the name of k3k's own Service.
+func ServiceName(name string) string {
+	return prefix + name + "-service"
+}
+
+// WakeCommand returns a command that makes k3k reconcile a Cluster, and so write its
+// admin Secret. k3k does not watch Secrets, and would otherwise take up to 10 hours.
+func WakeCommand(xr *model.XR) string {
+	return fmt.Sprintf(`kubectl -n %s annotate clusters.k3k.io %s --overwrite reconcile-at="$(date +%%s)"`,
+		xr.Namespace, xr.Name)
+}
+
 // InClusterURL returns the URL of k3k's own Service. An adopted Cluster's own
 // expose.loadBalancer may have renumbered its port.
 func InClusterURL(observed *model.Observed) string {
@@ -76,7 +88,7 @@ func InClusterURL(observed *model.Observed) string {
 	if validation.IsValidPortNum(port) != nil {
 		port = servicePort
 	}
-	return fmt.Sprintf("https://%s%s-service.%s.svc:%d", prefix, observed.XR.Name, observed.XR.Namespace, port)
+	return fmt.Sprintf("https://%s.%s.svc:%d", ServiceName(observed.XR.Name), observed.XR.Namespace, port)
 }
 
 // NameProblem says why k3k cannot run a cluster of some name, or returns "".

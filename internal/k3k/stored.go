@@ -13,8 +13,9 @@ import (
 
 // The Cluster's annotations are a stored format: see docs/stored-format.md.
 const (
-	annotationDigest    = v1alpha1.Group + "/spec-sha256"
-	annotationRecreated = v1alpha1.Group + "/recreated"
+	annotationDigest     = v1alpha1.Group + "/spec-sha256"
+	annotationRecreated  = v1alpha1.Group + "/recreated"
+	annotationDowngraded = v1alpha1.Group + "/downgraded-from"
 )
 
 // Digest names all that an XR asks for. It goes out in one write with the Cluster's

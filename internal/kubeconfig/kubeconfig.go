@@ -21,7 +21,7 @@ func Compose(observed *model.Observed, endpoints []model.Endpoint) (_ model.Part
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
 	if chosen == nil {
-		part := model.Part{Condition: withoutCredentials(observed.XR.Name, sourceErr)}
+		part := model.Part{Condition: withoutCredentials(observed, sourceErr)}
 		if observed.Secret.Object != nil {
 			// Nothing better can be made, and leaving it out would delete it.
 			part.Resources = resources(observed, unchanged(observed), nil)
@@ -58,12 +58,16 @@ func choose(published *credentials, k3kSecret *corev1.Secret, now time.Time) (*c
 	return source, nil
 }
 
-func withoutCredentials(owner string, sourceErr error) model.Condition {
+func withoutCredentials(o *model.Observed, sourceErr error) model.Condition {
+	xr := &o.XR
 	if sourceErr != nil {
-		return model.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: sourceTrouble(owner, sourceErr)}
+		return model.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: sourceTrouble(xr, sourceErr)}
+	}
+	if o.Cluster.Standing == model.Composed && k3k.Condition(o.Cluster.Object).OK {
+		return pending("%s", sourceTrouble(xr, nil)) // k3k writes it before it calls a Cluster ready.
 	}
 	return pending("Waiting for k3k to write Secret %s, which it does once the servers are up.",
-		k3k.KubeconfigSecretName(owner))
+		k3k.KubeconfigSecretName(xr.Name))
 }
 
 func withCredentials(o *model.Observed, endpoints []model.Endpoint, c *credentials, sourceErr error) model.Condition {
@@ -76,7 +80,7 @@ func withCredentials(o *model.Observed, endpoints []model.Endpoint, c *credentia
 		return pending("Secret %s leads only to the in-cluster address, until it has that of load balancer %s.",
 			name, endpoints[0].Name)
 	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Standing == model.Composed: // Only then is it asked for.
-		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(o.XR.Name, sourceErr))
+		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(&o.XR, sourceErr))
 	default:
 		return available("")
 	}
@@ -94,12 +98,13 @@ func Paused(observed *model.Observed) model.Condition {
 	}
 }
 
-func sourceTrouble(owner string, err error) string {
-	source := "The source, k3k's Secret " + k3k.KubeconfigSecretName(owner)
-	if err == nil {
-		return source + ", is missing. Check that k3k's controller runs."
+func sourceTrouble(xr *model.XR, err error) string {
+	trouble := "is missing"
+	if err != nil {
+		trouble = "cannot be used: " + err.Error()
 	}
-	return fmt.Sprintf("%s, cannot be used: %s. Delete it, and k3k will write it again.", source, err)
+	return fmt.Sprintf("The source, k3k's Secret %s, %s. To make k3k write it again, run: %s",
+		k3k.KubeconfigSecretName(xr.Name), trouble, k3k.WakeCommand(xr))
 }
 
 func available(message string) model.Condition {

@@ -8,12 +8,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 )
 
 // Build returns the Services and EndpointsReady, and an Endpoint for each wanted
@@ -54,47 +56,33 @@ func (d *Decision) endpoint() model.Endpoint {
 		Addresses:         slices.Sorted(slices.Values(d.Current.addresses)),
 		URL:               d.URL,
 	}}
-	for _, s := range d.Kept() {
-		e.Hosts = append(e.Hosts, s.addresses...)
-		if s.settings.Hostname != "" {
-			e.Hosts = append(e.Hosts, s.settings.Hostname)
-		}
+	for _, s := range d.Planned() {
+		e.Hosts = slices.Concat(e.Hosts, s.addresses, askedHosts(s.subject(&s.settings)))
 	}
 	return e
 }
 
-// holdsDNS reports whether a Service carries its names for external-dns, which
-// would merge the addresses of two Services with one name. Each name goes to the
-// first Service that asks for it, starting with the current one.
-func (d *Decision) holdsDNS(service *Planned) bool {
-	var taken []string
-	for _, s := range d.Kept() {
-		names := dnsNames(&s.settings)
-		free := !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(taken, name) })
-		if s == service {
-			return free && d.Wanted != nil
-		}
-		if free {
-			taken = append(taken, names...)
-		}
+// AskedHosts returns the names and IPs that some load balancers ask for.
+func AskedHosts(wanted []model.LoadBalancer) []string {
+	var hosts []string
+	for _, lb := range wanted {
+		hosts = append(hosts, askedHosts(provider.Subject{Settings: &lb.Settings})...)
 	}
-	return true
+	return hosts
+}
+
+// askedHosts leaves out what no certificate can have, such as a typo in an annotation.
+func askedHosts(s provider.Subject) []string {
+	isInvalid := func(name string) bool { return validation.IsDNS1123Subdomain(name) != nil }
+	return slices.Concat(fixedIPs(s), slices.DeleteFunc(hostnames(s.Settings), isInvalid))
 }
 
 // service returns what to apply. An apply configuration, unlike a corev1.Service,
 // can say nodePort: 0, and has no empty status.
 func (d *Decision) service(owner string, s *Planned) *applycorev1.ServiceApplyConfiguration {
-	annotations := map[string]string{}
-	maps.Copy(annotations, s.settings.Annotations)
+	annotations := d.annotations(s)
 	maps.Copy(annotations, s.next.annotations())
 	annotations[annotationApplied] = encode(&s.settings)
-	for _, key := range HostnameAnnotations() {
-		if !d.holdsDNS(s) {
-			delete(annotations, key)
-		} else if s.settings.Hostname != "" {
-			annotations[key] = s.settings.Hostname
-		}
-	}
 	// Crossplane sets the namespace.
 	return new(applycorev1.ServiceApplyConfiguration).WithAPIVersion("v1").WithKind("Service").WithName(s.Name).
 		WithLabels(s.settings.Labels).

@@ -28,14 +28,14 @@ func (d *Decision) condition(observed *model.Observed) model.Condition {
 
 func (d *Decision) describe(observed *model.Observed) (reason, message string) {
 	target := d.Target.String()
-	if failure := provider.Failure(d.Target.class(), &d.Target.live.Status); failure != "" {
+	if failure := provider.Failure(d.Target.subject(&d.Target.settings)); failure != "" {
 		return v1alpha1.ReasonFailed, sentences(target+" reports "+failure+".", d.stillServing(), d.conflict())
 	}
 	if !d.Target.Exists {
 		return d.describeMissing(observed)
 	}
 	if !d.Target.canServe() {
-		return d.describeWait(observed.Now)
+		return d.describeWait(observed)
 	}
 	if difference := d.Target.difference(); difference != "" {
 		return v1alpha1.ReasonUpdating, target + " " + difference
@@ -76,6 +76,8 @@ func (d *Decision) describeMissing(observed *model.Observed) (reason, message st
 	cause := ""
 	if d.awaitsEdit() {
 		cause = "With strategy Recreate, it waits until the edit has applied to the Cluster."
+	} else if d.nameHolder != nil {
+		cause = "It waits until Service " + report.Word(d.nameHolder.Name) + " is gone, since both have one cloud name."
 	}
 	shown := observed.XR.Conditions().GetCondition(v1alpha1.ConditionEndpointsReady)
 	overdue := !shown.LastTransitionTime.IsZero() && !observed.Now.Before(shown.LastTransitionTime.Add(stalledAfter))
@@ -89,18 +91,21 @@ func (d *Decision) describeMissing(observed *model.Observed) (reason, message st
 	return v1alpha1.ReasonStalled, sentences(stalled, cause, d.stillServing(), "The VirtualCluster's events say why.")
 }
 
-func (d *Decision) describeWait(now time.Time) (reason, message string) {
+func (d *Decision) describeWait(observed *model.Observed) (reason, message string) {
 	reason, wait, advice := d.waitingReason(), "is waiting for an address.", ""
 	switch start := d.Target.waitStart(); {
 	case d.Target.terminating():
 		wait = "is being deleted, and will be made again once its finalizers are done."
-	case !start.IsZero() && !now.Before(start.Add(stalledAfter)):
+	case !start.IsZero() && !observed.Now.Before(start.Add(stalledAfter)):
 		reason, wait = v1alpha1.ReasonStalled, "has had no address for 5 minutes."
 		advice = "See the Service's events; if it has none, no controller serves its class."
 	default:
 		advice = "If this lasts, check that a controller serves its class."
 	}
 	hint := provider.WaitingHint(d.Target.class())
+	if holder := d.heldByK3k(observed); holder != "" {
+		advice, hint = holder, ""
+	}
 	return reason, sentences(d.Target.String(), wait, d.stillServing(), d.conflict(), advice, hint)
 }
 
@@ -125,7 +130,7 @@ func (d *Decision) stillServing() string {
 
 func (d *Decision) conflict() string {
 	for _, old := range d.Old {
-		if conflict := Conflict(&d.Wanted.Settings, old.Service); conflict != "" {
+		if conflict := d.Conflict(old); conflict != "" {
 			return conflict
 		}
 	}
@@ -151,7 +156,7 @@ func (s *Planned) difference() string {
 	if encode(want) != encode(&s.applied) {
 		return "does not have the latest settings yet" + advice
 	}
-	return ""
+	return s.wrongAddress()
 }
 
 // summarize gives the worst reason, and every message with the worst first.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
@@ -25,6 +27,9 @@ type Decision struct {
 	leaving bool
 
 	editApplied bool
+
+	// nameHolder has an exclusive name that the Target asks for, and must go first.
+	nameHolder *corev1.Service
 
 	// Target has the wanted identity, and may not exist yet.
 	Target *Planned
@@ -111,6 +116,7 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 	// wrote never becomes ours. The others keep all, but follow narrower source ranges.
 	target.settings = lb.Settings
 	target.settings.Class = target.applied.Class
+	target.settings.Revision = cmp.Or(lb.Settings.Revision, target.applied.Revision)
 	for _, s := range others {
 		if s.settings = s.applied; s.canNarrowTo(lb.Settings.SourceRanges) {
 			s.settings.SourceRanges = lb.Settings.SourceRanges
@@ -122,6 +128,9 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 	}
 
 	d := Decision{Name: lb.Name, Wanted: lb, Target: target, editApplied: editApplied}
+	if !target.Exists {
+		d.nameHolder = holder(target, observed)
+	}
 	d.Current = d.chooseCurrent(services, observed.Now)
 	if current := d.Current; current.canServe() {
 		current.next.warmup = warmup{}
@@ -186,16 +195,21 @@ func (d *Decision) awaitsEdit() bool {
 	return d.Wanted.Strategy == v1alpha1.StrategyRecreate && !d.editApplied && !d.Target.Exists && d.Current != d.Target
 }
 
-// Kept returns the Services that are to exist, the current one first.
-func (d *Decision) Kept() []*Planned {
+// Planned returns the Target and the Old Services, the current one first.
+func (d *Decision) Planned() []*Planned {
 	if d.Wanted == nil {
 		return d.Old
 	}
-	all := slices.Clone(d.Old)
-	if !d.awaitsEdit() {
-		all = slices.Insert(all, 0, d.Target)
-	}
+	all := append([]*Planned{d.Target}, d.Old...)
 	return append([]*Planned{d.Current}, slices.DeleteFunc(all, func(s *Planned) bool { return s == d.Current })...)
+}
+
+// Kept is Planned without a Target that must wait to be made.
+func (d *Decision) Kept() []*Planned {
+	if d.Wanted == nil || (!d.awaitsEdit() && d.nameHolder == nil) {
+		return d.Planned()
+	}
+	return slices.DeleteFunc(d.Planned(), func(s *Planned) bool { return s == d.Target })
 }
 
 // Phase returns the phase of a wanted load balancer.

@@ -102,6 +102,9 @@ const addressed = `status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}`
 func TestWhatReplacesAService(t *testing.T) {
 	const awsKey = "service.beta.kubernetes.io/aws-load-balancer-"
 	const azureKey = "service.beta.kubernetes.io/azure-load-balancer-"
+	subnets := func(list string) string {
+		return `{class: service.k8s.aws/nlb, annotations: {` + awsKey + `subnets: "` + list + `"}}`
+	}
 	cases := map[string]struct {
 		before, host, after string
 		replaced            bool
@@ -122,10 +125,33 @@ func TestWhatReplacesAService(t *testing.T) {
 		"OtherFields": {
 			`{}`,
 			``,
-			`{hostname: a.b, ip: 203.0.113.2, sourceRanges: [10.0.0.0/8], labels: {a: b}, annotations: {a: b}}`,
+			`{hostname: a.b, ip: 203.0.113.1, sourceRanges: [10.0.0.0/8], labels: {a: b}, annotations: {a: b}}`,
 			false,
 		},
-		"GKEScheme": {`{}`, ``, `{annotations: {networking.gke.io/load-balancer-type: Internal}}`, true},
+		"AnotherAddress":       {`{}`, ``, `{ip: 203.0.113.2}`, true},
+		"AddressChanged":       {`{ip: 203.0.113.1}`, ``, `{ip: 203.0.113.2}`, true},
+		"AddressNoLongerAsked": {`{ip: 203.0.113.1}`, ``, `{}`, false},
+		"AddressAskedAnotherWay": {
+			`{ip: 203.0.113.1}`, ``, `{annotations: {metallb.io/loadBalancerIPs: 203.0.113.1}}`, false,
+		},
+		"AddressByAnnotation": {`{}`, ``, `{annotations: {lbipam.cilium.io/ips: 203.0.113.2}}`, true},
+		"RevisionAdded":       {`{}`, ``, `{revision: a}`, true},
+		"RevisionChanged":     {`{revision: a}`, ``, `{revision: b}`, true},
+		"RevisionKept":        {`{revision: a}`, ``, `{revision: a, labels: {a: b}}`, false},
+		"HetznerLocation": {
+			`{annotations: {load-balancer.hetzner.cloud/location: fsn1}}`, ``,
+			`{annotations: {load-balancer.hetzner.cloud/location: hel1}}`, true,
+		},
+		"OCIInternal": {
+			`{}`,
+			``,
+			`{annotations: {service.beta.kubernetes.io/oci-load-balancer-internal: "true"}}`,
+			true,
+		},
+		"AWSSubnetsReordered": {subnets("a,b"), ``, subnets("b, a"), false},
+		"AWSSubnetAdded":      {subnets("a,b"), ``, subnets("a,b,c"), false},
+		"AWSSubnetSwapped":    {subnets("a,b"), ``, subnets("a,c"), true},
+		"GKEScheme":           {`{}`, ``, `{annotations: {networking.gke.io/load-balancer-type: Internal}}`, true},
 		"GKESchemeRespelled": {
 			`{annotations: {cloud.google.com/load-balancer-type: internal}}`,
 			``,
@@ -156,6 +182,12 @@ func TestWhatReplacesAService(t *testing.T) {
 			`{annotations: {` + awsKey + `internal: "true"}}`,
 			``,
 			`{annotations: {` + awsKey + `scheme: internal}}`,
+			false,
+		},
+		"AWSOldestSpelling": {
+			`{annotations: {` + awsKey + `internal: 0.0.0.0/0}}`,
+			``,
+			`{annotations: {` + awsKey + `internal: "true"}}`,
 			false,
 		},
 		"AzureScheme":  {`{}`, ``, `{annotations: {` + azureKey + `internal: "true"}}`, true},

@@ -3,7 +3,6 @@ package loadbalancer
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -23,16 +21,14 @@ const UnknownAddress = "new-address.invalid"
 // settings and an address.
 func (d *Decision) EventualURL(observed *model.Observed) string {
 	s, host := d.Target, UnknownAddress
-	fixed := provider.FixedAddresses(&s.settings)
+	fixed := s.asksFor(&s.settings)
 	if s.Exists {
 		fixed = slices.DeleteFunc(fixed, s.hasOrAsksFor)
 	}
 	if len(fixed) == 0 && len(s.addresses) > 0 {
 		host = s.host(publishedFor(d.Name, observed).url)
-	} else if len(fixed) > 0 {
-		if ip, err := netip.ParseAddr(fixed[0]); err == nil { // It may be a cloud's name for an address.
-			host = ip.String()
-		}
+	} else if len(fixed) > 0 && isIP(fixed[0]) {
+		host = fixed[0]
 	}
 	return joinURL(cmp.Or(s.settings.Hostname, host), s.settings.Ports[0].Port)
 }

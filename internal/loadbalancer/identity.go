@@ -7,7 +7,6 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // hasIdentity reports whether a Service can take some settings in place and keep
@@ -19,32 +18,28 @@ func (s *Service) hasIdentity(want *model.Settings) bool {
 	sameClass := want.Class == s.applied.Class || (want.Class != "" && want.Class == s.class())
 	// The host's default family is not known here, so asking for none matches any.
 	sameFamily := want.FirstFamily() == "" || want.FirstFamily() == s.family()
-	return sameClass && sameFamily && s.hasIdentityAnnotations(want)
+	return sameClass && sameFamily && s.canTake(want)
 }
 
-func (s *Service) hasIdentityAnnotations(want *model.Settings) bool {
-	applied := provider.Identity(want.Class, s.applied.Annotations)
-	live := provider.Identity(want.Class, s.live.Annotations)
-	for i, wanted := range provider.Identity(want.Class, want.Annotations) {
-		writtenByOthers := applied[i].Value == "" && wanted == live[i]
-		if wanted != applied[i] && !writtenByOthers {
-			return false
-		}
-	}
-	return true
+// canTake is hasIdentity for all but the class and the family.
+func (s *Service) canTake(want *model.Settings) bool {
+	sameRevision := want.Revision == "" || want.Revision == s.applied.Revision
+	return sameRevision && provider.SameIdentity(s.subject(want), s.applied.Annotations) && s.canTakeAddresses(want)
 }
 
 // chooseTarget returns the Service with the wanted identity, which is how going
 // back reuses the old one, or else a new one.
 func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Planned {
 	want := &lb.Settings
-	// Several match only if the class or family is left to the host. The one that
-	// was asked for in just that way is then the one to go back to.
+	// Several match if something is left to the host, or can be edited in place. The
+	// one that was asked for in just that way is then the one to go back to.
 	distance := func(s *Planned) int {
 		switch {
 		case s.terminating():
-			return 2
+			return 3
 		case s.applied.Class != want.Class, s.applied.FirstFamily() != want.FirstFamily():
+			return 2
+		case !s.wasAskedInTheWayOf(want):
 			return 1
 		default:
 			return 0
@@ -63,9 +58,9 @@ func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Pl
 		}
 		// A Service has this name, so it was made for this identity. If it does not
 		// match all the same, our record on it is damaged, and the name is right.
-		// The exception is an identity annotation that a webhook wrote and the user
-		// then took over in place: that Service is another, and we need a new name.
-		if s := services[i]; s.recovered || s.hasIdentityAnnotations(want) {
+		// The exception is a part of the identity that is not in the name, or that a webhook
+		// wrote first. That Service is another, and we need a new name.
+		if s := services[i]; s.recovered || s.canTake(want) {
 			corrected := *s.Service
 			corrected.applied.Class = want.Class
 			return &Planned{Service: &corrected, next: s.next}
@@ -73,17 +68,10 @@ func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Pl
 	}
 }
 
-// Conflict explains why an overlap of two Services cannot end, or returns "".
-func Conflict(want *model.Settings, old *Service) string {
-	for _, address := range provider.FixedAddresses(want) {
-		if old.hasOrAsksFor(address) {
-			return "Both Services want " + report.Word(address) + ", which only one can have: " +
-				"ask for another address, or set replacement.strategy to Recreate and accept an outage."
-		}
-	}
-	return ""
-}
-
-func (s *Service) hasOrAsksFor(address string) bool {
-	return slices.Contains(s.addresses, address) || slices.Contains(provider.FixedAddresses(&s.applied), address)
+// wasAskedInTheWayOf reports whether a Service was sent the same revision, addresses and
+// identity annotations as some settings have, to the letter.
+func (s *Service) wasAskedInTheWayOf(want *model.Settings) bool {
+	differs := func(key string) bool { return s.applied.Annotations[key] != want.Annotations[key] }
+	return s.applied.Revision == want.Revision && slices.Equal(s.asksFor(&s.applied), s.asksFor(want)) &&
+		!slices.ContainsFunc(provider.IdentityKeys(s.subject(want)), differs)
 }

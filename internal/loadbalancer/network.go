@@ -11,28 +11,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 )
 
-// HostnameAnnotations returns the keys that external-dns reads: the first up to
-// its v0.21, the second from v0.22, and never both.
-func HostnameAnnotations() []string {
-	return []string{"external-dns.alpha.kubernetes.io/hostname", "external-dns.kubernetes.io/hostname"}
-}
-
-// dnsNames returns every name that some settings ask external-dns to publish.
-func dnsNames(s *model.Settings) []string {
-	names := provider.SplitList(s.Hostname)
-	for _, key := range HostnameAnnotations() {
-		for _, name := range provider.SplitList(s.Annotations[key]) {
-			names = append(names, TidyHostname(name))
-		}
-	}
-	return names
-}
-
-// TidyHostname drops spaces, capitals and a trailing dot.
-func TidyHostname(name string) string {
-	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".")
-}
-
 func familyOf(addr netip.Addr) corev1.IPFamily {
 	if addr.Is4() {
 		return corev1.IPv4Protocol
@@ -87,7 +65,7 @@ func OpenFamilies(lb *model.LoadBalancer, observed []model.Service) []corev1.IPF
 // canNarrowTo reports whether taking some source ranges would let in nobody
 // that a Service keeps out now.
 func (s *Service) canNarrowTo(ranges []string) bool {
-	if len(ranges) == 0 || provider.RangesDependOnAnnotations(&s.applied) {
+	if len(ranges) == 0 || provider.RangesDependOnAnnotations(s.subject(&s.applied)) {
 		return false
 	}
 	own, next := Networks(s.applied.SourceRanges), Networks(ranges)

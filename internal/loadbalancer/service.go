@@ -16,6 +16,7 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -130,6 +131,31 @@ func (s *Service) port() int32 {
 	return applied.Port
 }
 
+// subject is how package provider sees some settings on this Service.
+func (s *Service) subject(settings *model.Settings) provider.Subject {
+	return provider.Subject{Settings: settings, Live: s.live}
+}
+
+// SubjectOf is how package provider sees a wanted load balancer. Only a Service that was
+// asked for with the same class tells who will serve it.
+func SubjectOf(lb *model.LoadBalancer, observed []model.Service) provider.Subject {
+	for _, s := range servicesOf(lb.Name, observed) {
+		if s.applied.Class == lb.Settings.Class {
+			return s.subject(&lb.Settings)
+		}
+	}
+	return provider.Subject{Settings: &lb.Settings}
+}
+
+// RunningFindings returns the traps that the Services of a load balancer are in already.
+func RunningFindings(name string, observed []model.Service) []provider.Finding {
+	var findings []provider.Finding
+	for _, s := range servicesOf(name, observed) {
+		findings = append(findings, provider.Check(s.subject(&s.applied))...)
+	}
+	return findings
+}
+
 func (s *Service) terminating() bool {
 	return s.live.DeletionTimestamp != nil
 }
@@ -149,7 +175,7 @@ func (s *Service) wouldLeak() bool {
 // serves reports whether a URL leads to the API server through this Service.
 func (s *Service) serves(url string) bool {
 	name := s.applied.Hostname
-	hasName := name != "" && s.live.Annotations[HostnameAnnotations()[0]] == name
+	hasName := slices.Contains(splitNames(s.live.Annotations[HostnameAnnotations()[0]]), name)
 	return s.canServe() && (url == s.url("", url) || (hasName && url == s.url(name, "")))
 }
 

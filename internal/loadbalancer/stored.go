@@ -40,10 +40,14 @@ func keyAndName(owner string, lb *model.LoadBalancer, attempt int) (key, name st
 	const hashBytes, readableLength = 5, 52
 
 	parts := []string{owner, lb.Name, strconv.Itoa(attempt), lb.Settings.Class, string(lb.Settings.FirstFamily())}
-	for _, choice := range provider.Identity(lb.Settings.Class, lb.Settings.Annotations) {
-		if choice.Value != "" {
-			parts = append(parts, choice.Key+"="+choice.Value)
+	choices := provider.Choices(provider.Subject{Settings: &lb.Settings})
+	for _, key := range keysInNames() {
+		if choices[key] != "" {
+			parts = append(parts, key+"="+choices[key])
 		}
+	}
+	if lb.Settings.Revision != "" {
+		parts = append(parts, "revision="+lb.Settings.Revision)
 	}
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	hash := hex.EncodeToString(sum[:hashBytes])
@@ -52,6 +56,19 @@ func keyAndName(owner string, lb *model.LoadBalancer, attempt int) (key, name st
 	readable := "vc-" + owner + "-" + lb.Name
 	readable = strings.TrimRight(readable[:min(len(readable), readableLength)], "-")
 	return keyPrefix + lb.Name + "/" + hash, readable + "-" + hash
+}
+
+// keysInNames are the identity annotations that format 1 knew. The list is frozen, so that
+// learning of another annotation renames nothing.
+func keysInNames() []string {
+	const aws = "service.beta.kubernetes.io/aws-load-balancer-"
+	const azure = "service.beta.kubernetes.io/azure-load-balancer-"
+	return []string{
+		"networking.gke.io/internal-load-balancer-subnet", "cloud.google.com/network-tier",
+		"networking.gke.io/load-balancer-type", "cloud.google.com/l4-rbs",
+		aws + "scheme", aws + "type", aws + "name", aws + "subnets", aws + "disable-nlb-sg",
+		azure + "internal", azure + "internal-subnet", "metallb.io/address-pool",
+	}
 }
 
 // NameInKey returns the load balancer that a resource key belongs to, or "".

@@ -52,6 +52,7 @@ type Settings struct {
 	FamilyPolicy  corev1.IPFamilyPolicy               `json:"ipFamilyPolicy,omitempty"`
 	Annotations   map[string]string                   `json:"annotations,omitempty"`
 	Labels        map[string]string                   `json:"labels,omitempty"`
+	Revision      string                              `json:"revision,omitempty"`
 }
 
 // DualStack reports whether the settings ask for both IP families.

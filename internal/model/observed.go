@@ -22,6 +22,13 @@ type Observed struct {
 	Cluster  Slot[Cluster]
 	Services []Service
 
+	// Terminating are Services that were dropped, and are not gone yet. They are looked
+	// for only while a load balancer lacks its Service.
+	Terminating []Service
+
+	// K3kService is k3k's own Service. It is nil unless the Cluster makes that a load balancer.
+	K3kService *corev1.Service
+
 	// Secret is our kubeconfig Secret, which is made from K3kSecret. That one is nil
 	// unless the Cluster is composed, so that nobody else's credentials are copied.
 	Secret    Slot[corev1.Secret]
@@ -68,6 +75,7 @@ type Cluster struct {
 	Status struct {
 		Phase       string             `json:"phase"`
 		Conditions  []metav1.Condition `json:"conditions"`
+		HostVersion string             `json:"hostVersion"`
 		ClusterCIDR string             `json:"clusterCIDR"`
 		ServiceCIDR string             `json:"serviceCIDR"`
 		ClusterDNS  string             `json:"clusterDNS"`

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -69,9 +71,44 @@ type Verdict struct {
 	// Warnings refuse nothing.
 	Warnings report.Problems
 
+	// New are the problems that Settle has yet to sort into the lists above.
+	New []NewProblem
+
 	// AssumesNothingExists is set with a problem that an existing Cluster or Service
 	// could remove, such as one with a mode that the XR leaves unset.
 	AssumesNothingExists bool
+}
+
+// A NewProblem comes from a check that the first release did not have. Such a check
+// refuses a new XR, or the edit that brings the fault in, but never pauses a cluster
+// that runs with it. Policy and ownership are not such checks.
+type NewProblem struct {
+	Path   *field.Path
+	Detail string
+
+	// AlreadyRuns is whether the XR's objects have the same fault.
+	AlreadyRuns bool
+
+	// InInput is whether the Input alone causes it.
+	InInput bool
+}
+
+// Settle turns each NewProblem into a refusal or a warning. An XR that is unchanged
+// since it was last applied is never refused, even if the object with the fault is gone.
+func (v *Verdict) Settle(unchanged bool) {
+	for _, p := range v.New {
+		switch {
+		case unchanged || p.AlreadyRuns:
+			v.Warnings.Add(p.Path, "%s", p.Detail)
+			continue
+		case p.InInput:
+			v.Input.Add(p.Path, "%s", p.Detail)
+		default:
+			v.Spec.Add(p.Path, "%s", p.Detail)
+		}
+		v.AssumesNothingExists = true
+	}
+	v.New = nil
 }
 
 // Refuses reports whether there is any problem.

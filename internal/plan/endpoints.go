@@ -17,7 +17,7 @@ import (
 func (p *plan) loadBalancers() {
 	var deleted []*loadbalancer.Service
 	for _, d := range p.Parts.Decisions {
-		kept := slices.SortedFunc(slices.Values(d.Kept()), func(a, b *loadbalancer.Planned) int {
+		kept := slices.SortedFunc(slices.Values(d.Planned()), func(a, b *loadbalancer.Planned) int {
 			return strings.Compare(a.Key, b.Key)
 		})
 		for _, s := range kept {
@@ -55,7 +55,7 @@ func (p *plan) newService(d *loadbalancer.Decision) {
 	p.detail("new: %s", d.Target)
 	for _, old := range d.Old {
 		p.detail("old: %s, deleted once clients have moved and the drain period is over", old)
-		if conflict := loadbalancer.Conflict(&d.Wanted.Settings, old.Service); conflict != "" {
+		if conflict := d.Conflict(old); conflict != "" {
 			p.detail("%s", conflict)
 		}
 	}

@@ -79,7 +79,7 @@ func (p *plan) cluster() string {
 	switch {
 	case len(restartedBy) == 0:
 		return "do not restart."
-	case fields.Get[string](slot.Object.Spec, "persistence", "type") == string(v1alpha1.PersistenceEphemeral):
+	case k3k.Ephemeral(slot.Object):
 		return "restart, for " + report.List(restartedBy) + ". The cluster is ephemeral, so ALL ITS DATA IS LOST."
 	default:
 		return "restart, for " + report.List(restartedBy) + "."

@@ -13,7 +13,7 @@ import (
 // planOf plans an edit of an XR that runs, and whose Services have an address.
 func planOf(t *testing.T, before, after string) string {
 	t.Helper()
-	live := testkit.Parse(`{metadata: {ownerReferences: [{controller: true}]},
+	live := testkit.Parse(`{metadata: {uid: a, ownerReferences: [{controller: true}]},
   status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}}`)
 	req := &compose.Request{
 		XR:       testkit.XR(before),

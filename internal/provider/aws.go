@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,105 +12,137 @@ const (
 	awsController = "service.k8s.aws/nlb"
 	awsAutoMode   = "eks.amazonaws.com/nlb"
 	awsKey        = "service.beta.kubernetes.io/aws-load-balancer-"
+
+	awsIgnoresRanges = "makes AWS ignore the source ranges unless client addresses are preserved; " +
+		"remove it, or add preserve_client_ip.enabled=true to the target group attributes"
 )
 
-// aws is the AWS Load Balancer Controller, and EKS Auto Mode.
-func aws() *implementation {
-	return &implementation{
-		classes:   []string{awsController, awsAutoMode},
-		alsoTakes: unknown,
-		identity: []annotation{
-			{keys: []string{awsKey + "scheme", awsKey + "internal"}, meaning: awsScheme},
-			{keys: []string{awsKey + "type"}},
-			{keys: []string{awsKey + "name"}},
-			{keys: []string{awsKey + "subnets"}},
-			{keys: []string{awsKey + "disable-nlb-sg"}, meaning: inAnyCase("true")},
+// The AWS Load Balancer Controller, and EKS Auto Mode.
+var _ = register(implementation{
+	name:      "AWS",
+	classes:   []string{awsController, awsAutoMode},
+	alsoTakes: unknown,
+	prefixes:  []string{awsKey},
+	identity: append(fixed(awsKey, "type", "name"),
+		annotation{
+			keys: []string{awsKey + "scheme", awsKey + "internal"}, meaning: awsScheme, inPlace: awsStaysInternal,
 		},
-		addressKeys: []string{awsKey + "eip-allocations", awsKey + "private-ipv4-addresses", awsKey + "ipv6-addresses"},
-		waiting: "This class needs the AWS Load Balancer Controller or EKS Auto Mode, " +
-			"and subnets that are tagged for it.",
-		rules: []rule{
-			awsOwnSecurityGroups, awsNoSecurityGroup, awsTerminatesTLS, awsProxyProtocol, awsNeedsNodePorts,
-			ipIgnoredBy(awsController, awsAutoMode),
-		},
-	}
-}
+		// Only swapping the subnet of a zone needs a new load balancer.
+		annotation{keys: []string{awsKey + "subnets"}, meaning: unordered, inPlace: growsOrShrinks},
+		annotation{keys: []string{awsKey + "disable-nlb-sg"}, meaning: goBool},
+	),
+	addressKeys: []string{
+		awsKey + "eip-allocations", awsKey + "private-ipv4-addresses", awsKey + "ipv6-addresses",
+	},
+	ignoresIP:           true,
+	exclusiveKeys:       []string{awsKey + "name"},
+	closesOtherFamilies: true,
+	waiting: "This class needs the AWS Load Balancer Controller or EKS Auto Mode, " +
+		"and subnets that are tagged for it.",
+	rules: []rule{
+		alwaysRefuse(onKey(awsKey+"security-groups"), "makes AWS ignore the source ranges; "+
+			"remove the annotation, or move the ranges into those groups", hasRanges),
+		refuse(onKey(awsKey+"disable-nlb-sg"), awsIgnoresRanges, hasRanges, not(classIs(awsAutoMode)),
+			isTrue(awsKey+"disable-nlb-sg"), awsHidesClients(awsAttributeKeys()[:2]...)),
+		warn(onKey(awsKey+"security-group-prefix-lists"), "lets in more than the source ranges; keep only one",
+			hasRanges),
+		warn(onKey(awsKey+"inbound-sg-rules-on-private-link-traffic"), "lets PrivateLink clients past the source "+
+			`ranges; write "on"`, hasRanges, is(awsKey+"inbound-sg-rules-on-private-link-traffic", "off")),
+		warn(onRanges(), "an IPv6 range is an error on AWS unless the annotation "+awsKey+"ip-address-type is "+
+			"dualstack; remove the range, or set that", hasIPv6Range, not(is(awsKey+"ip-address-type", "dualstack"))),
+		warn(onKey(awsKey+"internal"), "is not supported by EKS Auto Mode; use the annotation "+awsKey+"scheme",
+			classIs(awsAutoMode), not(has(awsKey+"scheme"))),
+		warn(onKey(awsKey+"type"), "is not supported by EKS Auto Mode; remove it", classIs(awsAutoMode)),
+		warn(onKey(awsKey+"type"), "is taken by no controller without a class or a target type; set loadBalancerClass "+
+			"to "+awsController, is(awsKey+"type", "external"), classIs(""), not(has(awsKey+"nlb-target-type"))),
+
+		warn(onKey(awsKey+"ssl-cert"), endsTLS+"remove it, or list only other ports in "+awsKey+"ssl-ports",
+			anyOf(not(has(awsKey+"ssl-ports")), listsAPIPort(awsKey+"ssl-ports"))),
+		warn(onKey(awsKey+"proxy-protocol"), sendsProxyProtocol,
+			is(awsKey+"proxy-protocol", "*"), not(classIs(awsAutoMode))),
+		warn(onKey(awsKey+"proxy-protocol-per-target-group"), sendsProxyProtocol,
+			listsAPIPort(awsKey+"proxy-protocol-per-target-group")),
+		awsProxyAttribute(0), awsProxyAttribute(1), awsProxyAttribute(2),
+		warn(onKey("service.beta.kubernetes.io/actions.TCP-{port}"),
+			"sends the API's port to other Services; remove it"),
+
+		warn(onNodePortsOff(), "breaks AWS's instance targets; remove it, or set the annotation "+awsKey+
+			"nlb-target-type to ip", not(awsTargetsPods),
+			anyOf(classIs(awsController), is(awsKey+"nlb-target-type", "instance"))),
+		warn(on("additionalPorts"), "TCP and UDP on one port number need the annotation "+awsKey+
+			"enable-tcp-udp-listener; set it to true",
+			awsSharesAPortNumber, not(isTrue(awsKey+"enable-tcp-udp-listener"))),
+		warn(onKey(awsKey+"attributes"), "keeps a replaced or deleted Service terminating for ever; "+
+			"turn deletion protection off before either",
+			awsAttributeIs("deletion_protection.enabled", "true", awsKey+"attributes")),
+	},
+})
 
 // awsScheme reads the older annotation, internal, as a scheme. No annotation is
 // a third choice, since removing one leaves a public load balancer public.
 func awsScheme(value string) string {
-	return cmp.Or(map[string]string{"true": "internal", "false": "internet-facing"}[strings.ToLower(value)], value)
+	switch internal, err := strconv.ParseBool(value); {
+	case err != nil:
+		return value
+	case internal:
+		return "internal"
+	default:
+		return "internet-facing"
+	}
 }
 
-func awsOwnSecurityGroups(s *model.Settings) *Finding {
-	if key := awsKey + "security-groups"; hasRanges(s) && s.Annotations[key] != "" {
-		return refuseAnnotation(s, key,
-			"makes AWS ignore the source ranges; remove the annotation, or move the ranges into those groups")
-	}
-	return nil
+// awsStaysInternal knows the built-in controller's oldest spelling of internal.
+func awsStaysInternal(before, after string) bool {
+	internal := only("internal", "0.0.0.0/0")
+	return internal(before) != "" && internal(after) != ""
 }
 
-// Without a security group, ranges hold only while client addresses are
-// preserved, which by default they are for instance targets alone.
-func awsNoSecurityGroup(s *model.Settings) *Finding {
-	key, attributes := awsKey+"disable-nlb-sg", s.Annotations[awsKey+"target-group-attributes"]
-	preserved := awsHasAttribute(attributes, "preserve_client_ip.enabled=true") ||
-		(!awsTargetsPods(s) && !awsHasAttribute(attributes, "preserve_client_ip.enabled=false"))
-	if preserved || !hasRanges(s) || !strings.EqualFold(s.Annotations[key], "true") {
-		return nil
+// awsAttributeKeys may hold a target group's attributes. The first that has one wins.
+func awsAttributeKeys() []string {
+	return []string{
+		awsKey + "target-group-attributes.{port}", awsKey + "target-group-attributes", awsKey + "attributes",
 	}
-	return refuseAnnotation(s, key, "makes AWS ignore the source ranges unless client addresses are preserved; "+
-		"remove it, or add preserve_client_ip.enabled=true to the target group attributes")
 }
 
-func awsTerminatesTLS(s *model.Settings) *Finding {
-	key, ports := awsKey+"ssl-cert", s.Annotations[awsKey+"ssl-ports"]
-	if s.Annotations[key] == "" || (ports != "" && !awsListsServerPort(s, ports)) {
-		return nil
-	}
-	return warnOfAnnotation(s, key, "ends TLS at the load balancer, so no client certificate reaches the API; "+
-		"remove it, or list only other ports in "+awsKey+"ssl-ports")
-}
-
-func awsProxyProtocol(s *model.Settings) *Finding {
-	if key := awsKey + "proxy-protocol"; s.Annotations[key] == "*" {
-		return warnOfAnnotation(s, key, proxyProtocolDetail)
-	}
-	if key := awsKey + "proxy-protocol-per-target-group"; awsListsServerPort(s, s.Annotations[key]) {
-		return warnOfAnnotation(s, key, proxyProtocolDetail)
-	}
-	// The port's own attributes win over the general ones.
-	general := awsKey + "target-group-attributes"
-	for _, key := range []string{general + "." + strconv.Itoa(int(s.Ports[0].Port)), general, awsKey + "attributes"} {
-		if awsHasAttribute(s.Annotations[key], "proxy_protocol_v2.enabled=false") {
-			break
-		}
-		if awsHasAttribute(s.Annotations[key], "proxy_protocol_v2.enabled=true") {
-			return warnOfAnnotation(s, key, proxyProtocolDetail)
+// awsAttribute returns "true", "false", or "" if none of some annotations has the attribute.
+func awsAttribute(s Subject, name string, keys ...string) string {
+	for _, key := range keys {
+		for _, pair := range SplitList(strings.ReplaceAll(s.Annotations[s.expand(key)], " ", "")) {
+			if value, found := strings.CutPrefix(pair, name+"="); found {
+				return strconv.FormatBool(goBool(value) != "")
+			}
 		}
 	}
-	return nil
+	return ""
 }
 
-func awsNeedsNodePorts(s *model.Settings) *Finding {
-	key := awsKey + "nlb-target-type"
-	if s.NodePortsOff() && !awsTargetsPods(s) && (s.Class == awsController || s.Annotations[key] == "instance") {
-		return warnOfNodePorts("breaks AWS's instance targets; remove it, or set the annotation " + key + " to ip")
-	}
-	return nil
+func awsAttributeIs(name, value string, keys ...string) test {
+	return func(s Subject) bool { return awsAttribute(s, name, keys...) == value }
 }
 
-func awsTargetsPods(s *model.Settings) bool {
+// awsProxyAttribute is the rule for one of awsAttributeKeys, unless one before it wins.
+func awsProxyAttribute(i int) rule {
+	const name = "proxy_protocol_v2.enabled"
+	keys := awsAttributeKeys()
+	return warn(onKey(keys[i]), sendsProxyProtocol,
+		awsAttributeIs(name, "", keys[:i]...), awsAttributeIs(name, "true", keys[i]))
+}
+
+// awsHidesClients is true unless client addresses are preserved, which by default
+// they are for instance targets alone.
+func awsHidesClients(keys ...string) test {
+	const name = "preserve_client_ip.enabled"
+	return anyOf(awsAttributeIs(name, "false", keys...), all(awsAttributeIs(name, "", keys...), awsTargetsPods))
+}
+
+func awsTargetsPods(s Subject) bool {
 	targets := s.Annotations[awsKey+"nlb-target-type"]
 	return targets == "ip" || s.Annotations[awsKey+"type"] == "nlb-ip" || (targets == "" && s.Class == awsAutoMode)
 }
 
-func awsListsServerPort(s *model.Settings, list string) bool {
-	return slices.ContainsFunc(SplitList(list), func(port string) bool {
-		return port == "*" || port == s.Ports[0].Name || port == strconv.Itoa(int(s.Ports[0].Port))
+func awsSharesAPortNumber(s Subject) bool {
+	return slices.ContainsFunc(s.Ports, func(a model.Port) bool {
+		shares := func(b model.Port) bool { return a.Port == b.Port && a.Protocol != b.Protocol }
+		return slices.ContainsFunc(s.Ports, shares)
 	})
-}
-
-func awsHasAttribute(list, attribute string) bool {
-	return slices.Contains(SplitList(strings.ReplaceAll(list, " ", "")), attribute)
 }

@@ -1,14 +1,9 @@
 package provider
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 const (
@@ -21,66 +16,76 @@ const (
 	gkeAddresses      = "networking.gke.io/load-balancer-ip-addresses"
 )
 
-func gkeLegacy() *implementation {
-	return &implementation{
-		classes:  []string{gkeLegacyExternal, gkeLegacyInternal},
-		identity: gkeNetwork(),
-		waiting: "GKE's legacy controller is off by default: " +
-			"the cloud controller manager must list gke-service in --controllers.",
-		rules: []rule{gkeExternalButInternal, gkeMixedProtocols},
-	}
-}
+// The legacy controller.
+var _ = register(implementation{
+	classes:  []string{gkeLegacyExternal, gkeLegacyInternal},
+	identity: gkeNetwork(),
+	waiting: "GKE's legacy controller is off by default: " +
+		"the cloud controller manager must list gke-service in --controllers.",
+	rules: []rule{
+		gkeLosesToClass(gkeType, gkeLegacyExternal),
+		gkeLosesToClass(gkeOldType, gkeLegacyExternal),
+		gkeForwardsAllPorts(classIs(gkeLegacyInternal)),
+		warn(on("additionalPorts"), "a UDP or SCTP port cannot share a GKE legacy load balancer with TCP; "+
+			"remove it, or use another class", hasUDPOrSCTP),
+		warn(onKey(gkeAddresses), "is not read by class {class}; use loadBalancerIP"),
+		warn(on("ipFamilies"), "class {class} gives only an IPv4 address; ask for IPv4, or use another class",
+			func(s Subject) bool { return s.FirstFamily() == corev1.IPv6Protocol }),
+	},
+})
 
-func gke() *implementation {
-	return &implementation{
-		classes:     []string{gkeExternal, gkeInternal},
-		identity:    gkeNetwork(),
-		addressKeys: []string{gkeAddresses},
-		waiting:     "This class needs a recent GKE, such as 1.33.1-gke.1779000 or later.",
-		rules:       []rule{gkeExternalButInternal, ipConflictsWith(gkeAddresses)},
-	}
-}
+// The current controllers.
+var _ = register(implementation{
+	classes:     []string{gkeExternal, gkeInternal},
+	identity:    gkeNetwork(),
+	addressKeys: []string{gkeAddresses},
+	waiting:     "This class needs a recent GKE, such as 1.33.1-gke.1779000 or later.",
+	rules: []rule{
+		gkeLosesToClass(gkeType, gkeExternal),
+		gkeLosesToClass(gkeOldType, gkeExternal),
+		gkeForwardsAllPorts(classIs(gkeInternal)),
+		warn(on("additionalPorts"), "GKE forwards only TCP here, unless mixed protocols are turned on for the host; "+
+			"put a UDP or SCTP port on another load balancer", hasUDPOrSCTP),
+	},
+})
 
 // With no class, annotations choose the scheme and the controller.
-func gkeWithoutClass() *implementation {
-	return &implementation{
-		alsoTakes: classless,
-		identity: append(gkeNetwork(),
-			annotation{keys: []string{gkeType, gkeOldType}, meaning: inAnyCase("internal")},
-			annotation{keys: []string{"cloud.google.com/l4-rbs"}},
-		),
-		addressKeys: []string{gkeAddresses},
-		rules:       []rule{ipConflictsWith(gkeAddresses)},
-	}
-}
+var _ = register(implementation{
+	alsoTakes: classless,
+	prefixes:  []string{"networking.gke.io/", "cloud.google.com/"},
+	identity: append(gkeNetwork(),
+		annotation{keys: []string{gkeType, gkeOldType}, meaning: only("internal", "Internal")},
+		annotation{keys: []string{"cloud.google.com/l4-rbs"}},
+	),
+	addressKeys: []string{gkeAddresses},
+	rules: []rule{
+		gkeMisspeltInternal(gkeType),
+		gkeMisspeltInternal(gkeOldType),
+		gkeForwardsAllPorts(gkeAsksForInternal()),
+	},
+})
 
 func gkeNetwork() []annotation {
-	return []annotation{
-		{keys: []string{"networking.gke.io/internal-load-balancer-subnet"}},
-		{keys: []string{"cloud.google.com/network-tier"}, meaning: inAnyCase("standard")},
-	}
+	return append(fixed("networking.gke.io/", "internal-load-balancer-subnet"),
+		annotation{keys: []string{"cloud.google.com/network-tier"}, meaning: anyCase(only("standard"))})
 }
 
-func gkeExternalButInternal(s *model.Settings) *Finding {
-	if s.Class != gkeExternal && s.Class != gkeLegacyExternal {
-		return nil
-	}
-	for _, key := range []string{gkeType, gkeOldType} {
-		if strings.EqualFold(strings.TrimSpace(s.Annotations[key]), "internal") {
-			return refuseAnnotation(s, key, fmt.Sprintf(
-				"loses to class %s, so the API would be public; use class %s, or remove the annotation",
-				s.Class, strings.Replace(s.Class, "external", "internal", 1)))
-		}
-	}
-	return nil
+func gkeAsksForInternal() test {
+	return anyOf(is(gkeType, "Internal", "internal"), is(gkeOldType, "Internal", "internal"))
 }
 
-func gkeMixedProtocols(s *model.Settings) *Finding {
-	i := slices.IndexFunc(s.Ports, func(p model.Port) bool { return p.Protocol != corev1.ProtocolTCP })
-	if i < 0 {
-		return nil
-	}
-	return &Finding{Field: "additionalPorts", Detail: fmt.Sprintf(
-		"%s port %d cannot share a GKE legacy load balancer with TCP; remove it, or use another class",
-		report.Word(string(s.Ports[i].Protocol)), s.Ports[i].Port)}
+func gkeLosesToClass(key, class string) rule {
+	return alwaysRefuse(onKey(key), "loses to class "+class+", so the API would be public; use class "+
+		strings.Replace(class, "external", "internal", 1)+", or remove the annotation",
+		resembles(key, "internal"), asksForClass(class))
+}
+
+func gkeMisspeltInternal(key string) rule {
+	return refuse(onKey(key), `is not a spelling that GKE reads, so the API would be public; write "Internal"`,
+		resembles(key, "internal"), not(gkeAsksForInternal()))
+}
+
+func gkeForwardsAllPorts(isInternal test) rule {
+	return warn(on("additionalPorts"), "above 5 ports, an internal GKE load balancer forwards every port; "+
+		"keep it to 5, or rely on the firewall", isInternal, func(s Subject) bool { return len(s.Ports) > 5 })
 }

@@ -1,12 +1,17 @@
 package provider
 
+const metalLBKey, metalLBOldKey = "metallb.io/", "metallb.universe.tf/"
+
 // MetalLB's class is whatever its flag says.
-func metalLB() *implementation {
-	addressKeys := []string{"metallb.io/loadBalancerIPs", "metallb.universe.tf/loadBalancerIPs"}
-	return &implementation{
-		alsoTakes:   unknown,
-		identity:    []annotation{{keys: []string{"metallb.io/address-pool", "metallb.universe.tf/address-pool"}}},
-		addressKeys: addressKeys,
-		rules:       []rule{ipConflictsWith(addressKeys...)},
-	}
-}
+var _ = register(implementation{
+	alsoTakes:   unknown,
+	prefixes:    []string{metalLBKey, metalLBOldKey},
+	identity:    []annotation{{keys: []string{metalLBKey + "address-pool", metalLBOldKey + "address-pool"}}},
+	addressKeys: []string{metalLBKey + "loadBalancerIPs", metalLBOldKey + "loadBalancerIPs"},
+	rules: []rule{
+		needsRangesField("MetalLB"),
+		warn(on("externalTrafficPolicy"), `"Local" keeps MetalLB from sharing the address with a Service of other `+
+			`pods; write "Cluster"`, isLocal,
+			anyOf(has(metalLBKey+"allow-shared-ip"), has(metalLBOldKey+"allow-shared-ip"))),
+	},
+})

@@ -1,8 +1,9 @@
-// Package provider holds what is known of each load balancer implementation, in
-// a file each. To add one, write its file and list it in implementations.
+// Package provider holds what is known of each load balancer implementation. Each
+// is a file that registers itself, so adding one touches no other.
 package provider
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,27 +15,38 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// The order of the implementations and of their identity annotations goes into
-// the names of new Services, so only ever add at the end.
-//
-//nolint:gochecknoglobals // A read-only table.
-var implementations = []*implementation{
-	kubernetes(), gkeLegacy(), gke(), gkeWithoutClass(), aws(), azure(), metalLB(), kubeVIP(), cilium(), tailscale(),
-	serviceLB(),
-}
-
 // An implementation is one kind of load balancer controller.
 type implementation struct {
-	// classes belong to it. alsoTakes says which other Services it may be set to take.
+	name string
+
+	// classes belong to it. alsoTakes says which other Services it may be set to take,
+	// and takesOnly, if set, narrows that.
 	classes   []string
 	alsoTakes reach
+	takesOnly test
+
+	// prefixes start its annotation and label keys. A Service with one of those, or
+	// with one of its classes, is recognised as meant for it.
+	prefixes []string
 
 	// identity lists the annotations whose edits need a new load balancer.
 	identity []annotation
 
-	// addressKeys are annotations that ask for fixed addresses, and rangeKeys those
-	// that change what source ranges mean.
-	addressKeys, rangeKeys []string
+	// addressKeys are annotations that ask for fixed addresses. Any of them wins over
+	// loadBalancerIP, unless it adds that to them, or ignores it altogether.
+	addressKeys       []string
+	addsIP, ignoresIP bool
+
+	// exclusiveKeys name something that two load balancers cannot both have. dnsKeys
+	// ask for DNS names, which can move from one to another.
+	exclusiveKeys, dnsKeys []string
+
+	// rangeKeys are annotations that change what source ranges mean.
+	rangeKeys []string
+
+	// closesOtherFamilies is whether an IP family with no source range is closed, as
+	// long as there are other ranges.
+	closesOtherFamilies bool
 
 	// failures are the Service conditions by which it reports trouble.
 	failures []failure
@@ -62,26 +74,60 @@ type failure struct {
 	reasons       []string
 }
 
-// kubernetes holds what goes for every Service.
-func kubernetes() *implementation {
-	return &implementation{
-		alsoTakes: everything,
-		rangeKeys: []string{corev1.AnnotationLoadBalancerSourceRangesKey},
-		failures:  []failure{{conditionType: corev1.LoadBalancerPortsError, status: metav1.ConditionTrue}},
-	}
+var implementations []*implementation //nolint:gochecknoglobals // Filled at start, and then only read.
+
+func register(impl implementation) bool {
+	implementations = append(implementations, &impl)
+	return true
 }
 
-// candidates returns the implementations that may take a Service of some class.
-func candidates(class string) []*implementation {
-	needed := everything
+// A Subject is the settings of a load balancer, and what the host has shown of who
+// serves it.
+type Subject struct {
+	*model.Settings
+
+	// Live is a Service of that load balancer, or nil. A webhook may have given it a
+	// class, and its controller annotations.
+	Live *corev1.Service
+}
+
+func (s Subject) class() string {
+	if s.Class == "" && s.Live != nil && s.Live.Spec.LoadBalancerClass != nil {
+		return *s.Live.Spec.LoadBalancerClass
+	}
+	return s.Class
+}
+
+// candidates returns the implementations that may take a Service.
+func (s Subject) candidates() []*implementation {
+	class, needed := s.class(), everything
 	if class == "" {
 		needed = classless
 	} else if ownerOf(class) == nil {
 		needed = unknown
 	}
 	return slices.DeleteFunc(slices.Clone(implementations), func(impl *implementation) bool {
-		return impl.alsoTakes < needed && !slices.Contains(impl.classes, class)
+		mayTake := impl.alsoTakes >= needed || slices.Contains(impl.classes, class)
+		return !mayTake || (impl.takesOnly != nil && !impl.takesOnly(s))
 	})
+}
+
+// recognised returns the candidates that a Service shows some sign of.
+func (s Subject) recognised() []*implementation {
+	return slices.DeleteFunc(s.candidates(), func(impl *implementation) bool {
+		byController := s.Live != nil && impl.hasKeyIn(s.Live.Annotations)
+		byUser := impl.hasKeyIn(s.Annotations) || impl.hasKeyIn(s.Labels)
+		return !byUser && !byController && !slices.Contains(impl.classes, s.class())
+	})
+}
+
+func (impl *implementation) hasKeyIn(m map[string]string) bool {
+	for key := range m {
+		if slices.ContainsFunc(impl.prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func ownerOf(class string) *implementation {
@@ -117,16 +163,16 @@ func WaitingHint(class string) string {
 }
 
 // Failure returns the trouble that a Service's own status reports, or "".
-func Failure(class string, status *corev1.ServiceStatus) string {
-	for _, impl := range candidates(class) {
+func Failure(s Subject) string {
+	for _, impl := range s.candidates() {
 		for _, f := range impl.failures {
-			c := meta.FindStatusCondition(status.Conditions, f.conditionType)
+			c := meta.FindStatusCondition(s.Live.Status.Conditions, f.conditionType)
 			if c != nil && c.Status == f.status && (f.reasons == nil || slices.Contains(f.reasons, c.Reason)) {
 				return report.Prose(strings.TrimRight(c.Type+", "+c.Reason+": "+c.Message, ".: "))
 			}
 		}
 	}
-	for _, ingress := range status.LoadBalancer.Ingress {
+	for _, ingress := range s.Live.Status.LoadBalancer.Ingress {
 		for _, port := range ingress.Ports {
 			if port.Error != nil && *port.Error != "" {
 				return "the port error " + report.Word(*port.Error)
@@ -136,28 +182,18 @@ func Failure(class string, status *corev1.ServiceStatus) string {
 	return ""
 }
 
-// FixedAddresses returns the addresses that some settings ask for. One may be a
-// cloud's name for an address.
-func FixedAddresses(s *model.Settings) []string {
-	addresses := SplitList(s.IP)
-	for _, impl := range candidates(s.Class) {
-		for _, key := range impl.addressKeys {
-			addresses = append(addresses, SplitList(s.Annotations[key])...)
-		}
-	}
-	// kube-vip takes this to mean any address from DHCP.
-	return slices.DeleteFunc(addresses, func(address string) bool { return address == "0.0.0.0" })
-}
-
 // RangesDependOnAnnotations reports whether the source ranges alone do not tell
 // who may connect.
-func RangesDependOnAnnotations(s *model.Settings) bool {
-	for _, impl := range candidates(s.Class) {
-		if firstSet(s.Annotations, impl.rangeKeys...) != "" {
-			return true
-		}
-	}
-	return false
+func RangesDependOnAnnotations(s Subject) bool {
+	return slices.ContainsFunc(s.candidates(), func(impl *implementation) bool {
+		return firstValue(s.Annotations, impl.rangeKeys...) != ""
+	})
+}
+
+// ClosesOtherFamilies reports whether source ranges of one IP family are known to
+// keep out the whole of the other.
+func ClosesOtherFamilies(s Subject) bool {
+	return slices.ContainsFunc(s.recognised(), func(impl *implementation) bool { return impl.closesOtherFamilies })
 }
 
 // SplitList returns the items of an annotation that holds a list.
@@ -165,10 +201,11 @@ func SplitList(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-// firstSet returns the first of some keys that has a value, or "".
-func firstSet(annotations map[string]string, keys ...string) string {
-	if i := slices.IndexFunc(keys, func(key string) bool { return annotations[key] != "" }); i >= 0 {
-		return keys[i]
+// firstValue returns the value of the first of some keys that has one, or "".
+func firstValue(annotations map[string]string, keys ...string) string {
+	value := ""
+	for _, key := range keys {
+		value = cmp.Or(value, annotations[key])
 	}
-	return ""
+	return value
 }

@@ -1,213 +1,195 @@
 package provider_test
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-// settings reads a load balancer as it is written in an XR.
-func settings(text string) *model.Settings {
-	xr := testkit.XR(`{mode: virtual, expose: {loadBalancer: {` + text + `}}}`)
-	resolved, _ := blueprint.Resolve(testkit.Observed(xr, time.Time{}), nil)
-	return &resolved.LoadBalancers[0].Settings
+// A load balancer is written as in an XR, by adding up parts like these.
+const (
+	ranges   = "loadBalancerSourceRanges: [10.0.0.0/8], "
+	ip       = "loadBalancerIP: 203.0.113.1, "
+	noPorts  = "allocateLoadBalancerNodePorts: false, "
+	local    = "externalTrafficPolicy: Local, "
+	udp      = "additionalPorts: [{name: a, port: 53, protocol: UDP}], "
+	anyClass = "loadBalancerClass: a, "
+
+	// observed ends the settings. What follows it are the fields of their Service.
+	observed = "| "
+
+	// oldRanges is an annotation, for with.
+	oldRanges = "service.beta.kubernetes.io/load-balancer-source-ranges=10.0.0.0/8"
+)
+
+// with writes annotations, each given as key=value.
+func with(annotations ...string) string {
+	entries := make([]string, len(annotations))
+	for i, annotation := range annotations {
+		key, value, _ := strings.Cut(annotation, "=")
+		entries[i] = fmt.Sprintf("%q: %q", key, value)
+	}
+	return "annotations: {" + strings.Join(entries, ", ") + "}, "
 }
 
-// Each rule has settings that fall into its trap, and the nearest that do not.
-func TestRules(t *testing.T) {
-	const (
-		refused, warned = true, false
+// observedClass is a Service to which a webhook gave a class.
+func observedClass(class string) string { return observed + "spec: {" + class + "}" }
 
-		gke       = "loadBalancerClass: networking.gke.io/l4-regional-"
-		nlb       = "loadBalancerClass: service.k8s.aws/nlb, "
-		aws       = "service.beta.kubernetes.io/aws-load-balancer-"
-		azure     = "service.beta.kubernetes.io/azure-"
-		ranges    = "loadBalancerSourceRanges: [10.0.0.0/8], "
-		ip        = "loadBalancerIP: 203.0.113.1, "
-		noPorts   = "allocateLoadBalancerNodePorts: false, "
-		udp       = "additionalPorts: [{name: a, port: 53, protocol: UDP}]"
-		k3sPool   = "labels: {svccontroller.k3s.cattle.io/lbpool: a}"
-		ipTargets = aws + "nlb-target-type: ip"
-	)
-	with := func(annotations string) string { return "annotations: {" + annotations + "}" }
-	cases := map[string]struct {
-		trap, safe string
-		refused    bool
-		mentions   string
-	}{
-		"GKELegacyExternalButInternal": {
-			gke + "external-legacy, " + with("networking.gke.io/load-balancer-type: Internal"),
-			gke + "internal-legacy, " + with("networking.gke.io/load-balancer-type: Internal"),
-			refused,
-			"l4-regional-internal-legacy",
-		},
-		"GKEExternalButInternalOldKey": {
-			gke + "external, " + with("cloud.google.com/load-balancer-type: iNternal"),
-			gke + "external, " + with("cloud.google.com/load-balancer-type: External"),
-			refused,
-			"would be public",
-		},
-		"GKELegacyMixedProtocols": {
-			gke + "internal-legacy, " + udp,
-			gke + "internal, " + udp,
-			warned,
-			"UDP port 53",
-		},
-		"GKETwoAddresses": {
-			gke + "external, " + ip + with("networking.gke.io/load-balancer-ip-addresses: a"),
-			gke + "external, " + ip,
-			warned,
-			"conflicts with",
-		},
-		"GKEClasslessTwoAddresses": {
-			ip + with("networking.gke.io/load-balancer-ip-addresses: a"),
-			with("networking.gke.io/load-balancer-ip-addresses: a"),
-			warned,
-			"conflicts with",
-		},
-		"AWSOwnSecurityGroups": {
-			nlb + ranges + with(aws+"security-groups: sg-1"),
-			nlb + with(aws+"security-groups: sg-1"),
-			refused,
-			"ignore the source ranges",
-		},
-		"AWSNoSecurityGroup": {
-			ranges + with(aws+`disable-nlb-sg: "true", `+ipTargets),
-			ranges + with(aws+`disable-nlb-sg: "true"`),
-			refused,
-			"preserve_client_ip",
-		},
-		"AWSTerminatesTLS": {
-			nlb + with(aws+"ssl-cert: arn"),
-			nlb + with(aws+"ssl-cert: arn, "+aws+`ssl-ports: "8443"`),
-			warned,
-			"ends TLS",
-		},
-		"AWSProxyProtocol": {
-			nlb + with(aws+`proxy-protocol: "*"`),
-			nlb + with(aws+`proxy-protocol-per-target-group: "80"`),
-			warned,
-			"PROXY",
-		},
-		"AWSProxyAttribute": {
-			nlb + with(aws+"target-group-attributes: proxy_protocol_v2.enabled=true"),
-			nlb + with(
-				aws+"target-group-attributes: proxy_protocol_v2.enabled=true, "+
-					aws+"target-group-attributes.443: proxy_protocol_v2.enabled=false",
-			),
-			warned,
-			"PROXY",
-		},
-		"AWSNeedsNodePorts": {nlb + noPorts, nlb + noPorts + with(ipTargets), warned, "instance targets"},
-		"AWSIgnoresIP":      {nlb + ip, ip, warned, "is ignored"},
-		"AzureProxyProtocol": {
-			with(azure + `pls-proxy-protocol: "true"`),
-			with(azure + `pls-proxy-protocol: "false"`),
-			warned,
-			"PROXY",
-		},
-		"AzureNeedsNodePorts": {
-			noPorts + with(azure+`load-balancer-internal: "true"`),
-			noPorts,
-			warned,
-			"health probe",
-		},
-		"AzureTwoAddresses": {
-			ip + with(azure+"load-balancer-ipv4: 203.0.113.2"),
-			with(azure + "load-balancer-ipv4: 203.0.113.2"),
-			warned,
-			"conflicts with",
-		},
-		"MetalLBTwoAddresses": {
-			"loadBalancerClass: a, " + ip + with("metallb.io/loadBalancerIPs: 203.0.113.1"),
-			"loadBalancerClass: a, " + ip,
-			warned,
-			"conflicts with",
-		},
-		"KubeVIPTwoAddresses": {
-			ip + with("kube-vip.io/loadbalancerIPs: 203.0.113.1"),
-			with("kube-vip.io/loadbalancerIPs: 203.0.113.1"),
-			warned,
-			"conflicts with",
-		},
-		"CiliumInvertsRanges": {
-			ranges + with("service.cilium.io/src-ranges-policy: deny"),
-			ranges + with("service.cilium.io/src-ranges-policy: allow"),
-			refused,
-			"everyone but",
-		},
-		"TailscaleIgnoresRanges": {
-			ranges + "loadBalancerClass: tailscale",
-			"loadBalancerClass: tailscale",
-			refused,
-			"whole tailnet",
-		},
-		"TailscaleExposesAnyClass": {
-			ranges + "loadBalancerClass: a, " + with(`tailscale.com/expose: "true"`),
-			with(`tailscale.com/expose: "true"`),
-			refused,
-			"past the source ranges",
-		},
-		"TailscaleIgnoresIP": {
-			ip + "loadBalancerClass: tailscale",
-			"loadBalancerClass: tailscale",
-			warned,
-			"is ignored",
-		},
-		"ServiceLBNeedsNodePorts": {
-			noPorts + "externalTrafficPolicy: Local, " + k3sPool,
-			noPorts + k3sPool,
-			warned,
-			"ServiceLB",
-		},
+// observedWith is a Service on which a controller wrote annotations.
+func observedWith(annotations ...string) string {
+	return observed + "metadata: {" + with(annotations...) + "}"
+}
+
+// observedCondition is a Service that has a condition.
+func observedCondition(conditionType, status, reason string) string {
+	return observed + fmt.Sprintf("status: {conditions: [{type: %q, status: %q, reason: %q, message: Why.}]}",
+		conditionType, status, reason)
+}
+
+func subject(text string) provider.Subject {
+	settings, service, isObserved := strings.Cut(text, observed)
+	xr := testkit.XR(`{mode: virtual, expose: {loadBalancer: {` + settings + `}}}`)
+	resolved, _ := blueprint.Resolve(testkit.Observed(xr, time.Time{}), nil)
+	s := provider.Subject{Settings: &resolved.LoadBalancers[0].Settings}
+	if isObserved {
+		s.Live = testkit.As[corev1.Service]("{" + service + "}")
 	}
+	return s
+}
+
+const refused, warned = true, false
+
+// traps holds, by name, settings that fall into a trap, and the nearest that fall into none.
+type traps map[string]struct {
+	refused    bool
+	mentions   string
+	trap, safe string
+}
+
+func (cases traps) run(t *testing.T) {
+	t.Helper()
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			found := provider.Check(settings(tc.trap))
-			if len(found) == 0 {
-				t.Fatal("the trap is not found")
+			found := provider.Check(subject(tc.trap))
+			var verdicts []bool
+			for _, f := range found {
+				if strings.Contains(f.Detail, tc.mentions) {
+					verdicts = append(verdicts, f.Refuse)
+				} else if f.Refuse && !tc.refused {
+					t.Errorf("want no refusal, got %+v", f)
+				}
 			}
-			testkit.Equal(t, "refused", tc.refused, found[0].Refuse)
-			testkit.Mentions(t, found[0].Detail, tc.mentions)
-			testkit.Equal(t, "findings for the safe settings", nil, provider.Check(settings(tc.safe)))
+			if len(verdicts) != 1 || verdicts[0] != tc.refused {
+				t.Errorf("want one finding with Refuse:%t that mentions %q, got %+v", tc.refused, tc.mentions, found)
+			}
+			testkit.Equal(t, "findings for the safe settings", nil, provider.Check(subject(tc.safe)))
 		})
 	}
 }
 
-// These go into the names of Services, so a change here is one of the stored format.
-func TestIdentityKeysKeepTheirOrder(t *testing.T) {
-	const aws = "service.beta.kubernetes.io/aws-load-balancer-"
-	const azure = "service.beta.kubernetes.io/azure-load-balancer-"
-	var keys []string
-	for _, choice := range provider.Identity("", nil) {
-		keys = append(keys, choice.Key)
+// harmless checks that some settings fall into no trap.
+func harmless(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		testkit.Equal(t, "findings for "+text, nil, provider.Check(subject(text)))
 	}
-	testkit.Equal(t, "with no class", []string{
-		"networking.gke.io/internal-load-balancer-subnet", "cloud.google.com/network-tier",
-		"networking.gke.io/load-balancer-type", "cloud.google.com/l4-rbs",
-		aws + "scheme", aws + "type", aws + "name", aws + "subnets", aws + "disable-nlb-sg",
-		azure + "internal", azure + "internal-subnet", "metallb.io/address-pool",
-	}, keys)
+}
+
+const replaces, keeps = false, true
+
+// edits holds changes to one load balancer's annotations, each given as key=value, or "" for none.
+type edits []struct {
+	same          bool
+	before, after string
+}
+
+// run makes each edit on a Service that has a class, or "", and some other annotations.
+func (cases edits) run(t *testing.T, class string, others ...string) {
+	t.Helper()
+	and := func(annotation string) string {
+		if annotation == "" {
+			return with(others...)
+		}
+		return with(append([]string{annotation}, others...)...)
+	}
+	for _, tc := range cases {
+		want := subject(class + and(tc.after) + observed + "metadata: {" + and(tc.before) + "}, spec: {" + class + "}")
+		what := fmt.Sprintf("%ssame identity from %q to %q", class, tc.before, tc.after)
+		testkit.Equal(t, what, tc.same, provider.SameIdentity(want, want.Live.Annotations))
+	}
+}
+
+// fixedAtCreation checks that adding or changing each of some annotations replaces a load balancer.
+func fixedAtCreation(t *testing.T, class, prefix string, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		a, b := prefix+name+"=a", prefix+name+"=b"
+		edits{{replaces, "", a}, {replaces, a, b}, {keeps, a, a}}.run(t, class)
+	}
+}
+
+// answers checks what a function says of each of some load balancers.
+func answers[T any](t *testing.T, ask func(provider.Subject) T, cases map[string]T) {
+	t.Helper()
+	for text, want := range cases {
+		testkit.Equal(t, text, want, ask(subject(text)))
+	}
+}
+
+// lists is answers for a function that returns a list, whose items are joined by spaces.
+func lists(t *testing.T, ask func(provider.Subject) []string, cases map[string]string) {
+	t.Helper()
+	answers(t, func(s provider.Subject) string { return strings.Join(ask(s), " ") }, cases)
+}
+
+func TestNothingIsAssumedOfAnUnknownImplementation(t *testing.T) {
+	all := ranges + ip + noPorts + local + udp + with("example.com/a=b")
+	harmless(t, "", all, all+observed, anyClass+all)
+	edits{{keeps, "", "example.com/a=b"}, {keeps, "example.com/a=b", "example.com/a=c"}}.run(t, "")
+	lists(t, provider.ExclusiveKeys, map[string]string{all: ""})
+	answers(t, provider.ClosesOtherFamilies, map[string]bool{all: false, anyClass + all: false})
 }
 
 func TestFixedAddresses(t *testing.T) {
-	for text, want := range map[string][]string{
-		`loadBalancerIP: 203.0.113.1`:                                                {"203.0.113.1"},
-		`annotations: {metallb.io/loadBalancerIPs: "203.0.113.1, fd00::1"}`:          {"203.0.113.1", "fd00::1"},
-		`annotations: {kube-vip.io/loadbalancerIPs: 0.0.0.0}`:                        {},
-		`loadBalancerClass: tailscale, annotations: {metallb.io/loadBalancerIPs: a}`: {},
-	} {
-		testkit.Equal(t, text, want, provider.FixedAddresses(settings(text)))
-	}
+	lists(t, provider.FixedAddresses, map[string]string{
+		"":                            "",
+		ip:                            "203.0.113.1",
+		anyClass + ip:                 "203.0.113.1",
+		`loadBalancerIP: "FD00:0::1"`: "fd00::1",
+	})
 }
 
 func TestPortErrorIsAFailure(t *testing.T) {
-	status := testkit.As[corev1.ServiceStatus](`{loadBalancer: {ingress: [{ports: [{port: 1}, {error: a.io/Busy}]}]}}`)
-	testkit.Equal(t, "failure", "the port error a.io/Busy", provider.Failure("", status))
+	const status = observed + "status: {loadBalancer: {ingress: [{ports: "
+	answers(t, provider.Failure, map[string]string{
+		observed:                   "",
+		status + "[{port: 1}]}]}}": "",
+		status + "[{port: 1}, {error: a.io/Busy}]}]}}": "the port error a.io/Busy",
+	})
+}
+
+func TestWaitingHint(t *testing.T) {
+	for class, want := range map[string]string{
+		"":                     "default controller",
+		"service.k8s.aws/nlb":  "AWS Load Balancer Controller",
+		"service.k8s.aws/nbl":  "Did you mean class service.k8s.aws/nlb?",
+		"l4-regional-external": "Did you mean class networking.gke.io/l4-regional-external?",
+	} {
+		testkit.Mentions(t, provider.WaitingHint(class), want)
+	}
+	testkit.Equal(t, "the hint for a class like no other", "", provider.WaitingHint("example.com/our-own"))
+}
+
+func TestIdentityKeysFollowTheClass(t *testing.T) {
+	const pool = "metallb.io/address-pool"
+	hasPool := func(s provider.Subject) bool { return slices.Contains(provider.IdentityKeys(s), pool) }
+	answers(t, hasPool, map[string]bool{"": true, anyClass: true, "loadBalancerClass: tailscale": false})
 }

@@ -1,8 +1,9 @@
 package provider
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,13 +12,19 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-const proxyProtocolDetail = "sends the PROXY protocol to the API server, which does not speak it; " +
+const sendsProxyProtocol = "sends the PROXY protocol to the API server, which does not speak it; " +
 	"turn it off for the API's port"
+
+const endsTLS = "ends TLS at the load balancer, so no client certificate reaches the API; "
 
 // A Finding is a known trap that some settings fall into.
 type Finding struct {
-	// Refuse is set if the API would be more open than the user asked.
+	// Refuse is set if the API is certain to be more open than asked, or never to serve.
 	Refuse bool
+
+	// Released marks a refusal that the first release made too. No other may pause a
+	// cluster that runs.
+	Released bool
 
 	// Field is the load balancer field at fault, and Key the entry within it.
 	Field, Key string
@@ -25,65 +32,186 @@ type Finding struct {
 	Detail string
 }
 
-// A rule returns a finding, or nil.
-type rule func(s *model.Settings) *Finding
+// A rule finds a trap in a field that is set, when all its tests hold. In an
+// annotation's key and in the detail, {port} is the API's port and {class} the class.
+type rule struct {
+	Finding
 
-// Check runs the rules of every implementation that may take the Service.
-func Check(s *model.Settings) []Finding {
+	tests []test
+}
+
+func warn(at Finding, detail string, tests ...test) rule {
+	at.Detail = detail
+	return rule{at, tests}
+}
+
+func refuse(at Finding, detail string, tests ...test) rule {
+	at.Refuse = true
+	return warn(at, detail, tests...)
+}
+
+// alwaysRefuse is refuse for the rules of the first release. Never use it for a new one.
+func alwaysRefuse(at Finding, detail string, tests ...test) rule {
+	at.Released = true
+	return refuse(at, detail, tests...)
+}
+
+// These name the place of a rule.
+
+func onKey(key string) Finding { return Finding{Field: "annotations", Key: key} }
+func onIP() Finding            { return Finding{Field: "loadBalancerIP"} }
+func onRanges() Finding        { return Finding{Field: "loadBalancerSourceRanges"} }
+func onNodePortsOff() Finding  { return Finding{Field: "allocateLoadBalancerNodePorts"} }
+func on(field string) Finding  { return Finding{Field: field} }
+
+// Check returns the traps of each implementation that a load balancer is meant for.
+func Check(s Subject) []Finding {
 	var findings []Finding
-	for _, impl := range candidates(s.Class) {
-		for _, check := range impl.rules {
-			if finding := check(s); finding != nil {
-				findings = append(findings, *finding)
+	for _, impl := range s.recognised() {
+		for _, r := range slices.Concat(impl.rules, impl.addressRules(s)) {
+			if f, found := r.apply(s); found {
+				findings = append(findings, f)
 			}
+		}
+	}
+	for _, impl := range implementations {
+		skipsIt := s.Class != "" && impl.alsoTakes == classless && impl.name != ""
+		if skipsIt && (impl.hasKeyIn(s.Annotations) || impl.hasKeyIn(s.Labels)) {
+			findings = append(findings, Finding{Field: "loadBalancerClass", Detail: report.Quote(s.Class) + " makes " +
+				impl.name + " skip the Service, so its annotations do nothing; remove the class, or those"})
 		}
 	}
 	return findings
 }
 
-func refuseAnnotation(s *model.Settings, key, detail string) *Finding {
-	finding := warnOfAnnotation(s, key, detail)
-	finding.Refuse = true
-	return finding
-}
-
-func warnOfAnnotation(s *model.Settings, key, detail string) *Finding {
-	return &Finding{Field: "annotations", Key: key, Detail: report.Quote(s.Annotations[key]) + " " + detail}
-}
-
-func warnOfNodePorts(detail string) *Finding {
-	return &Finding{Field: "allocateLoadBalancerNodePorts", Detail: "false " + detail}
-}
-
-func warnOfIP(s *model.Settings, detail string) *Finding {
-	return &Finding{Field: "loadBalancerIP", Detail: report.Quote(s.IP) + " " + detail}
-}
-
-func ipIgnoredBy(classes ...string) rule {
-	return func(s *model.Settings) *Finding {
-		if s.IP == "" || !slices.Contains(classes, s.Class) {
-			return nil
+// addressRules follow from how an implementation is asked for an address.
+func (impl *implementation) addressRules(s Subject) []rule {
+	var rules []rule
+	for _, key := range impl.addressKeys {
+		if !impl.ignoresIP && !impl.addsIP && s.IP != "" {
+			rules = append(rules, warn(onIP(), "conflicts with the annotation "+key+"; keep only one", has(key)))
 		}
-		return warnOfIP(s, "is ignored by class "+s.Class+"; remove it")
+	}
+	if impl.ignoresIP && slices.Contains(impl.classes, s.class()) {
+		return append(rules, warn(onIP(), "is ignored by class {class}; remove it"))
+	} else if impl.ignoresIP {
+		return append(rules, warn(onIP(), "is not supported by "+impl.name+"; remove it"))
+	}
+	return rules
+}
+
+func (r rule) apply(s Subject) (Finding, bool) {
+	f, value, isSet := r.Finding, "", true
+	f.Key = s.expand(f.Key)
+	switch f.Field {
+	case "annotations":
+		value, isSet = report.Quote(s.Annotations[f.Key])+" ", s.Annotations[f.Key] != ""
+	case "loadBalancerIP":
+		value, isSet = report.Quote(s.IP)+" ", s.IP != ""
+	case "allocateLoadBalancerNodePorts":
+		value, isSet = "false ", s.NodePortsOff()
+	case "loadBalancerSourceRanges":
+		isSet = hasRanges(s)
+	}
+	if !isSet || !all(r.tests...)(s) {
+		return Finding{}, false
+	}
+	f.Detail = value + s.expand(f.Detail)
+	return f, true
+}
+
+func (s Subject) expand(text string) string {
+	text = strings.ReplaceAll(text, "{port}", strconv.Itoa(int(s.Ports[0].Port)))
+	return strings.ReplaceAll(text, "{class}", s.class())
+}
+
+// A test is one condition of a rule.
+type test func(s Subject) bool
+
+func all(tests ...test) test {
+	return func(s Subject) bool { return !slices.ContainsFunc(tests, func(t test) bool { return !t(s) }) }
+}
+
+func anyOf(tests ...test) test {
+	return func(s Subject) bool { return slices.ContainsFunc(tests, func(t test) bool { return t(s) }) }
+}
+
+func not(t test) test {
+	return func(s Subject) bool { return !t(s) }
+}
+
+func has(key string) test {
+	return func(s Subject) bool { return s.Annotations[key] != "" }
+}
+
+// is compares exactly, and isAnyCase without regard to capitals.
+func is(key string, values ...string) test {
+	return func(s Subject) bool { return slices.Contains(values, s.Annotations[key]) }
+}
+
+func isAnyCase(key string, values ...string) test {
+	return func(s Subject) bool { return slices.Contains(values, strings.ToLower(s.Annotations[key])) }
+}
+
+// resembles also lets spaces pass, to find what someone meant.
+func resembles(key string, values ...string) test {
+	return func(s Subject) bool {
+		return slices.Contains(values, strings.ToLower(strings.TrimSpace(s.Annotations[key])))
 	}
 }
 
-func ipConflictsWith(keys ...string) rule {
-	return func(s *model.Settings) *Finding {
-		key := firstSet(s.Annotations, keys...)
-		if s.IP == "" || key == "" {
-			return nil
-		}
-		return warnOfIP(s, "conflicts with the annotation "+key+"; keep only one")
+// isTrue reads an annotation with strconv.ParseBool.
+func isTrue(key string) test {
+	return func(s Subject) bool { return goBool(s.Annotations[key]) != "" }
+}
+
+// looksTrue is for a controller that takes only "true", given something that means it.
+func looksTrue(key string) test {
+	return all(resembles(key, "true", "t", "1", "yes", "on"), not(is(key, "true")))
+}
+
+// listsAPIPort is true of a list of ports that has the API's, by number, name or *.
+func listsAPIPort(key string) test {
+	return func(s Subject) bool {
+		return slices.ContainsFunc(SplitList(s.Annotations[key]), func(port string) bool {
+			return port == "*" || port == s.Ports[0].Name || port == strconv.Itoa(int(s.Ports[0].Port))
+		})
 	}
 }
 
-func hasRanges(s *model.Settings) bool {
-	return len(s.SourceRanges) > 0 || s.Annotations[corev1.AnnotationLoadBalancerSourceRangesKey] != ""
+func apiPortIs(ports ...int32) test {
+	return func(s Subject) bool { return slices.Contains(ports, s.Ports[0].Port) }
 }
 
-// hasKeyWithPrefix is how we recognise an implementation that has no class.
-func hasKeyWithPrefix(m map[string]string, prefix string) bool {
-	hasPrefix := func(key string) bool { return strings.HasPrefix(key, prefix) }
-	return slices.ContainsFunc(slices.Collect(maps.Keys(m)), hasPrefix)
+// classIs counts a class that a webhook wrote, and asksForClass does not.
+func classIs(classes ...string) test {
+	return func(s Subject) bool { return slices.Contains(classes, s.class()) }
+}
+
+func asksForClass(class string) test {
+	return func(s Subject) bool { return s.Class == class }
+}
+
+func hasRanges(s Subject) bool {
+	return hasRangesField(s) || s.Annotations[corev1.AnnotationLoadBalancerSourceRangesKey] != ""
+}
+
+func hasRangesField(s Subject) bool {
+	return len(s.SourceRanges) > 0
+}
+
+func hasIPv6Range(s Subject) bool {
+	return strings.Contains(cmp.Or(strings.Join(s.SourceRanges, ","), s.Annotations[rangesKey]), ":")
+}
+
+func hasUDPOrSCTP(s Subject) bool {
+	return slices.ContainsFunc(s.Ports, func(p model.Port) bool { return p.Protocol != corev1.ProtocolTCP })
+}
+
+func isLocal(s Subject) bool {
+	return s.TrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
+}
+
+func isObserved(s Subject) bool {
+	return s.Live != nil
 }

@@ -279,7 +279,8 @@ spec:
                           type: string
                         loadBalancerIP:
                           description: LoadBalancerIP asks for a fixed address, where
-                            the implementation reads it.
+                            the implementation reads it. Asking for another replaces
+                            the load balancer.
                           maxLength: 64
                           type: string
                           x-kubernetes-validations:
@@ -325,6 +326,13 @@ spec:
                                 such as 90s or 1h30m. Defaults to 15m.
                               maxLength: 32
                               pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                              type: string
+                            revision:
+                              description: Revision is any short string. Changing
+                                it replaces the load balancer, for an edit that its
+                                cloud ignores and that we do not know of. Removing
+                                it does not.
+                              maxLength: 63
                               type: string
                             strategy:
                               description: Strategy Overlap, the default, keeps the
@@ -391,7 +399,7 @@ spec:
                       rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                   ingress:
                     description: Ingress has k3k make an Ingress for each DNS name
-                      in tlsSANs.
+                      in tlsSANs, which must have one.
                     properties:
                       annotations:
                         additionalProperties:
@@ -555,7 +563,8 @@ spec:
                         type: string
                       loadBalancerIP:
                         description: LoadBalancerIP asks for a fixed address, where
-                          the implementation reads it.
+                          the implementation reads it. Asking for another replaces
+                          the load balancer.
                         maxLength: 64
                         type: string
                         x-kubernetes-validations:
@@ -590,6 +599,13 @@ spec:
                               90s or 1h30m. Defaults to 15m.
                             maxLength: 32
                             pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                            type: string
+                          revision:
+                            description: Revision is any short string. Changing it
+                              replaces the load balancer, for an edit that its cloud
+                              ignores and that we do not know of. Removing it does
+                              not.
+                            maxLength: 63
                             type: string
                           strategy:
                             description: Strategy Overlap, the default, keeps the
@@ -640,7 +656,8 @@ spec:
                         format: int32
                         type: integer
                       serverPort:
-                        description: ServerPort is the node port for the API server.
+                        description: ServerPort is the node port for the API server,
+                          from 30000 to 32767.
                         format: int32
                         type: integer
                     type: object
@@ -826,7 +843,8 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: mode hcp with a load balancer needs expose.nodePort or expose.ingress
-                too, because k3k points outside workers at its own Service
+                too, because k3k points outside workers at its own Service; with nodePort,
+                list a node's address first in tlsSANs
               rule: '!has(self.mode) || self.mode != ''hcp'' || !has(self.expose)
                 || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer)
                 || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)'

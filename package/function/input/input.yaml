@@ -120,7 +120,7 @@ spec:
                           rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                       ingress:
                         description: Ingress has k3k make an Ingress for each DNS
-                          name in tlsSANs.
+                          name in tlsSANs, which must have one.
                         properties:
                           annotations:
                             additionalProperties:
@@ -143,7 +143,8 @@ spec:
                             format: int32
                             type: integer
                           serverPort:
-                            description: ServerPort is the node port for the API server.
+                            description: ServerPort is the node port for the API server,
+                              from 30000 to 32767.
                             format: int32
                             type: integer
                         type: object
@@ -478,7 +479,8 @@ spec:
                     type: string
                   loadBalancerIP:
                     description: LoadBalancerIP asks for a fixed address, where the
-                      implementation reads it.
+                      implementation reads it. Asking for another replaces the load
+                      balancer.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -513,6 +515,12 @@ spec:
                           or 1h30m. Defaults to 15m.
                         maxLength: 32
                         pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                        type: string
+                      revision:
+                        description: Revision is any short string. Changing it replaces
+                          the load balancer, for an edit that its cloud ignores and
+                          that we do not know of. Removing it does not.
+                        maxLength: 63
                         type: string
                       strategy:
                         description: Strategy Overlap, the default, keeps the old
@@ -831,7 +839,8 @@ spec:
                       type: string
                     loadBalancerIP:
                       description: LoadBalancerIP asks for a fixed address, where
-                        the implementation reads it.
+                        the implementation reads it. Asking for another replaces the
+                        load balancer.
                       maxLength: 64
                       type: string
                       x-kubernetes-validations:
@@ -861,6 +870,12 @@ spec:
                             or 1h30m. Defaults to 15m.
                           maxLength: 32
                           pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
+                          type: string
+                        revision:
+                          description: Revision is any short string. Changing it replaces
+                            the load balancer, for an edit that its cloud ignores
+                            and that we do not know of. Removing it does not.
+                          maxLength: 63
                           type: string
                         strategy:
                           description: Strategy Overlap, the default, keeps the old

@@ -1,0 +1,137 @@
+package fn_test
+
+import (
+	"testing"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+// These are about specs that k3k accepts and then cannot bring to work.
+
+func TestWhatK3kCannotRunIsRefusedUnlessItAlreadyRuns(t *testing.T) {
+	cases := map[string]struct{ good, bad, stored, message string }{
+		"IngressWithNoName": {
+			good:    `tlsSANs: [a.example.com], expose: {ingress: {}}`,
+			bad:     `tlsSANs: [192.0.2.1], expose: {ingress: {}}`,
+			stored:  `{tlsSANs: [192.0.2.1]}`,
+			message: "spec.tlsSANs: has no DNS name",
+		},
+		"NodePortOutOfRange": {
+			good:    `expose: {nodePort: {serverPort: 30000}}`,
+			bad:     `expose: {nodePort: {serverPort: 6443}}`,
+			stored:  `{expose: {nodePort: {serverPort: 6443}}}`,
+			message: "spec.expose.nodePort.serverPort: 6443 ",
+		},
+		"WorkersSentToOurAddress": {
+			good:    `mode: hcp, tlsSANs: [192.0.2.1], expose: {nodePort: {}, loadBalancer: {}}`,
+			bad:     `mode: hcp, tlsSANs: [127.0.0.1], expose: {nodePort: {}, loadBalancer: {}}`,
+			stored:  `{tlsSANs: [127.0.0.1, 203.0.113.1]}`,
+			message: "would send workers to our load balancer's address",
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			newWorld("{"+tc.bad+"}").call().expectRefusal(t, "InvalidSpec", tc.message)
+
+			w := running("{" + tc.good + "}")
+			w.call().expect(t, "SpecValid=True/Valid")
+			w.edit("{" + tc.bad + "}")
+			w.call().expectRefusal(t, "InvalidSpec", tc.message)
+
+			w.set(keyCluster, `{spec: `+tc.stored+`}`)
+			w.edit("{servers: 3, " + tc.bad + "}")
+			w.settle().expect(t, "SpecValid=True/ValidWithWarnings", tc.message)
+		})
+	}
+}
+
+func TestWarningsAboutK3k(t *testing.T) {
+	port := func(target string) string {
+		return `expose: {loadBalancer: {additionalPorts: [{name: a, port: 1, targetPort: ` + target + `}]}}`
+	}
+	for spec, warning := range map[string]string{
+		`version: v1.35.0+k3s1`: "",
+		`version: v1.35.0-k3s1`: "",
+		`version: "1.35"`:       `"1.35" is not a release of k3s`,
+		`version: latest`:       `"latest" is not a release of k3s`,
+		port("2381"):            "--etcd-expose-metrics",
+		port("10257"):           "--kube-controller-manager-arg",
+		port("10259"):           "--kube-scheduler-arg",
+
+		`serverArgs: [--kube-scheduler-arg=bind-address=0.0.0.0], ` + port("10259"): "",
+		`serverArgs: [--kube-scheduler-arg=bind-address=0.0.0.0], ` + port("10257"): "bound to loopback",
+		`tlsSANs: [a.example.com, 192.0.2.1], expose: {ingress: {}}`:                "is an IP address",
+	} {
+		if a := newWorld("{" + spec + "}").call(); warning == "" {
+			a.expect(t, "SpecValid=True/Valid")
+		} else {
+			a.expect(t, "SpecValid=True/ValidWithWarnings", warning)
+		}
+	}
+}
+
+func TestADowngradeIsWarnedOfUntilItIsUndone(t *testing.T) {
+	w := running(`{version: v1.34.2+k3s1}`)
+	w.edit(`{version: v1.34.1+k3s1}`)
+	w.settle().expect(t, "SpecValid=True/Valid")
+	w.edit(`{version: v1.33.1+k3s1}`)
+	w.settle().expect(t, "SpecValid=True/ValidWithWarnings", "is below v1.34")
+	w.edit(`{version: v1.34.1+k3s1}`)
+	w.settle().expect(t, "SpecValid=True/Valid")
+}
+
+func TestAFixedIPIsInTheFirstCertificate(t *testing.T) {
+	for _, asked := range []string{
+		`loadBalancerIP: 192.0.2.7`,
+		`annotations: {metallb.io/loadBalancerIPs: 192.0.2.7}`,
+	} {
+		cluster := newWorld(`{expose: {loadBalancer: {` + asked + `}}}`).call().desired(keyCluster)
+		testkit.Equal(t, asked, []string{"192.0.2.7"}, cluster.Texts("spec", "tlsSANs"))
+	}
+}
+
+// orphaned returns a world with a new XR, and a Cluster of its name with some more fields.
+func orphaned(spec, fields string) *world {
+	old := running(`{}`)
+	old.set(keyCluster, `{spec: `+fields+`}`)
+	return old.successor(spec)
+}
+
+func TestAClusterWithPersistenceNoneCanBeTakenOver(t *testing.T) {
+	for _, spec := range []string{`{}`, `{persistence: {type: ephemeral}}`} {
+		a := orphaned(spec, `{persistence: {type: none}}`).settle().accepted(t)
+		testkit.Equal(t, spec, "none", a.desired(keyCluster).Text("spec", "persistence", "type"))
+	}
+}
+
+func TestAdoptionKeepsTheNamesThatALoadBalancerAsksFor(t *testing.T) {
+	adopting := func(loadBalancer string) answer {
+		w := newWorld(withLoadBalancer(loadBalancer))
+		w.xr = w.xr.With("true", "metadata", "annotations", ours+"adopt")
+		w.others = []testkit.Object{testkit.Parse(`{apiVersion: k3k.io/v1beta1, kind: Cluster,
+			metadata: {namespace: testing, name: guest}, spec: {tlsSANs: [192.0.2.7, a.example.com]}}`)}
+		return w.call()
+	}
+	const named = `annotations: {external-dns.kubernetes.io/hostname: a.example.com}`
+	adopting(`loadBalancerIP: 192.0.2.7, ` + named).accepted(t)
+	testkit.Mentions(t, adopting(named).fatal(), "would lose 192.0.2.7;")
+}
+
+func TestK3ksOwnLoadBalancerIsNamedAsTheHolderOfAnIP(t *testing.T) {
+	const own = `{expose: {loadBalancer: {}}}`
+	w := running(`{}`)
+	w.others = append(w.others, testkit.Parse(`{apiVersion: v1, kind: Service,
+		metadata: {namespace: testing, name: k3k-guest-service},
+			status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}}`))
+	w.edit(`{expose: {loadBalancer: {loadBalancerIP: 192.0.2.7}}}`)
+	w.reconcile()
+	w.set(keyCluster, `{spec: `+own+`}`)
+	testkit.Mentions(t, w.call().condition("EndpointsReady").GetMessage(),
+		"k3k-guest-service holds 192.0.2.7", "/spec/expose/loadBalancer")
+}
+
+func TestAMissingSourceComesWithTheCommandThatWakesK3k(t *testing.T) {
+	w := running(`{}`)
+	w.others = nil
+	w.call().expect(t, "KubeconfigReady=True/Available", "kubectl -n testing annotate clusters.k3k.io guest")
+}

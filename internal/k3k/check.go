@@ -1,0 +1,146 @@
+package k3k
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// Kubernetes' default range, which k3k takes for the only one.
+const lowestNodePort, highestNodePort = 30000, 32767
+
+// CheckSpec adds what k3k would accept, and then never bring to work.
+func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
+	spec, existing := wanted.Cluster, specOf(o.Cluster.Object)
+	add := func(path *field.Path, alreadyRuns bool, detail string) {
+		verdict.New = append(verdict.New, model.NewProblem{Path: path, Detail: detail, AlreadyRuns: alreadyRuns})
+	}
+	names := field.NewPath("spec", "tlsSANs")
+
+	if ingressLacksName(spec) {
+		add(names, ingressLacksName(existing), "has no DNS name, and k3k makes expose.ingress from those; "+
+			"list the name that clients will use")
+	} else if ip := firstIP(subjectNames(spec)); ip != "" && fields.Has(spec, "expose", "ingress") {
+		verdict.Warnings.Add(names, "%s is an IP address, for which k3k before v1.2 makes an Ingress rule "+
+			"that the API server refuses; remove it", report.Quote(ip))
+	}
+	if port := badNodePort(spec); port != nil {
+		path := field.NewPath("spec", "expose", "nodePort", "serverPort")
+		add(path, port == badNodePort(existing), report.Value(port)+
+			" makes k3k drop the API's port, so the cluster never starts; write 30000 to 32767, or remove it")
+	}
+	if workersUseFirstName(spec) && len(wanted.LoadBalancers) > 0 && firstRoutable(subjectNames(spec)) == "" {
+		add(names, workersAreSentToUs(o), "has no name of yours, so in hcp mode k3k would send workers to our load "+
+			"balancer's address on its own node port; list a node's address or name first")
+	}
+	warnOfVersion(o, spec, &verdict.Warnings)
+	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
+}
+
+func ingressLacksName(spec fields.Map) bool {
+	isName := func(name string) bool { return name != "" && firstIP([]string{name}) == "" }
+	return fields.Has(spec, "expose", "ingress") && !slices.ContainsFunc(subjectNames(spec), isName)
+}
+
+func firstIP(names []string) string {
+	for _, name := range names {
+		if _, err := netip.ParseAddr(name); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// badNodePort returns a node port for the API that is out of range, or nil.
+func badNodePort(spec fields.Map) any {
+	port, isSet := fields.Get[any](spec, "expose", "nodePort", "serverPort").(float64)
+	if !isSet || (port >= lowestNodePort && port <= highestNodePort) {
+		return nil
+	}
+	return port
+}
+
+func workersUseFirstName(spec fields.Map) bool {
+	return spec["mode"] == string(v1alpha1.ModeHCP) && fields.Has(spec, "expose", "nodePort")
+}
+
+// firstRoutable returns the name that k3k gives to outside workers, or "".
+func firstRoutable(names []string) string {
+	for _, name := range names {
+		if ip, err := netip.ParseAddr(name); name != "localhost" && (err != nil || !ip.IsLoopback()) {
+			return name
+		}
+	}
+	return ""
+}
+
+// workersAreSentToUs reports whether the running Cluster's first name is one that we
+// added, or will be. The first release left no digest, and may have added an address
+// that our Services have since lost.
+func workersAreSentToUs(o *model.Observed) bool {
+	cluster := o.Cluster.Object
+	if !workersUseFirstName(specOf(cluster)) || len(o.Services) == 0 {
+		return false
+	}
+	first := firstRoutable(subjectNames(cluster.Spec))
+	return first == "" || cluster.Annotations[annotationDigest] == "" ||
+		slices.ContainsFunc(o.Services, func(s model.Service) bool { return mentions(s.Object, first) })
+}
+
+// mentions reports whether a Service has a host as an address, or asks for it.
+func mentions(s *corev1.Service, host string) bool {
+	for _, value := range s.Annotations {
+		if slices.Contains(strings.Split(value, ","), host) {
+			return true
+		}
+	}
+	has := func(ingress corev1.LoadBalancerIngress) bool { return ingress.IP == host || ingress.Hostname == host }
+	return s.Spec.LoadBalancerIP == host || slices.ContainsFunc(s.Status.LoadBalancer.Ingress, has)
+}
+
+// Respell returns a spec with its volume size as k3k writes it. k3k adds its finalizer by
+// an update that respells the size, and its own CRD refuses that as an edit.
+func Respell(spec fields.Map) fields.Map {
+	size, ok := decode.Quantity(fields.Get[any](spec, "persistence", "storageRequestSize"))
+	if !ok {
+		return spec
+	}
+	return fields.With(spec, size.String(), "persistence", "storageRequestSize")
+}
+
+// warnOfStuckSize is for a Cluster that was made with a size that k3k respells.
+func warnOfStuckSize(cluster *model.Cluster, warnings *report.Problems) {
+	path := []string{"persistence", "storageRequestSize"}
+	stored, respelt := fields.Get[any](specOf(cluster), path...), fields.Get[any](Respell(specOf(cluster)), path...)
+	if _, isText := respelt.(string); isText && stored != respelt && len(cluster.Finalizers) == 0 {
+		warnings.Add(field.NewPath("Cluster spec", path...), "%s keeps k3k from starting the Cluster, and cannot be "+
+			"edited; if it has never run, delete the Cluster, and it is made again with %s",
+			report.Value(stored), report.Value(respelt))
+	}
+}
+
+// WarnOfLoopbackPort returns a warning for a port of the servers that k3s binds to
+// loopback, unless the spec's serverArgs might bind it elsewhere. It is otherwise "".
+func WarnOfLoopbackPort(spec fields.Map, port int32) string {
+	flags := map[int32][]string{
+		2381:  {"--etcd-expose-metrics", "--etcd-arg"},
+		10257: {"--kube-controller-manager-arg"},
+		10259: {"--kube-scheduler-arg"},
+	}[port]
+	args := strings.Join(fields.As[[]string](spec["serverArgs"]), " ")
+	mightBind := func(flag string) bool { return strings.Contains(args, flag) }
+	if flags == nil || slices.ContainsFunc(flags, mightBind) || mightBind("--config") {
+		return ""
+	}
+	return "is bound to loopback by k3s, so nothing can reach it; " +
+		"bind it with " + flags[0] + " in serverArgs, or remove it"
+}

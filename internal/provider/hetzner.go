@@ -1,0 +1,33 @@
+package provider
+
+import "cmp"
+
+const hetznerKey = "load-balancer.hetzner.cloud/"
+
+var _ = register(implementation{
+	name:      "Hetzner",
+	alsoTakes: classless,
+	prefixes:  []string{hetznerKey},
+	identity: append(fixed(hetznerKey, "location", "network-zone", "private-subnet-ip-range"),
+		hetznerSwitch("uses-proxyprotocol"), hetznerSwitch("disable-public-network"),
+	),
+	ignoresIP: true,
+	// A second Service takes over the load balancer that has its name.
+	exclusiveKeys: []string{hetznerKey + "name", hetznerKey + "private-ipv4"},
+	rules: []rule{
+		refuse(onRanges(), "Hetzner ignores source ranges, so everyone could connect; remove them, and set the "+
+			"annotation "+hetznerKey+"disable-public-network to keep the API private"),
+		warn(onKey(hetznerKey+"protocol"), endsTLS+`write "tcp"`, isAnyCase(hetznerKey+"protocol", "http", "https")),
+		warn(onKey(hetznerKey+"uses-proxyprotocol"), sendsProxyProtocol, isTrue(hetznerKey+"uses-proxyprotocol")),
+		needsNodePorts("Hetzner"),
+	},
+})
+
+// A switch that is on stays on when its annotation is removed. Only "false" turns it off.
+func hetznerSwitch(name string) annotation {
+	return annotation{
+		keys:    []string{hetznerKey + name},
+		meaning: func(value string) string { return cmp.Or(goBool(value), "false") },
+		inPlace: func(before, after string) bool { return before != "true" || after != "" },
+	}
+}

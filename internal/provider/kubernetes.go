@@ -1,0 +1,35 @@
+package provider
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const rangesKey = corev1.AnnotationLoadBalancerSourceRangesKey
+
+// This holds for every Service, and for the programs that publish their DNS names.
+var _ = register(implementation{
+	alsoTakes: everything,
+	prefixes:  []string{rangesKey},
+	rangeKeys: []string{rangesKey},
+	dnsKeys: []string{
+		"external-dns.alpha.kubernetes.io/hostname", "external-dns.alpha.kubernetes.io/internal-hostname",
+		"external-dns.kubernetes.io/hostname", "external-dns.kubernetes.io/internal-hostname",
+		"dns.alpha.kubernetes.io/external", "dns.alpha.kubernetes.io/internal", "zalando.org/dnsname",
+	},
+	failures: []failure{{conditionType: corev1.LoadBalancerPortsError, status: metav1.ConditionTrue}},
+	rules: []rule{
+		warn(onKey(rangesKey), "is not used beside loadBalancerSourceRanges; keep only that field", hasRangesField),
+	},
+})
+
+// needsRangesField is for an implementation that never reads the older annotation.
+func needsRangesField(name string) rule {
+	return refuse(onKey(rangesKey), "is not read on "+name+", so everyone could connect; "+
+		"move the ranges to loadBalancerSourceRanges", not(hasRangesField))
+}
+
+// needsNodePorts is for an implementation that forwards to them.
+func needsNodePorts(name string, tests ...test) rule {
+	return warn(onNodePortsOff(), "leaves "+name+" no node port to forward to; remove it", tests...)
+}

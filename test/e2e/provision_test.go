@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"net/netip"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+// These are specs that k3k brings to work only as we send them.
+
+func TestASizeThatK3kRespellsIsProvisioned(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(port8888Spec, "persistence: {storageRequestSize: 1.5Gi},", "")
+	vc.waitReady()
+	vc.waitConnects()
+	equal(t, "volume claims", 1, len(vc.volumeClaims()))
+}
+
+func TestAnIngressBesideALoadBalancerGetsNoAddressAsAName(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(`{tlsSANs: [guest.example.com],
+  expose: {ingress: {}, loadBalancer: {loadBalancerClass: example.com/blue}}}`)
+	// An IP in the Ingress would stop k3k before the kubeconfig. The Cluster is never Ready
+	// here, since k3k's controller then calls it through the Ingress, which nothing serves.
+	vc.waitAddress(stack.Blue)
+	vc.waitReason("KubeconfigReady", "Available")
+	vc.waitConnects()
+	names, _, err := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
+	must(t, err)
+	equal(t, "tlsSANs", []string{"guest.example.com"}, names)
+}
+
+func TestAFixedIPIsInTheFirstCertificate(t *testing.T) {
+	t.Parallel()
+	vc, _ := startOnPort8888(t, "loadBalancerIP: "+newAddress("127.10.200"))
+	byAddress := editCluster(t, vc.kubeconfig(), func(c *clientcmdapi.Cluster) { c.TLSServerName = "" })
+	vc.waitConnectsWith(byAddress, netip.Addr{})
+}
+
+func TestAClusterWithPersistenceNoneIsAdopted(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	servers := vc.applyCluster("persistence: {type: none}")
+	vc.apply(port8888Spec, "", "")
+	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"virtualcluster.fn.crossplane.io/adopt": "true"}}}`)
+	vc.waitReady()
+	vc.waitConnects()
+	equal(t, "servers", servers, vc.servers())
+}
+
+func TestAnnotatingTheClusterMakesK3kWriteItsSecretAgain(t *testing.T) {
+	t.Parallel()
+	vc, _ := startOnPort8888(t, "")
+	vc.waitK3kRests()
+	source := vc.secret(standin.ChildKey(vc.ObjectKey, "kubeconfig").Name)
+	must(t, host.Client.Delete(t.Context(), source))
+	mergePatch(t, vc.cluster(), `{"metadata": {"annotations": {"reconcile-at": "1"}}}`)
+	eventually(t, func() error { return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source) })
+	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
+}
