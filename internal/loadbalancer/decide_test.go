@@ -473,7 +473,7 @@ func TestClientsMoveOnlyToAnAddressThatHasWarmedUp(t *testing.T) {
 		url     string
 	}
 	gets := step{0, "new", `[{ip: 203.0.113.2}]`, old}
-	wait := func(seconds time.Duration, url string) step { return step{after: seconds * time.Second, url: url} }
+	wait := func(seconds int, url string) step { return step{after: time.Duration(seconds) * time.Second, url: url} }
 	cases := map[string][]step{
 		"AfterThePeriod":    {wait(100, old), gets, wait(29, old), wait(1, first)},
 		"LossStartsItAgain": {gets, {20 * time.Second, "new", `[]`, old}, gets, wait(29, old), wait(1, first)},

@@ -76,9 +76,10 @@ type failure struct {
 
 var implementations []*implementation //nolint:gochecknoglobals // Filled at start, and then only read.
 
-func register(impl implementation) bool {
+// register has a result so that a file can call it in a declaration.
+func register(impl implementation) struct{} {
 	implementations = append(implementations, &impl)
-	return true
+	return struct{}{}
 }
 
 // A Subject is the settings of a load balancer, and what the host has shown of who
