@@ -77,6 +77,8 @@ type failure struct {
 var implementations []*implementation //nolint:gochecknoglobals // Filled at start, and then only read.
 
 // register has a result so that a file can call it in a declaration.
+//
+//nolint:unparam // The result is there only to be discarded.
 func register(impl implementation) struct{} {
 	implementations = append(implementations, &impl)
 	return struct{}{}
