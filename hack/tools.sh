@@ -5,7 +5,7 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy or lint. Versions not below are in hack/tools/*/go.mod.
+# kubernetes, kube-proxy, gateway or lint. Versions not below are in hack/tools/*/go.mod.
 set -euo pipefail
 
 controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
@@ -13,6 +13,8 @@ crossplane_cli=github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
 metallb_version=v0.16.2
 kubernetes_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0)
 kube_proxy_package=kubernetes-node=1.34.3
+traefik_package=traefik=3.7.1
+gateway_api=sigs.k8s.io/gateway-api@v1.6.3
 lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
 # Crossplane needs a newer Go than this project. The go command fetches it.
 toolchain=go1.27.3
@@ -108,13 +110,24 @@ install_kube_proxy() {
 	link "$tools/kubernetes-node/bin" kube-proxy
 }
 
+install_gateway_crds() {
+	go mod download $gateway_api
+	share gateway-crds "$(go env GOMODCACHE)/$gateway_api/config/crd/standard"
+}
+
+install_gateway() {
+	once "$tools/share/gateway-crds" $gateway_api install_gateway_crds
+	once "$tools/traefik" $traefik_package conda "$tools/traefik" $traefik_package
+	link "$tools/traefik/bin" traefik
+}
+
 install_lint() {
 	once "$tools/lint" "${lint_packages[*]}" conda "$tools/lint" "${lint_packages[@]}"
 	link "$tools/lint/bin" golangci-lint actionlint
 }
 
 usage() {
-	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|lint}..." >&2
+	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|gateway|lint}..." >&2
 	exit 2
 }
 
@@ -132,6 +145,7 @@ for name; do
 		;;
 	kubernetes) install_kubernetes ;;
 	kube-proxy) install_kube_proxy ;;
+	gateway) install_gateway ;;
 	lint) install_lint ;;
 	*) usage ;;
 	esac

@@ -1,4 +1,5 @@
-# Lets Crossplane compose k3k Clusters. It may already compose Services and Secrets.
+# Lets Crossplane compose k3k Clusters and TLSRoutes. It may already compose Services
+# and Secrets. The rule on routes does no harm on a host without Gateway API.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,4 +9,7 @@ metadata:
 rules:
 - apiGroups: [k3k.io]
   resources: [clusters]
+  verbs: [get, list, watch, create, update, patch, delete]
+- apiGroups: [gateway.networking.k8s.io]
+  resources: [tlsroutes]
   verbs: [get, list, watch, create, update, patch, delete]
