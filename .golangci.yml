@@ -71,7 +71,7 @@ linters:
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
           - github.com/functionvirtualcluster/function-virtualcluster/internal/report
         parts:
-          files: ["**/internal/{k3k,kubeconfig,loadbalancer,ownership,provider}/*", "!$test"]
+          files: ["**/internal/{gateway,k3k,kubeconfig,loadbalancer,ownership,provider}/*", "!$test"]
           list-mode: lax
           deny:
           - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: parts meet only in compose}

@@ -54,6 +54,7 @@ func (d dice) validSpec() string {
 			[]string{"additionalPorts", "[{name: a, port: 1, targetPort: 6443}]"},
 			[]string{"hostname", fmt.Sprintf("a%d.example.com", count), fmt.Sprintf("B%d.example.com.", count)},
 			[]string{"loadBalancerSourceRanges", "[10.0.0.0/8]", "[10.1.0.0/16, 192.0.2.0/24]"},
+			[]string{"externalAddress", fmt.Sprintf("198.51.100.%d", count), fmt.Sprintf("nat%d.example.com:1", count)},
 			[]string{"ipFamilies", "[IPv4]", "[IPv6]"},
 			[]string{"ipFamilyPolicy", "PreferDualStack"},
 			[]string{"allocateLoadBalancerNodePorts", "false"},
@@ -69,8 +70,20 @@ func (d dice) validSpec() string {
 			"[{" + lb() + "name: b}]",
 			"[{" + lb() + "name: b}, {" + lb() + "name: a}]",
 		},
-		[]string{d.pick("nodePort", "ingress"), "{}"},
+		[][]string{{"nodePort", "{}", "{externalAddress: node.example.com}"}, {"ingress", "{}"}}[d.IntN(2)],
+		[]string{
+			"gateway",
+			"{parentRef: {name: a}, hostname: 192.0.2.1}",
+			"{parentRef: {name: a}, hostname: k8s.example.com}",
+			"{parentRef: {name: b}, hostname: k8s.example.com, port: 8443}",
+		},
 	)
+	for _, way := range [][2]string{{"gateway", "gateway"}, {"ingress", "ingress"}, {"node.example", "node-port"}} {
+		if strings.Contains(expose, way[0]) && d.IntN(3) == 0 {
+			expose += "primary: " + way[1]
+			break
+		}
+	}
 	spec := d.some(2, []string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"})
 	if d.IntN(2) == 0 || strings.Contains(expose, "ingress") {
 		spec += "tlsSANs: [a1.example.com], "
@@ -90,10 +103,15 @@ func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 		w.others = []testkit.Object{
 			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.now, w.now.Add(testkit.Year)))),
 		}
+		w.openNodePort()
 		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.reconcile().RunFunctionResponse)
 		testkit.Equal(t, "results at rest", nil, want.GetResults())
 		testkit.Equal(t, "ready", true, want.ready())
-		testkit.Equal(t, "Services", len(want.status().Objects("endpoints")), len(want.services()))
+		isOther := func(e testkit.Object) bool { return e.Text("type") != "LoadBalancer" }
+		balancers := slices.DeleteFunc(want.status().Objects("endpoints"), isOther)
+		testkit.Equal(t, "Services", len(balancers), len(want.services()))
+		testkit.Equal(t, "a route", w.xr.Has("spec", "expose", "gateway"), want.desired(keyRoute) != nil)
+		testkit.Equal(t, "server", want.status().Text("url"), want.secretValue("server"))
 	})
 }
 

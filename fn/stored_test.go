@@ -48,6 +48,11 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 					)
 					got = got.With(nil, "metadata", "annotations")
 				}
+				if key == keySecret && !live.Has("data", "tls-server-name") {
+					// It also adds this key, for the name that the kubeconfig has had all along.
+					testkit.Equal(t, "server name", "kubernetes", a.secretValue("tls-server-name"))
+					got = got.With(nil, "data", "tls-server-name")
+				}
 				testkit.Equal(t, key, asSent(live), got)
 			}
 			testkit.Equal(t, "status", w.xr.Object("status"), a.status())

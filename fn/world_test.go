@@ -3,8 +3,10 @@ package fn_test
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +21,7 @@ import (
 const (
 	keyCluster = "virtualcluster/cluster"
 	keySecret  = "virtualcluster/kubeconfig"
+	keyRoute   = "virtualcluster/gateway"
 	ours       = "virtualcluster.fn.crossplane.io/"
 )
 
@@ -43,6 +46,9 @@ type world struct {
 	// refuseCluster makes the API server refuse any write of the Cluster.
 	refuseCluster bool
 
+	// gatewayDown keeps settle from answering for the route.
+	gatewayDown bool
+
 	addresses int
 }
 
@@ -65,20 +71,27 @@ func (w *world) edit(spec string) {
 func (w *world) request() *fnv1.RunFunctionRequest {
 	req := w.firstRequest()
 	req.RequiredResources = map[string]*fnv1.Resources{}
-	for name, want := range w.run(req).GetRequirements().GetResources() {
-		answer := &fnv1.Resources{}
-		for _, o := range w.others {
-			labels := want.GetMatchLabels().GetLabels()
-			matches := o.Name() == want.GetMatchName() ||
-				(len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
-			if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches &&
-				o.Text("metadata", "namespace") == want.GetNamespace() {
-				answer.Items = append(answer.Items, &fnv1.Resource{Resource: o.Struct()})
-			}
+	for asked := -1; asked != len(req.GetRequiredResources()); {
+		asked = len(req.GetRequiredResources())
+		for name, want := range w.run(req).GetRequirements().GetResources() {
+			req.RequiredResources[name] = w.find(want)
 		}
-		req.RequiredResources[name] = answer
 	}
 	return req
+}
+
+func (w *world) find(want *fnv1.ResourceSelector) *fnv1.Resources {
+	found := &fnv1.Resources{}
+	for _, o := range w.others {
+		labels := want.GetMatchLabels().GetLabels()
+		matches := o.Name() == want.GetMatchName() ||
+			(len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
+		if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches &&
+			o.Text("metadata", "namespace") == want.GetNamespace() {
+			found.Items = append(found.Items, &fnv1.Resource{Resource: o.Struct()})
+		}
+	}
+	return found
 }
 
 func (w *world) firstRequest() *fnv1.RunFunctionRequest {
@@ -160,6 +173,12 @@ func (w *world) applied(key string, desired, live testkit.Object) testkit.Object
 	created := cmp.Or(live.Text("metadata", "creationTimestamp"), w.now.UTC().Format(time.RFC3339))
 	controller := testkit.Parse(`{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}`)
 	metadata := testkit.Object{"namespace": "testing", "creationTimestamp": created, "uid": key + created}
+	if key == keyRoute {
+		metadata["generation"] = float64(live.Int("metadata", "generation"))
+		if !reflect.DeepEqual(desired.Get("spec"), live.Get("spec")) {
+			metadata["generation"] = float64(live.Int("metadata", "generation") + 1)
+		}
+	}
 	return testkit.Merge(desired, testkit.Object{"metadata": map[string]any(metadata)}).
 		With(append(desired.Objects("metadata", "ownerReferences"), controller), "metadata", "ownerReferences").
 		With(key, "metadata", "annotations", "crossplane.io/composition-resource-name").
@@ -193,6 +212,10 @@ func (w *world) settle() answer {
 			w.now = w.now.Add(30 * time.Second)
 		}
 		w.startCluster()
+		w.openNodePort()
+		if w.live[keyRoute] != nil && !w.gatewayDown {
+			w.answerRoute("", "")
+		}
 		for _, key := range w.serviceKeys() {
 			if !w.live[key].Has("status") {
 				w.addresses++
@@ -208,6 +231,33 @@ func (w *world) startCluster() {
 		w.set(keyCluster, `{status: {phase: Ready}}`)
 		w.others = append(w.others, testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin)))
 	}
+}
+
+// openNodePort makes k3k's Service match the Cluster.
+func (w *world) openNodePort() {
+	const name = "k3k-guest-service"
+	if expose := w.live[keyCluster].Object("spec", "expose"); expose.Has("nodePort") {
+		w.others = slices.DeleteFunc(slices.Clone(w.others), func(o testkit.Object) bool { return o.Name() == name })
+		w.others = append(w.others, testkit.Parse(fmt.Sprintf(`{apiVersion: v1, kind: Service,
+			metadata: {name: %s, namespace: testing},
+			spec: {ports: [{name: k3s-etcd-port, nodePort: 31999}, {name: k3s-server-port, nodePort: %d}]}}`,
+			name, cmp.Or(expose.Int("nodePort", "serverPort"), 31000))))
+	}
+}
+
+// answerRoute writes the status of the route's current generation. One condition may be false, for a reason.
+func (w *world) answerRoute(failing, reason string) {
+	route := w.live[keyRoute]
+	var conditions []testkit.Object
+	for _, conditionType := range []string{"Accepted", "ResolvedRefs"} {
+		c := testkit.Object{"type": conditionType, "status": "True", "reason": conditionType}
+		if conditionType == failing {
+			c["status"], c["reason"], c["message"] = "False", reason, "The controller's own words"
+		}
+		conditions = append(conditions, c.With(route.Get("metadata", "generation"), "observedGeneration"))
+	}
+	parent := testkit.Object{"parentRef": route.Objects("spec", "parentRefs")[0], "conditions": conditions}
+	w.live[keyRoute] = route.With([]testkit.Object{parent}, "status", "parents")
 }
 
 func (w *world) set(key, fields string) {
@@ -251,6 +301,11 @@ func (a answer) services() []testkit.Object {
 		}
 	}
 	return services
+}
+
+func (a answer) secretValue(key string) string {
+	value, _ := base64.StdEncoding.DecodeString(a.desired(keySecret).Text("data", key))
+	return string(value)
 }
 
 func (a answer) status() testkit.Object {

@@ -91,6 +91,12 @@ choose_suites() {
 	fi
 	suites+=(./e2e)
 
+	if hack/tools.sh gateway; then
+		suites+=(./gateway)
+	else
+		skip "test/gateway: no Traefik, or no Gateway API. Install micromamba; try hack/tools.sh gateway."
+	fi
+
 	if ! git cat-file -e $released 2>/dev/null; then
 		skip "test/upgrade: the history lacks the released commit, $released. Try git fetch --unshallow."
 		return

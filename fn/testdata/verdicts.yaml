@@ -90,6 +90,14 @@
 - {name: EditOfStorageSize, old: {persistence: {storageRequestSize: 2Gi}}, spec: {persistence: {storageRequestSize: 4Gi}}, xrd: refuses, function: refuses, message: k3k cannot change}
 - {name: StorageClassAdded, old: {}, spec: {persistence: {storageClassName: fast}}, xrd: refuses, function: refuses, message: k3k cannot change}
 
+# Ways in.
+- {name: Gateway, spec: {expose: {primary: gateway, gateway: {parentRef: {namespace: a, name: b, sectionName: c}, hostname: "2001:db8::1", port: 8443}}}, xrd: accepts, function: accepts}
+- {name: ExternalAddresses, spec: {expose: {loadBalancer: {externalAddress: "[2001:db8::1]:6443"}, nodePort: {externalAddress: Node.example.com.}}}, xrd: accepts, function: accepts}
+- {name: GatewayWithNoHostname, spec: {expose: {gateway: {parentRef: {name: a}}}}, xrd: refuses, function: refuses, message: hostname}
+- {name: RouteByAnIP, spec: {expose: {gateway: {parentRef: {name: a}, hostname: 192.0.2.1, routeBy: Hostname}}}, xrd: refuses, function: refuses, message: DNS name}
+- {name: ExternalAddressWithScheme, spec: {expose: {nodePort: {externalAddress: "https://a.example.com"}}}, xrd: refuses, function: refuses, message: externalAddress}
+- {name: HCPWithOnlyAGateway, spec: {mode: hcp, expose: {gateway: {parentRef: {name: a}, hostname: a.io}}}, xrd: refuses, function: refuses, message: k3k points outside workers}
+
 # Left to the function: the XRD keeps unknown fields under expose, and cannot see the Input.
 - {name: MistypedClassField, spec: {expose: {loadBalancer: {loadbalancerClass: a}}}, xrd: accepts, function: refuses, message: "did you mean loadBalancerClass?"}
 - {name: ShortClassField, spec: {expose: {additionalLoadBalancers: [{name: a, class: a}]}}, xrd: accepts, function: refuses, message: "did you mean loadBalancerClass?"}
@@ -105,3 +113,5 @@
 - {name: HCPWithNoNameOfItsOwn, spec: {mode: hcp, expose: {nodePort: {}, loadBalancer: {}}}, xrd: accepts, function: refuses, message: would send workers}
 - {name: IngressWithNoName, spec: {expose: {ingress: {}}}, xrd: accepts, function: refuses, message: has no DNS name}
 - {name: NodePortOutOfRange, spec: {expose: {nodePort: {serverPort: 6443}}}, xrd: accepts, function: refuses, message: write 30000 to 32767}
+- {name: PrimaryNamesNothing, spec: {expose: {primary: gateway}}, xrd: accepts, function: refuses, message: names no endpoint}
+- {name: MistypedGatewayField, spec: {expose: {gateway: {parentRef: {name: a, section: b}, hostname: a.io}}}, xrd: accepts, function: refuses, message: "did you mean sectionName?"}

@@ -109,7 +109,7 @@ func immutabilityRules() extv1.ValidationRules {
 func inputCRD(crd *extv1.CustomResourceDefinition) manifest[extv1.CustomResourceDefinitionSpec] {
 	walk(schemaOf(crd), "", func(s *schema, path string) {
 		unwrap(s)
-		if strings.HasSuffix(path, ".hostname") {
+		if strings.HasSuffix(path, ".hostname") || strings.HasSuffix(path, ".externalAddress") {
 			s.Pattern = "" // It may hold placeholders.
 		}
 		if path != "" && path != ".metadata" {

@@ -50,8 +50,8 @@ type ClusterSpec struct {
 	// Persistence says where the cluster's data is kept. Cannot be changed.
 	Persistence *Persistence `json:"persistence,omitempty"`
 
-	// TLSSANs are extra names for the API server's certificate. The load
-	// balancers' hostnames and addresses are added after them. k3s serves a new
+	// TLSSANs are extra names for the API server's certificate. The
+	// endpoints' hostnames and addresses are added after them. k3s serves a new
 	// name only once it has restarted.
 	// +listType=atomic
 	TLSSANs []string `json:"tlsSANs,omitempty"`

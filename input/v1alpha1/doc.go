@@ -37,3 +37,19 @@ const (
 	// EndpointInCluster is the way in through k3k's own Service.
 	EndpointInCluster = "in-cluster"
 )
+
+// The names of the endpoints that are no load balancer. A load balancer that has one
+// of these names keeps it.
+const (
+	EndpointGateway  = "gateway"
+	EndpointIngress  = "ingress"
+	EndpointNodePort = "node-port"
+)
+
+// The types of endpoint.
+const (
+	TypeLoadBalancer = "LoadBalancer"
+	TypeGateway      = "Gateway"
+	TypeIngress      = "Ingress"
+	TypeNodePort     = "NodePort"
+)

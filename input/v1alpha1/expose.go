@@ -18,6 +18,17 @@ type Expose struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=7
 	AdditionalLoadBalancers []NamedLoadBalancer `json:"additionalLoadBalancers,omitempty"`
+
+	// Gateway routes to the API server from a Gateway that many clusters share. The
+	// host needs Gateway API 1.5 or later.
+	Gateway *Gateway `json:"gateway,omitempty"`
+
+	// Primary names the endpoint that is status.url and the kubeconfig's current
+	// context: a load balancer, gateway, node-port, ingress or in-cluster. Unset, it is
+	// the first load balancer, else gateway, else node-port with an externalAddress,
+	// else in-cluster. The one before stays until this one has a URL.
+	// +kubebuilder:validation:MaxLength=63
+	Primary string `json:"primary,omitempty"`
 }
 
 // ClusterExpose is the part of expose that k3k understands too.
@@ -33,6 +44,7 @@ type ClusterExpose struct {
 	NodePort *NodePort `json:"nodePort,omitempty"`
 
 	// Ingress has k3k make an Ingress for each DNS name in tlsSANs, which must have one.
+	// The first of them is the host of the endpoint named ingress.
 	Ingress *Ingress `json:"ingress,omitempty"`
 }
 
@@ -43,6 +55,10 @@ type NodePort struct {
 
 	// EtcdPort is the node port for etcd.
 	EtcdPort *int32 `json:"etcdPort,omitempty"`
+
+	// ExternalAddress is the host, or host:port, at which clients reach the node port.
+	// It is used in the URL and added to tlsSANs. Without it, there is no URL.
+	ExternalAddress Address `json:"externalAddress,omitempty"`
 }
 
 // Ingress configures k3k's own Ingress.
@@ -110,6 +126,11 @@ type LoadBalancerSettings struct {
 	// +kubebuilder:validation:MaxLength=260
 	// +kubebuilder:validation:Pattern=`^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$`
 	Hostname string `json:"hostname,omitempty"`
+
+	// ExternalAddress is the host, or host:port, at which clients reach the load
+	// balancer through NAT or another balancer. It is used in the URL ahead of hostname
+	// and serverPort, and added to tlsSANs. It is not given to external-dns.
+	ExternalAddress Address `json:"externalAddress,omitempty"`
 
 	// LoadBalancerSourceRanges are the networks that may connect, as CIDRs. Empty
 	// means everyone.
@@ -219,6 +240,12 @@ type Replacement struct {
 // +kubebuilder:validation:MaxLength=63
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 type Name string
+
+// An Address is a DNS name or an IP, with an optional port, such as
+// api.example.com, 198.51.100.9:6443 or [2001:db8::9]:6443.
+// +kubebuilder:validation:MaxLength=270
+// +kubebuilder:validation:Pattern=`^\s*[-A-Za-z0-9.:\[\]]*\s*$`
+type Address string
 
 // A CIDR is a network, such as 10.0.0.0/8.
 // +kubebuilder:validation:MaxLength=64

@@ -17,8 +17,8 @@ type Input struct {
 	// and a list is replaced whole.
 	Defaults *Defaults `json:"defaults,omitempty"`
 
-	// Profiles are fixed load balancer settings that a VirtualCluster picks by
-	// name. A profile wins over defaults.
+	// Profiles are fixed settings of a load balancer or a gateway, which a
+	// VirtualCluster picks by name. A profile wins over defaults.
 	// +listType=map
 	// +listMapKey=name
 	Profiles []Profile `json:"profiles,omitempty"`
@@ -35,7 +35,7 @@ type Defaults struct {
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
 	// LoadBalancer applies to every load balancer that is asked for. It does not
-	// add one. {name} and {namespace} expand in its hostname.
+	// add one. {name} and {namespace} expand in its hostname and externalAddress.
 	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
 
 	// DeletionPolicy applies to a VirtualCluster that sets none. Defaults to Delete.
@@ -50,15 +50,19 @@ type ClusterDefaults struct {
 	Expose *ClusterExpose `json:"expose,omitempty"`
 }
 
-// A Profile is a named set of fixed load balancer settings.
+// A Profile is a named set of fixed settings, for a load balancer or for a gateway.
 type Profile struct {
 	// Name by which a VirtualCluster picks the profile.
 	// +required
 	Name Name `json:"name"`
 
 	// LoadBalancer holds the settings. {name} and {namespace} expand in its
-	// hostname. loadBalancerClass "" fixes a Service with no class.
+	// hostname and externalAddress. loadBalancerClass "" fixes a Service with no class.
 	LoadBalancer LoadBalancerSettings `json:"loadBalancer,omitzero"`
+
+	// Gateway, in place of loadBalancer, holds the settings of expose.gateway. {name}
+	// and {namespace} expand in its hostname.
+	Gateway *GatewaySettings `json:"gateway,omitempty"`
 }
 
 // Enforcement says what happens to a VirtualCluster that breaks the policy.
@@ -79,7 +83,7 @@ type Policy struct {
 	// so in SpecValid.
 	Enforcement Enforcement `json:"enforcement,omitempty"`
 
-	// RequireProfile makes every load balancer use a profile.
+	// RequireProfile makes every load balancer and gateway use a profile.
 	RequireProfile bool `json:"requireProfile,omitempty"`
 
 	// AllowedClasses are patterns for loadBalancerClass; "" allows a Service with

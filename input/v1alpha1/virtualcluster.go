@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A VirtualCluster is a k3k cluster, the load balancers in front of its API
+// A VirtualCluster is a k3k cluster, the ways in to its API
 // server, and a kubeconfig that works through them. Deleting it deletes the
 // cluster's data, unless deletionPolicy is Retain.
 //
@@ -30,7 +30,7 @@ type VirtualCluster struct {
 
 // VirtualClusterSpec is the spec of a k3k Cluster, with a richer expose.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode != 'hcp' || !has(self.expose) || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer) || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)",message="mode hcp with a load balancer needs expose.nodePort or expose.ingress too, because k3k points outside workers at its own Service; with nodePort, list a node's address first in tlsSANs"
+// +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode != 'hcp' || !has(self.expose) || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer) || has(self.expose.gateway) || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)",message="mode hcp with a load balancer or gateway needs expose.nodePort or expose.ingress too, because k3k points outside workers at its own Service; with nodePort, set its externalAddress"
 // +kubebuilder:validation:XValidation:rule="self.?mode.orValue('virtual') == 'virtual' || !has(self.expose) || !has(self.expose.loadBalancer) || !has(self.expose.loadBalancer.additionalPorts) || self.expose.loadBalancer.additionalPorts.all(p, p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259])",message="outside virtual mode, additionalPorts can only target 6443, 2379, 2381, 10257 or 10259; give an application its own LoadBalancer Service in the guest, which can share this address",fieldPath=".expose.loadBalancer"
 // +kubebuilder:validation:XValidation:rule="self.?mode.orValue('virtual') == 'virtual' || !has(self.expose) || !has(self.expose.additionalLoadBalancers) || self.expose.additionalLoadBalancers.all(l, !has(l.additionalPorts) || l.additionalPorts.all(p, p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259]))",message="outside virtual mode, additionalPorts can only target 6443, 2379, 2381, 10257 or 10259; give an application its own LoadBalancer Service in the guest, which can share this address",fieldPath=".expose.additionalLoadBalancers"
 type VirtualClusterSpec struct {
@@ -57,9 +57,8 @@ const (
 
 // VirtualClusterStatus tells where the cluster can be reached.
 type VirtualClusterStatus struct {
-	// URL of the API server: that of the load balancer named default, else of
-	// the first by name. It is the in-cluster URL if no load balancer was asked
-	// for, and absent while the load balancer has no address.
+	// URL of the API server, through the endpoint that expose.primary chooses. It is
+	// absent while that has no URL, and none was published before it.
 	URL string `json:"url,omitempty"`
 
 	// KubeconfigSecretRef names the Secret and key that hold the admin
@@ -79,9 +78,10 @@ type VirtualClusterStatus struct {
 	// +kubebuilder:default=Delete
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Endpoints has an entry per load balancer: default first, then by name.
+	// Endpoints has an entry per way in: the one that expose.primary names, the load
+	// balancer default, the other load balancers by name, and then the rest.
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:MaxItems=10
 	Endpoints []Endpoint `json:"endpoints,omitempty"`
 }
 
@@ -96,11 +96,11 @@ type SecretKeyReference struct {
 	Key string `json:"key"`
 }
 
-// An EndpointPhase is where a load balancer stands.
+// An EndpointPhase is where a way in stands.
 // +kubebuilder:validation:Enum=Pending;Ready;Replacing;Draining
 type EndpointPhase string
 
-// The phases of a load balancer.
+// The phases of a way in. Only a load balancer drains.
 const (
 	PhasePending   EndpointPhase = "Pending"
 	PhaseReady     EndpointPhase = "Ready"
@@ -108,17 +108,18 @@ const (
 	PhaseDraining  EndpointPhase = "Draining"
 )
 
-// An Endpoint describes a load balancer by the Service that serves it now.
+// An Endpoint describes a way in. For a load balancer, it tells of the Service that
+// serves now.
 type Endpoint struct {
-	// Name of the load balancer.
+	// Name of the load balancer, or gateway, ingress or node-port.
 	// +required
 	Name string `json:"name"`
 
-	// Type of the endpoint: LoadBalancer.
+	// Type of the endpoint: LoadBalancer, Gateway, Ingress or NodePort.
 	// +required
 	Type string `json:"type"`
 
-	// Phase is Pending without an address, Replacing until a new Service has
+	// Phase is Pending until it can serve, Replacing until a new Service has
 	// taken over, Draining while the old one is kept for its last clients, and
 	// otherwise Ready.
 	// +required
@@ -130,7 +131,8 @@ type Endpoint struct {
 	// LoadBalancerClass is that Service's class, whoever wrote it.
 	LoadBalancerClass string `json:"loadBalancerClass,omitempty"`
 
-	// Port is that Service's port for the API server.
+	// Port is that Service's port for the API server, or the gateway's, the Ingress's
+	// or the node port.
 	Port int32 `json:"port,omitempty"`
 
 	// Addresses are that Service's IP addresses and DNS names, sorted.
@@ -138,6 +140,6 @@ type Endpoint struct {
 	// +kubebuilder:validation:MaxItems=64
 	Addresses []string `json:"addresses,omitempty"`
 
-	// URL of the API server through that Service.
+	// URL of the API server through this way in.
 	URL string `json:"url,omitempty"`
 }

@@ -60,18 +60,21 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 
 	cluster := r.cluster()
 	balancers := r.loadBalancers()
-	r.checkMode(cluster, balancers)
+	gateway := r.gateway(cluster, balancers)
+	r.checkMode(cluster, balancers, gateway != nil)
 	r.warnOfLoopbackPorts(cluster, balancers)
 	if policy := r.input.value.Policy; policy != nil {
 		enforcer{&r, policy}.enforce(cluster, balancers)
 	}
 
-	blueprint := &model.Blueprint{Cluster: cluster}
+	blueprint := &model.Blueprint{Cluster: cluster, Gateway: gateway, NodePortAddress: r.nodePortAddress(cluster)}
 	blueprint.DeletionPolicy = cmp.Or(r.spec.value.DeletionPolicy, r.defaultDeletionPolicy())
 	for _, lb := range balancers {
 		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
 	}
 	r.checkExclusiveNames(blueprint.LoadBalancers, balancers)
+	r.checkEndpointNames(blueprint)
+	blueprint.Primary = r.primary(blueprint)
 	return blueprint, verdict
 }
 
@@ -107,7 +110,7 @@ func k3kExpose(defaults, written fields.Map) fields.Map {
 			if !fields.Has(from, way) {
 				continue
 			}
-			expose := fields.Map{way: merged[way]}
+			expose := fields.With(fields.Map{way: merged[way]}, nil, "nodePort", "externalAddress")
 			if annotations := fields.Get[fields.Map](merged, "annotations"); len(annotations) > 0 {
 				expose["annotations"] = annotations
 			}
@@ -129,8 +132,8 @@ func (r *resolver) noteModeProblem() {
 	}
 }
 
-// checkMode refuses load balancers that the cluster's mode cannot serve.
-func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
+// checkMode refuses ways in that the cluster's mode cannot serve.
+func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer, hasGateway bool) {
 	mode, problems := modeOf(cluster), &r.verdict.Spec
 	if mode == v1alpha1.ModeVirtual || problems.Has(specPath("mode")) {
 		return
@@ -141,10 +144,10 @@ func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer) {
 		judged = r.spec.written
 	}
 	workersHaveAWayIn := fields.Has(judged, "expose", "nodePort") || fields.Has(judged, "expose", "ingress")
-	if mode == v1alpha1.ModeHCP && len(balancers) > 0 && !workersHaveAWayIn {
+	if mode == v1alpha1.ModeHCP && (len(balancers) > 0 || hasGateway) && !workersHaveAWayIn {
 		r.noteModeProblem()
-		problems.Add(specPath("mode"), `"hcp" with a load balancer needs expose.nodePort or expose.ingress too, `+
-			"because k3k points outside workers at its own Service; add one, "+
+		problems.Add(specPath("mode"), `"hcp" with a load balancer or gateway needs expose.nodePort or `+
+			"expose.ingress too, because k3k points outside workers at its own Service; add one, "+
 			"and list first in tlsSANs the name that workers are to use")
 	}
 	for _, lb := range balancers {
@@ -172,11 +175,22 @@ func (r *resolver) warnOfLoopbackPorts(cluster fields.Map, balancers []*loadBala
 	}
 }
 
+// expandSettings fills in the placeholders of a profile or the defaults.
+func (r *resolver) expandSettings(s v1alpha1.LoadBalancerSettings) v1alpha1.LoadBalancerSettings {
+	return expandSettings(s, r.observed.XR.Name, r.observed.XR.Namespace)
+}
+
+func expandSettings(s v1alpha1.LoadBalancerSettings, name, namespace string) v1alpha1.LoadBalancerSettings {
+	s.Hostname = expand(s.Hostname, name, namespace)
+	s.ExternalAddress = expand(s.ExternalAddress, name, namespace)
+	return s
+}
+
 // expand fills in the placeholders of a value in the Input.
 func (r *resolver) expand(s string) string {
 	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)
 }
 
-func expand(s, name, namespace string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "{name}", name), "{namespace}", namespace)
+func expand[S ~string](s S, name, namespace string) S {
+	return S(strings.ReplaceAll(strings.ReplaceAll(string(s), "{name}", name), "{namespace}", namespace))
 }

@@ -241,7 +241,8 @@ func TestEveryFieldPassesThroughEveryLayer(t *testing.T) {
 	const all = `loadBalancerClass: a, serverPort: 1, etcdPort: 2, additionalPorts: [{name: a, port: 2381}],
   hostname: a.b, loadBalancerSourceRanges: [10.0.0.0/8], loadBalancerIP: 203.0.113.1, externalTrafficPolicy: Local,
   allocateLoadBalancerNodePorts: true, ipFamilies: [IPv4], ipFamilyPolicy: SingleStack, annotations: {a: b},
-  labels: {a: b}, replacement: {strategy: Recreate, drainPeriod: 1m, warmupPeriod: 1s, revision: a}`
+  externalAddress: b.c, labels: {a: b},
+  replacement: {strategy: Recreate, drainPeriod: 1m, warmupPeriod: 1s, revision: a}`
 	written := testkit.Parse("{" + all + "}")
 	testkit.Equal(t, "the fields tried", decode.Names[v1alpha1.LoadBalancerSettings](), fields.Keys(written))
 	testkit.Equal(

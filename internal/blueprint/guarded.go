@@ -18,6 +18,7 @@ import (
 
 const (
 	fieldNodePorts = "allocateLoadBalancerNodePorts"
+	fieldGateway   = "expose.gateway"
 
 	// An old Service stays open for the whole period, so a longer one needs allowedFields.
 	maxUnguardedPeriod = time.Hour
@@ -30,8 +31,11 @@ func openSpecField(name string) bool {
 	}, name)
 }
 
+// openExposeField is also true of those whose own fields are judged.
 func openExposeField(name string) bool {
-	return slices.Contains([]string{"annotations", "loadBalancer", "additionalLoadBalancers"}, name)
+	return slices.Contains([]string{
+		"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary",
+	}, name)
 }
 
 // openLoadBalancerField is also true of those that have a rule of their own.
@@ -49,6 +53,10 @@ func guardedFields() []string {
 	for _, name := range slices.DeleteFunc(decode.Names[v1alpha1.Expose](), openExposeField) {
 		names = append(names, "expose."+name)
 	}
+	names = append(names, fieldGateway)
+	for _, name := range decode.Names[v1alpha1.GatewaySettings]() {
+		names = append(names, fieldGateway+"."+name)
+	}
 	names = append(names, slices.DeleteFunc(decode.Names[v1alpha1.LoadBalancer](), openLoadBalancerField)...)
 	return append(names, "replacement.drainPeriod", "replacement.warmupPeriod")
 }
@@ -64,6 +72,19 @@ func (e enforcer) guardCluster() {
 	}
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
 		e.guard(specPath(), "expose."+name, "is")
+	}
+	if trim(fields.Get[string](e.spec.written, "expose", "nodePort", "externalAddress")) != "" {
+		e.guard(specPath("expose", "nodePort"), "externalAddress", "is")
+	}
+}
+
+// guardGateway lets allowedFields name the whole gateway, or single fields of it.
+func (e enforcer) guardGateway(written fields.Map) {
+	if matchesAny(e.policy.AllowedFields, fieldGateway) {
+		return
+	}
+	for _, name := range fields.Keys(fields.Without(written, "profile")) {
+		e.guard(specPath(), fieldGateway+"."+name, "is")
 	}
 }
 

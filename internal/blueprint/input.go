@@ -35,9 +35,13 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 		at := inputPath("profiles").Index(i)
 		profiles.check(profile.Name, at, problems)
 		checkPlatformSettings(profile.LoadBalancer, at.Child("loadBalancer"), problems)
+		if profile.Gateway != nil {
+			item, _ := fields.Get[[]any](written, "profiles")[i].(fields.Map)
+			checkGatewayProfile(*profile.Gateway, item, at, problems)
+		}
 	}
 	if in.Defaults != nil {
-		checkDefaults(in.Defaults, profiles.seen, problems)
+		checkDefaults(in.Defaults, profileNames(in.Profiles, loadBalancerProfile), problems)
 	}
 	checkNoneEmpty(written, problems)
 	if in.Policy != nil {
@@ -46,18 +50,22 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 	return document[v1alpha1.Input]{value: *in, written: written}
 }
 
-func checkDefaults(d *v1alpha1.Defaults, profiles []v1alpha1.Name, problems *report.Problems) {
+func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Problems) {
 	if path := inputPath("defaults", "cluster"); d.Cluster != nil {
 		checkCluster(&d.Cluster.ClusterSpec, path, problems)
 		if d.Cluster.Expose != nil {
 			checkClusterExpose(d.Cluster.Expose, path.Child("expose"), problems)
+			if nodePort, at := d.Cluster.Expose.NodePort, path.Child("expose", "nodePort"); nodePort != nil {
+				checkPlaceholders(string(nodePort.ExternalAddress), at.Child("externalAddress"), problems)
+				checkExternalAddress(expand(nodePort.ExternalAddress, "name", "namespace"), at, problems)
+			}
 		}
 	}
 	if lb, path := d.LoadBalancer, inputPath("defaults", "loadBalancer"); lb != nil {
 		checkPlatformSettings(lb.LoadBalancerSettings, path, problems)
-		if lb.Profile != "" && !slices.Contains(profiles, v1alpha1.Name(lb.Profile)) {
-			problems.Add(path.Child("profile"), "%s is not in input.profiles; add it, or use one of: %s",
-				report.Quote(lb.Profile), report.List(profiles))
+		if lb.Profile != "" && !slices.Contains(profiles, lb.Profile) {
+			problems.Add(path.Child("profile"), "%s is not in input.profiles for a load balancer; "+
+				"add it, or use one of: %s", report.Quote(lb.Profile), report.List(profiles))
 		}
 	}
 }
@@ -66,7 +74,8 @@ func checkDefaults(d *v1alpha1.Defaults, profiles []v1alpha1.Name, problems *rep
 // a mistake shows before someone first picks it.
 func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, problems *report.Problems) {
 	checkPlaceholders(s.Hostname, path.Child("hostname"), problems)
-	s.Hostname = expand(s.Hostname, "name", "namespace")
+	checkPlaceholders(string(s.ExternalAddress), path.Child("externalAddress"), problems)
+	s = expandSettings(s, "name", "namespace")
 	checkSettings(&s, path, problems)
 	for _, f := range findings(provider.Subject{Settings: new(tidy(&s))}) {
 		// A problem here refuses every XR, which only the first release's checks may do.
@@ -74,6 +83,16 @@ func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, pr
 			problems.Add(ref{f.Field, f.Key}.under(path), "%s", f.Detail)
 		}
 	}
+}
+
+func checkGatewayProfile(s v1alpha1.GatewaySettings, written fields.Map, profile *field.Path, p *report.Problems) {
+	path := profile.Child("gateway")
+	if fields.Has(written, "loadBalancer") {
+		p.Add(path, "is set beside loadBalancer, and a profile holds only one; move it to a profile of its own")
+	}
+	checkPlaceholders(s.Hostname, path.Child("hostname"), p)
+	s.Hostname = expand(s.Hostname, "name", "namespace")
+	checkGateway(&s, path, p)
 }
 
 func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {

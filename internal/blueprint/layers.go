@@ -86,6 +86,7 @@ func overlay(layers []layer) (*v1alpha1.LoadBalancerSettings, map[ref]origin) {
 		take(&s.EtcdPort, from.EtcdPort, written["etcdPort"])
 		take(&s.AdditionalPorts, from.AdditionalPorts, written["additionalPorts"])
 		take(&s.Hostname, from.Hostname, written["hostname"])
+		take(&s.ExternalAddress, from.ExternalAddress, written["externalAddress"])
 		take(&s.LoadBalancerSourceRanges, from.LoadBalancerSourceRanges, written["loadBalancerSourceRanges"])
 		take(&s.LoadBalancerIP, from.LoadBalancerIP, written["loadBalancerIP"])
 		take(&s.ExternalTrafficPolicy, from.ExternalTrafficPolicy, written["externalTrafficPolicy"])

@@ -65,15 +65,16 @@ func (r *resolver) loadBalancers() []*loadBalancer {
 	return append(balancers, additional...)
 }
 
-// ownLayer lets an empty string mean unset, as templates often leave one.
 func ownLayer(path *field.Path, value v1alpha1.LoadBalancer, written fields.Map) layer {
-	written = fields.Without(written, "name")
-	for _, name := range []string{"profile", "loadBalancerClass", "hostname", "loadBalancerIP"} {
-		if trim(fields.Get[string](written, name)) == "" {
-			delete(written, name)
-		}
-	}
+	written = withoutBlank(written, "profile", "loadBalancerClass", "hostname", "loadBalancerIP", "externalAddress")
+	delete(written, "name")
 	return layer{origin{path, fromXR}, value, written}
+}
+
+// withoutBlank returns a copy in which an empty string means unset, as templates often leave one.
+func withoutBlank(written fields.Map, names ...string) fields.Map {
+	isSet := func(name string) bool { return trim(fields.Get[string](written, name)) != "" }
+	return fields.Without(written, slices.DeleteFunc(names, isSet)...)
 }
 
 // annotationsLayer is that of expose.annotations, which go on every load balancer.
@@ -92,7 +93,7 @@ func (r *resolver) defaultLayers() (cluster, loadBalancer layer) {
 	if lb := defaults.LoadBalancer; lb != nil {
 		at := origin{path.Child("loadBalancer"), fromDefaults}
 		loadBalancer = layer{at, *lb, r.input.object("defaults", "loadBalancer")}
-		loadBalancer.value.Hostname = r.expand(lb.Hostname)
+		loadBalancer.value.LoadBalancerSettings = r.expandSettings(lb.LoadBalancerSettings)
 	}
 	return cluster, loadBalancer
 }
@@ -113,6 +114,10 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 	if r.verdict.Spec.Len() == 0 { // No layer alone has too many keys, but their sum may.
 		checkLength(len(merged.Annotations), decode.MaxItems, "keys", own.path.Child("annotations"), &r.verdict.Spec)
 	}
+	if problem := externalAddressProblem(merged.ExternalAddress); problem != "" { // It is expanded only now.
+		at := lb.originOf(ref{field: "externalAddress"})
+		r.verdict.Spec.Add(at.path, "%s", problem+at.remedy())
+	}
 	r.checkCombination(lb)
 	r.warnOfEmptiedDefaults(lb, []layer{clusterDefaults, defaults})
 	return lb
@@ -120,36 +125,23 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 
 // profileLayer returns the last layer, and refuses what the XR also sets of it.
 func (r *resolver) profileLayer(lb *loadBalancer) layer {
-	i := slices.Index(r.profileNames(), lb.profile)
+	i := r.findProfile(lb.profile, loadBalancerProfile, lb.own.path.Child("profile"))
 	if i < 0 {
-		r.verdict.Spec.Add(lb.own.path.Child("profile"), "%s is not a profile of this platform; the profiles are: %s",
-			report.Quote(lb.profile), report.List(r.profileNames()))
 		return layer{}
 	}
-	item, _ := fields.Get[[]any](r.input.written, "profiles")[i].(fields.Map)
 	profile := layer{origin: origin{inputPath("profiles").Index(i).Child("loadBalancer"), fromProfile}}
-	profile.written = fields.Get[fields.Map](item, "loadBalancer")
-	profile.value.LoadBalancerSettings = r.input.value.Profiles[i].LoadBalancer
-	profile.value.Hostname = r.expand(profile.value.Hostname)
+	profile.written = r.writtenProfile(i, loadBalancerProfile)
+	profile.value.LoadBalancerSettings = r.expandSettings(r.input.value.Profiles[i].LoadBalancer)
 
 	fixed := profile.refs()
 	for _, l := range lb.layers {
 		for _, value := range l.refs() {
 			if l.source == fromXR && slices.Contains(fixed, value) {
-				r.verdict.Spec.Add(value.under(l.path),
-					"is fixed by profile %s; remove it here, or pick another profile", report.Quote(lb.profile))
+				r.refuseFixed(value.under(l.path), lb.profile)
 			}
 		}
 	}
 	return profile
-}
-
-func (r *resolver) profileNames() []string {
-	var names []string
-	for _, profile := range r.input.value.Profiles {
-		names = append(names, string(profile.Name))
-	}
-	return names
 }
 
 // warnOfEmptiedDefaults warns of an empty value that displaces a default. A template

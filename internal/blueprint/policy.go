@@ -40,17 +40,26 @@ func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
 	e.guardCluster()
 	e.checkKeys(e.spec.object("expose"), specPath("expose"), "annotations", e.policy.AllowedAnnotations)
 	for _, lb := range balancers {
-		if e.policy.RequireProfile && lb.profile == "" {
-			e.violation(origin{path: lb.own.path.Child("profile")}, "is required; the profiles are: %s",
-				report.List(e.profileNames()))
-		}
+		e.requireProfile(lb.profile != "", loadBalancerProfile, lb.own.path)
 		e.checkClass(lb)
 		e.checkPorts(lb)
 		e.checkRanges(lb)
-		e.checkHostname(lb)
+		e.checkHostname(lb.own.written, lb.own.path)
 		e.checkKeys(lb.own.written, lb.own.path, "annotations", e.policy.AllowedAnnotations)
 		e.checkKeys(lb.own.written, lb.own.path, "labels", e.policy.AllowedLabels)
 		e.guardLoadBalancer(lb)
+	}
+	if gateway, written := e.ownGateway(); gateway != nil {
+		e.requireProfile(fields.Has(written, "profile"), gatewayProfile, gatewayPath())
+		e.guardGateway(written)
+		e.checkHostname(written, gatewayPath())
+	}
+}
+
+func (e enforcer) requireProfile(hasOne bool, kind profileKind, parent *field.Path) {
+	if e.policy.RequireProfile && !hasOne {
+		e.violation(origin{path: parent.Child("profile")}, "is required; the profiles are: %s",
+			report.List(profileNames(e.input.value.Profiles, kind)))
 	}
 }
 
@@ -126,11 +135,11 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 	}
 }
 
-func (e enforcer) checkHostname(lb *loadBalancer) {
-	name := loadbalancer.TidyHostname(lb.own.value.Hostname)
-	allowed := e.expandAll(e.policy.AllowedHostnames, loadbalancer.TidyHostname)
-	if fields.Has(lb.own.written, "hostname") && !matchesAny(allowed, name) {
-		e.violation(origin{path: lb.own.path.Child("hostname")}, "%s is not allowed; allowed hostnames: %s",
+func (e enforcer) checkHostname(written fields.Map, parent *field.Path) {
+	name := model.TidyHostname(fields.Get[string](written, "hostname"))
+	allowed := e.expandAll(e.policy.AllowedHostnames, model.TidyHostname)
+	if fields.Has(written, "hostname") && !matchesAny(allowed, name) {
+		e.violation(origin{path: parent.Child("hostname")}, "%s is not allowed; allowed hostnames: %s",
 			report.Quote(name), report.List(allowed))
 	}
 }

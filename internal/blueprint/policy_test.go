@@ -256,8 +256,13 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 		"spec.",
 	)
 	check(decode.Names[v1alpha1.Expose](),
-		[]string{"annotations", "loadBalancer", "additionalLoadBalancers"},
+		[]string{"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary"},
 		func(field string) string { return "{expose: {" + field + "}}" }, "spec.expose.")
+	for _, field := range decode.Names[v1alpha1.GatewaySettings]() {
+		const gateway = `{parentRef: {name: a}, hostname: a.io, port: 1, routeBy: Hostname}`
+		expect(t, `{expose: {gateway: `+gateway+`}}`, `{policy: {}}`,
+			"PolicyViolation", "gateway."+field+": is guarded")
+	}
 	check(
 		decode.Names[v1alpha1.LoadBalancer](),
 		[]string{

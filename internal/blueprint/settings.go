@@ -44,7 +44,7 @@ func tidy(in *v1alpha1.LoadBalancerSettings) model.Settings {
 	s := model.Settings{
 		Class:         trim(in.LoadBalancerClass),
 		Ports:         []model.Port{loadbalancer.ServerPort(ptr.Deref(in.ServerPort, 0))},
-		Hostname:      loadbalancer.TidyHostname(in.Hostname),
+		Hostname:      model.TidyHostname(in.Hostname),
 		IP:            in.LoadBalancerIP,
 		TrafficPolicy: in.ExternalTrafficPolicy,
 		NodePorts:     in.AllocateLoadBalancerNodePorts,
@@ -53,6 +53,7 @@ func tidy(in *v1alpha1.LoadBalancerSettings) model.Settings {
 		Annotations:   in.Annotations,
 		Labels:        make(map[string]string, len(in.Labels)),
 	}
+	s.ExternalAddress, _ = model.ParseAddress(string(in.ExternalAddress))
 	addPort := func(name string, port, target int32, protocol corev1.Protocol) {
 		s.Ports = append(s.Ports, model.Port{Name: name, Port: port, TargetPort: target, Protocol: protocol})
 	}

@@ -48,6 +48,7 @@ func checkSettings(s *v1alpha1.LoadBalancerSettings, path *field.Path, problems 
 	if problem := hostnameProblem(s.Hostname); problem != "" {
 		problems.Add(path.Child("hostname"), "%s", problem)
 	}
+	checkExternalAddress(s.ExternalAddress, path, problems)
 	if ip, err := netip.ParseAddr(s.LoadBalancerIP); s.LoadBalancerIP != "" && (err != nil || !plainIP(ip)) {
 		problems.Add(path.Child("loadBalancerIP"), "%s is not an IP address; write one such as 203.0.113.7",
 			report.Quote(s.LoadBalancerIP))

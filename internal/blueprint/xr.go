@@ -97,6 +97,12 @@ func checkClusterExpose(e *v1alpha1.ClusterExpose, path *field.Path, problems *r
 
 func checkExpose(e *v1alpha1.Expose, path *field.Path, problems *report.Problems) {
 	checkClusterExpose(&e.ClusterExpose, path, problems)
+	if e.NodePort != nil {
+		checkExternalAddress(e.NodePort.ExternalAddress, path.Child("nodePort"), problems)
+	}
+	if e.Gateway != nil {
+		checkGateway(&e.Gateway.GatewaySettings, path.Child("gateway"), problems)
+	}
 	if e.LoadBalancer != nil {
 		checkSettings(&e.LoadBalancer.LoadBalancerSettings, path.Child("loadBalancer"), problems)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -16,10 +17,14 @@ import (
 func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, verdict *model.Verdict) {
 	checkSlot(&o.Cluster, k3k.Kind, &verdict.Names)
 	checkSlot(&o.Secret, "Secret", &verdict.Names)
+	if wanted.Gateway != nil {
+		checkSlot(&o.Route, gateway.Kind, &verdict.Names)
+	}
 	switch {
 	case wanted.Cluster == nil: // The Input could not be read.
 	case o.Cluster.Standing == model.Adopted:
-		k3k.CheckAdoption(wanted, loadbalancer.AskedHosts(wanted.LoadBalancers), o.Cluster.Object, &verdict.Names)
+		hosts := append(loadbalancer.AskedHosts(wanted.LoadBalancers), wanted.Gateway.DNSNames()...)
+		k3k.CheckAdoption(wanted, hosts, o.Cluster.Object, &verdict.Names)
 	case ownership.TakesBack(o):
 		k3k.CheckTakeBack(wanted, o.Cluster.Object, &verdict.Names)
 	}
@@ -45,6 +50,6 @@ func checkSlot[T any](slot *model.Slot[T], kind string, problems *report.Problem
 func isOurKey(key string, o *model.Observed, wanted *model.Blueprint) bool {
 	isObserved := func(s model.Service) bool { return s.Key == key }
 	isWanted := func(lb model.LoadBalancer) bool { return lb.Name != "" && lb.Name == loadbalancer.NameInKey(key) }
-	return key == o.Cluster.Key || key == o.Secret.Key ||
+	return key == o.Cluster.Key || key == o.Secret.Key || (key == o.Route.Key && wanted.Gateway != nil) ||
 		slices.ContainsFunc(o.Services, isObserved) || slices.ContainsFunc(wanted.LoadBalancers, isWanted)
 }

@@ -5,6 +5,7 @@ package compose
 import (
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -47,16 +48,15 @@ func Run(req *Request) *Result {
 		return refuse(observed, requirements, verdict)
 	}
 	parts := compose(observed, wanted, req.AssumeApplied)
+	verdict.Warnings.Append(parts.Cluster.Warnings, parts.WaysIn.Warnings)
 	return respond(observed, requirements, verdict, wanted, parts)
 }
 
 // Parts are all that is composed for an accepted XR.
 type Parts struct {
-	Cluster, LoadBalancers, Kubeconfig model.Part
+	Cluster, WaysIn, Kubeconfig model.Part
 
-	// Endpoints are the ways in, starting with the one that status.url shows.
-	Endpoints []model.Endpoint
-
+	Ways              model.Ways
 	Decisions         []loadbalancer.Decision
 	KubeconfigExpires time.Time
 }
@@ -67,18 +67,13 @@ func compose(observed *model.Observed, wanted *model.Blueprint, assumeApplied bo
 	var p Parts
 	digest := k3k.Digest(wanted)
 	editApplied := assumeApplied || k3k.Shows(observed.Cluster.Object, digest)
-	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, observed, editApplied)
-	p.LoadBalancers, p.Endpoints = loadbalancer.Build(p.Decisions, observed)
-	p.Cluster = k3k.Compose(observed, wanted.Cluster, digest, p.Endpoints)
-	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, p.Endpoints)
-	failIfDead(observed, p.url(observed), report.SeeEvents, &p.LoadBalancers.Condition, &p.Kubeconfig.Condition)
-	return p
-}
-
-// url is status.url.
-func (p *Parts) url(observed *model.Observed) string {
-	if len(p.Endpoints) == 0 {
-		return k3k.InClusterURL(observed)
+	var held []v1alpha1.Endpoint
+	if !assumeApplied {
+		held = awaitingSuccessor(observed, wanted)
 	}
-	return p.Endpoints[0].URL
+	p.composeWaysIn(observed, wanted, editApplied, held)
+	p.Cluster = k3k.Compose(observed, wanted, digest, p.Ways.Endpoints)
+	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, &p.Ways)
+	failIfDead(observed, p.Ways.Endpoints, report.SeeEvents, &p.WaysIn.Condition, &p.Kubeconfig.Condition)
+	return p
 }

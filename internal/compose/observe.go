@@ -8,8 +8,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
@@ -22,6 +24,7 @@ import (
 const (
 	keyCluster = "virtualcluster/cluster"
 	keySecret  = "virtualcluster/kubeconfig"
+	keyRoute   = "virtualcluster/gateway"
 )
 
 // observe sorts the objects of a request by what they are to us, and types them.
@@ -32,19 +35,21 @@ func observe(req *Request) *model.Observed {
 	o.XR.Written, o.Others = req.XR, map[string]metav1.PartialObjectMetadata{}
 	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
 	o.Secret = model.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
+	o.Route = model.Slot[gatewayv1.TLSRoute]{Key: keyRoute, Name: gateway.RouteName(o.XR.Name)}
 
 	for _, key := range slices.Sorted(maps.Keys(req.Composed)) {
 		observeComposed(o, key, req.Composed[key])
 	}
 	observeRequired(&o.Cluster, &o.XR, req.Answers, read)
 	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
+	observeRequired(&o.Route, &o.XR, req.Answers, read)
 	if mayHaveUnlistedServices(o) {
 		observeUnlistedServices(o, req.Answers[requireServices])
 	}
 	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Standing == model.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
-	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.HasOwnLoadBalancer(o.Cluster.Object) {
+	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.ExposesService(o.Cluster.Object) {
 		o.K3kService = read[corev1.Service](found[0])
 	}
 	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping && o.Secret.Object != nil {
@@ -85,6 +90,8 @@ func observeComposed(o *model.Observed, key string, object fields.Map) {
 		fillComposed(&o.Cluster, key, object, read)
 	case key == keySecret:
 		fillComposed(&o.Secret, key, object, readSecret)
+	case key == keyRoute:
+		fillComposed(&o.Route, key, object, read)
 	case name != "":
 		addService(o, key, name, object)
 	default:
@@ -104,6 +111,8 @@ func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
 		fillComposed(&o.Cluster, key, object, read)
 	case isSecret && m.Name == o.Secret.Name && o.Secret.Standing != model.Composed:
 		fillComposed(&o.Secret, key, object, readSecret)
+	case gateway.IsRoute(m.GroupVersionKind()) && m.Name == o.Route.Name && o.Route.Standing != model.Composed:
+		fillComposed(&o.Route, key, object, read)
 	default:
 		o.Others[key] = *m
 	}

@@ -1,12 +1,9 @@
 package compose
 
 import (
-	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // refuse leaves the other conditions to describe what still runs.
@@ -19,8 +16,8 @@ func refuse(o *model.Observed, requirements map[string]Requirement, verdict *mod
 	if o.Cluster.Obstacle != "" {
 		cluster.Message = "Another Cluster is in the way: see SpecValid."
 	}
-	endpoints, secret := loadbalancer.Paused(o), kubeconfig.Paused(o)
-	failIfDead(o, "", "It is not mended until SpecValid is True.", &endpoints, &secret)
+	endpoints, secret := pausedWaysIn(o), kubeconfig.Paused(o)
+	failIfDead(o, nil, "It is not mended until SpecValid is True.", &endpoints, &secret)
 
 	result := &Result{Conditions: Conditions(invalid, cluster, endpoints, secret), TTL: WaitingTTL, Observed: o}
 	if tooEarlyToRefuse(o, verdict) {
@@ -37,26 +34,8 @@ func refuse(o *model.Observed, requirements map[string]Requirement, verdict *mod
 // with an empty response deletes nothing.
 func tooEarlyToRefuse(o *model.Observed, verdict *model.Verdict) bool {
 	nothingComposed := o.Cluster.Standing == model.Unknown && o.Secret.Standing != model.Composed &&
-		len(o.Services)+len(o.Others) == 0
+		o.Route.Standing != model.Composed && len(o.Services)+len(o.Others) == 0
 	hasRun := o.XR.Status.URL != "" || len(o.XR.Status.Endpoints) > 0
 	canAsk := o.XR.Name != "" && o.XR.Namespace != ""
 	return nothingComposed && canAsk && (verdict.AssumesNothingExists || hasRun)
-}
-
-// failIfDead keeps conditions from being True while the Secret, as clients read it
-// now, leads to nothing that we serve. The URL that is to be published serves.
-func failIfDead(o *model.Observed, nextURL, advice string, conditions ...*model.Condition) {
-	if o.Secret.Object == nil {
-		return
-	}
-	url := kubeconfig.Server(o.Secret.Object)
-	if url == "" || url == nextURL || url == k3k.InClusterURL(o) || loadbalancer.Serves(o, url) {
-		return
-	}
-	dead := "Secret " + o.Secret.Name + " leads to " + report.Word(url) + ", which nothing serves. " + advice
-	for _, c := range conditions {
-		if c.OK {
-			*c = model.Condition{Reason: v1alpha1.ReasonPending, Message: dead}
-		}
-	}
 }

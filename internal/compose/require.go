@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
-// The names of requirements. Those for the Cluster and our Secret are their keys.
+// The names of requirements. Those for the Cluster, our Secret and the route are their keys.
 const (
 	requireK3kSecret  = "virtualcluster/k3k-kubeconfig"
 	requireK3kService = "virtualcluster/k3k-service"
@@ -23,8 +25,8 @@ type Requirement struct {
 }
 
 // require asks whether the names that we need are free, and for k3k's Secret once
-// the Cluster is ours. It depends only on what is composed, so a second call of
-// the same reconcile asks for the same.
+// the Cluster is ours. A Cluster that is found this way may call for more, so a
+// reconcile has up to three calls before it asks for the same.
 func require(o *model.Observed) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
 	if o.Secret.Standing != model.Composed {
@@ -35,7 +37,11 @@ func require(o *model.Observed) map[string]Requirement {
 	} else {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
 	}
-	if o.Cluster.Standing == model.Composed && k3k.HasOwnLoadBalancer(o.Cluster.Object) {
+	mayHaveRoute := fields.Has(o.XR.Written, "spec", "expose", "gateway") || k3k.RecordsRoute(o.Cluster.Object)
+	if mayHaveRoute && o.Route.Standing != model.Composed {
+		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
+	}
+	if k3k.ExposesService(o.Cluster.Object) {
 		all[requireK3kService] = Requirement{APIVersion: "v1", Kind: "Service", Name: k3k.ServiceName(name)}
 	}
 	if mayHaveUnlistedServices(o) {
@@ -50,6 +56,9 @@ func require(o *model.Observed) map[string]Requirement {
 // it then tells of more Services than are listed.
 func mayHaveUnlistedServices(o *model.Observed) bool {
 	for _, e := range o.XR.Status.Endpoints {
+		if e.Type != v1alpha1.TypeLoadBalancer {
+			continue
+		}
 		var listed []string
 		for _, s := range o.Services {
 			if s.LoadBalancer == e.Name && !s.Unlisted {

@@ -20,6 +20,9 @@ const (
 	shortestTTL = time.Second
 )
 
+// The first release's XRD holds this many entries in status.endpoints.
+const firstXRDEndpoints = 8
+
 // A Result is the answer to a Request.
 type Result struct {
 	// Conditions starts with SpecValid.
@@ -51,12 +54,12 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 func respond(
 	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p Parts,
 ) *Result {
-	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.LoadBalancers.Condition, p.Kubeconfig.Condition)
+	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.WaysIn.Condition, p.Kubeconfig.Condition)
 	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Standing != model.Unknown
-	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.LoadBalancers.Events, p.Kubeconfig.Events)
+	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.WaysIn.Events, p.Kubeconfig.Events)
 	result := &Result{
 		Conditions:   all,
-		TTL:          ttl(all, slices.Concat(p.LoadBalancers.Deadlines, p.Kubeconfig.Deadlines), o.Now),
+		TTL:          ttl(all, slices.Concat(p.WaysIn.Deadlines, p.Kubeconfig.Deadlines), o.Now),
 		Requirements: requirements,
 		Resources:    resources(o, &p, hasSecret),
 		Status:       status(o, wanted, &p, hasSecret),
@@ -75,10 +78,13 @@ func respond(
 // free. Even a Service would lead to the servers of someone else's cluster.
 func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
-	// Until there is a Secret, the Cluster holds the XR's readiness back for it.
-	cluster.Ready = p.Cluster.Condition.OK && hasSecret
+	// The Cluster holds the XR's readiness back for a Secret or a way in that has no resource yet.
+	awaited := func(e model.Endpoint) bool {
+		return e.Type != v1alpha1.TypeLoadBalancer && e.Phase == v1alpha1.PhasePending
+	}
+	cluster.Ready = p.Cluster.Condition.OK && hasSecret && !slices.ContainsFunc(p.Ways.Endpoints, awaited)
 
-	all := append([]model.Resource{cluster}, p.LoadBalancers.Resources...)
+	all := append([]model.Resource{cluster}, p.WaysIn.Resources...)
 	if hasSecret {
 		secret := p.Kubeconfig.Resources[0]
 		secret.Ready = p.Kubeconfig.Condition.OK
@@ -91,8 +97,8 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 }
 
 func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
-	s := v1alpha1.VirtualClusterStatus{URL: p.url(o)}
-	for _, e := range p.Endpoints {
+	s := v1alpha1.VirtualClusterStatus{URL: p.Ways.Published.URL}
+	for _, e := range p.Ways.Endpoints {
 		s.Endpoints = append(s.Endpoints, e.Endpoint)
 	}
 	if hasSecret {
@@ -104,6 +110,7 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 	// A status field that the XRD lacks would fail the whole reconcile. An XRD that has
 	// the fields below gives deletionPolicy a default, which the observed XR then shows.
 	if o.XR.Status.DeletionPolicy == "" {
+		s.Endpoints = s.Endpoints[:min(len(s.Endpoints), firstXRDEndpoints)]
 		return s
 	}
 	s.DeletionPolicy = v1alpha1.DeletionDelete

@@ -89,6 +89,7 @@ var enums = map[reflect.Type][]string{
 	reflect.TypeFor[v1alpha1.Mode]():                       {"shared", "virtual", "hcp"},
 	reflect.TypeFor[v1alpha1.PersistenceType]():            {"dynamic", "ephemeral"},
 	reflect.TypeFor[v1alpha1.Strategy]():                   {"Overlap", "Recreate"},
+	reflect.TypeFor[v1alpha1.RouteBy]():                    {"ServiceName", "Hostname"},
 	reflect.TypeFor[v1alpha1.DeletionPolicy]():             {"Delete", "Retain"},
 	reflect.TypeFor[v1alpha1.Enforcement]():                {"Deny", "Warn"},
 	reflect.TypeFor[corev1.Protocol]():                     {"TCP", "UDP", "SCTP"},

@@ -38,9 +38,12 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 		add(path, port == badNodePort(existing), report.Value(port)+
 			" makes k3k drop the API's port, so the cluster never starts; write 30000 to 32767, or remove it")
 	}
-	if workersUseFirstName(spec) && len(wanted.LoadBalancers) > 0 && firstRoutable(subjectNames(spec)) == "" {
+	addsNames := len(wanted.LoadBalancers)+len(wanted.Gateway.DNSNames()) > 0
+	forWorkers := firstRoutable(append(subjectNames(spec), nodePortHosts(wanted)...))
+	if workersUseFirstName(spec) && addsNames && forWorkers == "" {
 		add(names, workersAreSentToUs(o), "has no name of yours, so in hcp mode k3k would send workers to our load "+
-			"balancer's address on its own node port; list a node's address or name first")
+			"balancer's address, or the gateway's, on its own node port; list a node's address or name first, "+
+			"or set expose.nodePort.externalAddress")
 	}
 	warnOfVersion(o, spec, &verdict.Warnings)
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)

@@ -16,15 +16,23 @@ import (
 )
 
 // Compose returns the Cluster, and ClusterReady.
-func Compose(observed *model.Observed, spec fields.Map, digest string, endpoints []model.Endpoint) model.Part {
+func Compose(observed *model.Observed, wanted *model.Blueprint, digest string, endpoints []model.Endpoint) model.Part {
 	var hosts []string
 	for _, e := range endpoints {
 		hosts = append(hosts, e.Hosts...)
 	}
 	name, existing := observed.XR.Name, observed.Cluster.Object
 	part := model.Part{Condition: Condition(existing)}
+	spec := desiredSpec(wanted, existing, hosts)
 	annotations := fields.Map{annotationDigest: digest}
-	if from := downgradedFrom(spec, existing); from != "" {
+	if hasRoute(observed, wanted) {
+		annotations[annotationHasRoute] = "true"
+	}
+	if names := unservedNames(wanted, spec, existing); len(names) > 0 {
+		annotations[annotationUnserved] = strings.Join(names, ",")
+		warnOfUnservedNames(wanted, names, &part.Warnings)
+	}
+	if from := downgradedFrom(wanted.Cluster, existing); from != "" {
 		annotations[annotationDowngraded] = from
 	}
 	if recreated(observed) {
@@ -40,20 +48,22 @@ func Compose(observed *model.Observed, spec fields.Map, digest string, endpoints
 		"metadata": fields.Map{
 			"name": name, "labels": fields.Map{v1alpha1.LabelOwner: name}, "annotations": annotations,
 		},
-		"spec": desiredSpec(spec, existing, hosts),
+		"spec": spec,
 	}}}
 	return part
 }
 
 // desiredSpec returns the spec as given, with some hosts after its own tlsSANs.
-func desiredSpec(spec fields.Map, existing *model.Cluster, hosts []string) fields.Map {
+func desiredSpec(wanted *model.Blueprint, existing *model.Cluster, hosts []string) fields.Map {
+	spec := wanted.Cluster
 	// k3s names its releases with a plus, which an image tag cannot hold. An adopted
 	// Cluster that already has the plus keeps it, since an edit restarts its servers.
 	if version := fields.Get[string](spec, "version"); version != "" && version != specOf(existing)["version"] {
 		spec = fields.With(spec, strings.ReplaceAll(version, "+", "-"), "version")
 	}
 
-	hosts = slices.Sorted(slices.Values(hosts))
+	// k3k sends hcp workers to the first name, on its node port.
+	hosts = slices.Concat(nodePortHosts(wanted), slices.Sorted(slices.Values(hosts)))
 	if fields.Has(spec, "expose", "ingress") || fields.Has(specOf(existing), "expose", "ingress") {
 		// k3k would make an Ingress rule of each, and for an IP the API server refuses that.
 		hosts = nil

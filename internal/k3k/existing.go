@@ -47,7 +47,7 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 // CheckAdoption records every value of an existing Cluster that the XR would
 // change, and every name that its certificate would lose. hosts are those that we add.
 func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
-	spec := desiredSpec(wanted.Cluster, cluster, hosts)
+	spec := desiredSpec(wanted, cluster, hosts)
 	changes, _ := Changes(fields.Without(spec, "tlsSANs"), cluster, false)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "adopting the Cluster would change it from %s to %s; "+
@@ -66,7 +66,7 @@ func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Clust
 // that an XR of its name left. Nothing says which of its tlsSANs were ours, so those
 // are not compared.
 func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
-	spec := fields.With(desiredSpec(wanted.Cluster, cluster, nil), cluster.Spec["tlsSANs"], "tlsSANs")
+	spec := fields.With(desiredSpec(wanted, cluster, nil), cluster.Spec["tlsSANs"], "tlsSANs")
 	// The very XR that left it removes nothing. Any field that it lacks is someone else's.
 	mayRemove := !Shows(cluster, Digest(wanted))
 	changes, _ := Changes(spec, cluster, mayRemove)

@@ -44,8 +44,8 @@ const (
 	// ServerName is in every k3s serving certificate from its first start.
 	ServerName = "kubernetes"
 
-	prefix      = "k3k-"
-	servicePort = 443
+	prefix    = "k3k-"
+	httpsPort = 443
 )
 
 // ControlPlanePorts returns the ports that a server pod listens on in every
@@ -81,14 +81,25 @@ func WakeCommand(xr *model.XR) string {
 		xr.Namespace, xr.Name)
 }
 
-// InClusterURL returns the URL of k3k's own Service. An adopted Cluster's own
-// expose.loadBalancer may have renumbered its port.
-func InClusterURL(observed *model.Observed) string {
-	port := int(fields.Get[float64](specOf(observed.Cluster.Object), "expose", "loadBalancer", "serverPort"))
-	if validation.IsValidPortNum(port) != nil {
-		port = servicePort
+// ServiceHost returns a name that is in every certificate of a cluster from its first
+// start, and in no other cluster's.
+func ServiceHost(xr *model.XR) string {
+	return ServiceName(xr.Name) + "." + xr.Namespace
+}
+
+// ServicePort returns the API's port on k3k's own Service. An adopted Cluster's own
+// expose.loadBalancer may have renumbered it.
+func ServicePort(cluster *model.Cluster) int32 {
+	port := fields.Get[float64](specOf(cluster), "expose", "loadBalancer", "serverPort")
+	if validation.IsValidPortNum(int(port)) != nil {
+		return httpsPort
 	}
-	return fmt.Sprintf("https://%s.%s.svc:%d", ServiceName(observed.XR.Name), observed.XR.Namespace, port)
+	return int32(port)
+}
+
+// InClusterURL returns the URL of k3k's own Service.
+func InClusterURL(observed *model.Observed) string {
+	return fmt.Sprintf("https://%s.svc:%d", ServiceHost(&observed.XR), ServicePort(observed.Cluster.Object))
 }
 
 // NameProblem says why k3k cannot run a cluster of some name, or returns "".

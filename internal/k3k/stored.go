@@ -16,6 +16,8 @@ const (
 	annotationDigest     = v1alpha1.Group + "/spec-sha256"
 	annotationRecreated  = v1alpha1.Group + "/recreated"
 	annotationDowngraded = v1alpha1.Group + "/downgraded-from"
+	annotationHasRoute   = v1alpha1.Group + "/has-route"
+	annotationUnserved   = v1alpha1.Group + "/unserved-names"
 )
 
 // Digest names all that an XR asks for. It goes out in one write with the Cluster's
@@ -29,6 +31,18 @@ func Digest(wanted *model.Blueprint) string {
 // Shows reports whether a Cluster, which may be nil, has accepted an edit.
 func Shows(cluster *model.Cluster, digest string) bool {
 	return cluster != nil && cluster.Annotations[annotationDigest] == digest
+}
+
+// RecordsRoute reports whether a Cluster, which may be nil, says that it has a TLSRoute.
+// Merely looking for one fails the reconcile on a host without Gateway API.
+func RecordsRoute(cluster *model.Cluster) bool {
+	return cluster != nil && cluster.Annotations[annotationHasRoute] != ""
+}
+
+// hasRoute holds from when a route is asked for, until it is seen to be gone.
+func hasRoute(o *model.Observed, wanted *model.Blueprint) bool {
+	return wanted.Gateway != nil || o.Route.Object != nil ||
+		(o.Route.Standing == model.Unknown && RecordsRoute(o.Cluster.Object))
 }
 
 // recreated reports whether the Cluster that we apply takes the place of an earlier

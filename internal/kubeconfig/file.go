@@ -4,9 +4,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 )
 
 // A file is the part of a kubeconfig that we read.
@@ -59,7 +62,11 @@ func write(user string, contexts []context, c *credentials) string {
 	b.WriteString("apiVersion: v1\nkind: Config\nclusters:\n")
 	for _, ctx := range contexts {
 		fmt.Fprintf(&b, "- name: %+q\n  cluster:\n    server: %+q\n", ctx.name, ctx.url)
-		fmt.Fprintf(&b, "    tls-server-name: %s\n    certificate-authority-data: %s\n", ctx.serverName, ca)
+		serverName := ctx.serverName
+		if serverName != k3k.ServerName { // That one has been stored with no quotes.
+			serverName = strconv.QuoteToASCII(serverName)
+		}
+		fmt.Fprintf(&b, "    tls-server-name: %s\n    certificate-authority-data: %s\n", serverName, ca)
 	}
 	fmt.Fprintf(&b, "users:\n- name: %+q\n  user:\n    client-certificate-data: %s\n    client-key-data: %s\n",
 		user, base64.StdEncoding.EncodeToString(c.cert), base64.StdEncoding.EncodeToString(c.key))

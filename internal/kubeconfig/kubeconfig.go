@@ -15,9 +15,8 @@ import (
 )
 
 // Compose returns the Secret and KubeconfigReady, and when the certificate expires.
-// There is no Secret only if none is published and none can be made. The first
-// endpoint is the one that status.url shows.
-func Compose(observed *model.Observed, endpoints []model.Endpoint) (_ model.Part, expires time.Time) {
+// There is no Secret only if none is published and none can be made.
+func Compose(observed *model.Observed, ways *model.Ways) (_ model.Part, expires time.Time) {
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
 	if chosen == nil {
@@ -31,8 +30,8 @@ func Compose(observed *model.Observed, endpoints []model.Endpoint) (_ model.Part
 
 	annotations := map[string]string{annotationDigest: chosen.digest()}
 	part := model.Part{
-		Resources: resources(observed, secretData(observed, endpoints, chosen), annotations),
-		Condition: withCredentials(observed, endpoints, chosen, sourceErr),
+		Resources: resources(observed, secretData(observed, ways, chosen), annotations),
+		Condition: withCredentials(observed, ways, chosen, sourceErr),
 		Deadlines: []time.Time{chosen.renewAt(), chosen.leaf.NotAfter},
 	}
 	if published != nil && chosen != published {
@@ -70,20 +69,28 @@ func withoutCredentials(o *model.Observed, sourceErr error) model.Condition {
 		k3k.KubeconfigSecretName(xr.Name))
 }
 
-func withCredentials(o *model.Observed, endpoints []model.Endpoint, c *credentials, sourceErr error) model.Condition {
+func withCredentials(o *model.Observed, ways *model.Ways, c *credentials, sourceErr error) model.Condition {
+	inCluster, forOutside := k3k.InClusterURL(o), ways.Chosen != v1alpha1.EndpointInCluster
 	switch name := o.Secret.Name; {
 	case !o.Now.Before(c.leaf.NotAfter):
 		return expired(o.XR.Name)
 	case o.Secret.Object == nil:
 		return pending("Secret %s does not exist yet. %s", name, report.SeeEvents)
-	case len(endpoints) > 0 && (endpoints[0].URL == "" || Server(o.Secret.Object) == k3k.InClusterURL(o)):
-		return pending("Secret %s leads only to the in-cluster address, until it has that of load balancer %s.",
-			name, endpoints[0].Name)
+	case forOutside && (ways.Published.URL == "" || Server(o.Secret.Object) == inCluster):
+		return pending("Secret %s leads only to the in-cluster address, until it has that of %s.",
+			name, describeChosen(ways))
 	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Standing == model.Composed: // Only then is it asked for.
 		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(&o.XR, sourceErr))
 	default:
 		return available("")
 	}
+}
+
+func describeChosen(ways *model.Ways) string {
+	if e := ways.Named(ways.Chosen); e.Name != "" && e.Type != v1alpha1.TypeLoadBalancer {
+		return "endpoint " + e.Name
+	}
+	return "load balancer " + ways.Chosen
 }
 
 // Paused returns KubeconfigReady for a Secret that a refusal leaves as it is.

@@ -70,11 +70,13 @@ func typed(secret testkit.Object) *corev1.Secret {
 func compose(s *scene) result {
 	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
 	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
-	var endpoints []model.Endpoint
+	ways := &model.Ways{Chosen: "in-cluster"}
 	for _, e := range s.Endpoints {
-		endpoints = append(endpoints, model.Endpoint{Endpoint: e, ServerName: "kubernetes"})
+		e.Type = "LoadBalancer"
+		ways.Endpoints = append(ways.Endpoints, model.Endpoint{Endpoint: e, ServerName: "kubernetes"})
+		ways.Chosen, ways.Published = ways.Endpoints[0].Name, ways.Endpoints[0]
 	}
-	part, _ := kubeconfig.Compose(observed, endpoints)
+	part, _ := kubeconfig.Compose(observed, ways)
 	if len(part.Resources) == 0 {
 		return result{Part: part}
 	}
@@ -90,7 +92,7 @@ func TestContexts(t *testing.T) {
 	testkit.Equal(
 		t,
 		"keys",
-		[]string{"ca.crt", "in-cluster", "server", "tls.crt", "tls.key", "value"},
+		[]string{"ca.crt", "in-cluster", "server", "tls-server-name", "tls.crt", "tls.key", "value"},
 		fields.Keys(secret.Object("data")),
 	)
 	for key, want := range map[string][]byte{

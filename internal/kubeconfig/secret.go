@@ -27,10 +27,12 @@ const (
 	keyCert      = "tls.crt"
 	keyKey       = "tls.key"
 
+	keyServerName = "tls-server-name"
+
 	annotationDigest = v1alpha1.Group + "/credentials-sha256"
 )
 
-// Our Secret repeats the CA up to 19 times, and must stay under 1 MiB. k3k's
+// Our Secret repeats the CA up to 23 times, and must stay under 1 MiB. k3k's
 // kubeconfig has about 3 KiB.
 const maxSourceBytes = 32 << 10
 
@@ -107,34 +109,36 @@ func readPublished(secret *corev1.Secret) *credentials {
 	return c
 }
 
-func secretData(observed *model.Observed, endpoints []model.Endpoint, c *credentials) map[string][]byte {
+func secretData(observed *model.Observed, ways *model.Ways, c *credentials) map[string][]byte {
 	owner := observed.XR.Name
-	inCluster := context{contextName(owner, v1alpha1.EndpointInCluster), k3k.InClusterURL(observed), k3k.ServerName}
+	contextOf := func(e model.Endpoint) context { return context{contextName(owner, e.Name), e.URL, e.ServerName} }
 	var contexts []context
-	for _, e := range endpoints {
+	for _, e := range ways.Endpoints {
 		if e.URL != "" {
-			contexts = append(contexts, context{contextName(owner, e.Name), e.URL, e.ServerName})
+			contexts = append(contexts, contextOf(e))
 		}
 	}
+	inCluster := contextOf(k3k.InCluster(observed))
 	current := inCluster
-	if len(endpoints) > 0 && endpoints[0].URL != "" {
-		current = contexts[0]
+	if ways.Published.URL != "" {
+		current = contextOf(ways.Published)
 	}
 	kubeconfig := write(owner, append(contexts, inCluster), c)
 	return map[string][]byte{
-		KeyValue:     withCurrent(kubeconfig, current),
-		keyInCluster: withCurrent(kubeconfig, inCluster),
-		keyServer:    []byte(current.url),
-		keyCA:        c.ca,
-		keyCert:      c.cert,
-		keyKey:       c.key,
+		KeyValue:      withCurrent(kubeconfig, current),
+		keyInCluster:  withCurrent(kubeconfig, inCluster),
+		keyServer:     []byte(current.url),
+		keyServerName: []byte(current.serverName),
+		keyCA:         c.ca,
+		keyCert:       c.cert,
+		keyKey:        c.key,
 	}
 }
 
 // unchanged returns our keys of the observed Secret as they are.
 func unchanged(observed *model.Observed) map[string][]byte {
 	data := map[string][]byte{}
-	for _, key := range []string{KeyValue, keyInCluster, keyServer, keyCA, keyCert, keyKey} {
+	for _, key := range []string{KeyValue, keyInCluster, keyServer, keyServerName, keyCA, keyCert, keyKey} {
 		if value := observed.Secret.Object.Data[key]; len(value) > 0 {
 			data[key] = value
 		}

@@ -2,7 +2,6 @@ package loadbalancer
 
 import (
 	"fmt"
-	"net/netip"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -38,19 +37,14 @@ func (s *Service) canTakeAddresses(want *model.Settings) bool {
 
 // fixedIPs leaves out a cloud's names for addresses.
 func fixedIPs(s provider.Subject) []string {
-	return slices.DeleteFunc(provider.FixedAddresses(s), func(address string) bool { return !isIP(address) })
-}
-
-func isIP(address string) bool {
-	ip, err := netip.ParseAddr(address)
-	return err == nil && ip.Zone() == ""
+	return slices.DeleteFunc(provider.FixedAddresses(s), func(address string) bool { return !model.IsIP(address) })
 }
 
 // wrongAddress says that a Service has IPs but not one that it asks for, or returns "".
 func (s *Planned) wrongAddress() string {
 	has := func(ip string) bool { return slices.Contains(s.addresses, ip) }
 	missing := slices.DeleteFunc(fixedIPs(s.subject(&s.settings)), has)
-	if len(missing) == 0 || !slices.ContainsFunc(s.addresses, isIP) {
+	if len(missing) == 0 || !slices.ContainsFunc(s.addresses, model.IsIP) {
 		return ""
 	}
 	return fmt.Sprintf("has the address %s, and not %s as was asked. If this lasts, its controller has ignored the "+

@@ -39,16 +39,17 @@ func Build(decisions []Decision, observed *model.Observed) (model.Part, []model.
 			endpoints = append(endpoints, d.endpoint())
 			conditions = append(conditions, d.condition(observed))
 			part.Deadlines = append(part.Deadlines, d.deadlines()...)
+			d.warnOfNAT(&part.Warnings)
 		}
 	}
-	part.Condition = summarize(conditions)
+	part.Condition = model.Summarize(conditions)
 	return part, endpoints
 }
 
 func (d *Decision) endpoint() model.Endpoint {
 	e := model.Endpoint{ServerName: k3k.ServerName, Endpoint: v1alpha1.Endpoint{
 		Name:              d.Name,
-		Type:              "LoadBalancer",
+		Type:              v1alpha1.TypeLoadBalancer,
 		Phase:             d.Phase(),
 		ServiceName:       d.Current.Name,
 		LoadBalancerClass: d.Current.class(),
@@ -74,7 +75,11 @@ func AskedHosts(wanted []model.LoadBalancer) []string {
 // askedHosts leaves out what no certificate can have, such as a typo in an annotation.
 func askedHosts(s provider.Subject) []string {
 	isInvalid := func(name string) bool { return validation.IsDNS1123Subdomain(name) != nil }
-	return slices.Concat(fixedIPs(s), slices.DeleteFunc(hostnames(s.Settings), isInvalid))
+	hosts := slices.Concat(fixedIPs(s), slices.DeleteFunc(hostnames(s.Settings), isInvalid))
+	if s.ExternalAddress != "" {
+		hosts = append(hosts, s.ExternalAddress.Host())
+	}
+	return hosts
 }
 
 // service returns what to apply. An apply configuration, unlike a corev1.Service,

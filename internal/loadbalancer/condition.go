@@ -14,22 +14,16 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-const stalledAfter = 5 * time.Minute
-
 // condition is EndpointsReady for one load balancer.
 func (d *Decision) condition(observed *model.Observed) model.Condition {
 	reason, message := d.describe(observed)
-	return model.Condition{
-		OK:      reason == v1alpha1.ReasonAvailable || reason == v1alpha1.ReasonReplacing,
-		Reason:  reason,
-		Message: "Load balancer " + d.Name + ": " + message,
-	}
+	return model.EndpointCondition(v1alpha1.Endpoint{Name: d.Name}, reason, message)
 }
 
 func (d *Decision) describe(observed *model.Observed) (reason, message string) {
 	target := d.Target.String()
 	if failure := provider.Failure(d.Target.subject(&d.Target.settings)); failure != "" {
-		return v1alpha1.ReasonFailed, sentences(target+" reports "+failure+".", d.stillServing(), d.conflict())
+		return v1alpha1.ReasonFailed, report.Sentences(target+" reports "+failure+".", d.stillServing(), d.conflict())
 	}
 	if !d.Target.Exists {
 		return d.describeMissing(observed)
@@ -42,12 +36,15 @@ func (d *Decision) describe(observed *model.Observed) (reason, message string) {
 	}
 	serves := target + " serves " + d.URL + "."
 	switch {
+	case d.awaitsSuccessor:
+		return v1alpha1.ReasonReplacing, serves + " It is removed once clients have been sent to the new way in."
 	case d.leaving:
 		return v1alpha1.ReasonReplacing, serves + " It is removed once the edit has applied to the Cluster. " +
 			report.SeeEvents
 	case d.Current != d.Target:
-		return v1alpha1.ReasonReplacing, sentences(target, "has an address, and clients move once it has had it for",
-			d.Wanted.WarmupPeriod.String()+".", d.stillServing())
+		return v1alpha1.ReasonReplacing, report.Sentences(target,
+			"has an address, and clients move once it has had it for", d.Wanted.WarmupPeriod.String()+".",
+			d.stillServing())
 	case len(d.Old) == 0:
 		return v1alpha1.ReasonAvailable, serves
 	case !d.Moved:
@@ -69,8 +66,7 @@ func (d *Decision) waitingReason() string {
 	return v1alpha1.ReasonReplacing
 }
 
-// describeMissing is for a target that has not been made. It has no annotations to
-// keep a timer in, so the wait is timed by how long the XR has shown the same message.
+// describeMissing is for a target that has not been made.
 func (d *Decision) describeMissing(observed *model.Observed) (reason, message string) {
 	missing, stalled := d.Target.String()+" does not exist yet.", d.Target.String()+" has not been made in 5 minutes."
 	cause := ""
@@ -79,16 +75,16 @@ func (d *Decision) describeMissing(observed *model.Observed) (reason, message st
 	} else if d.nameHolder != nil {
 		cause = "It waits until Service " + report.Word(d.nameHolder.Name) + " is gone, since both have one cloud name."
 	}
-	shown := observed.XR.Conditions().GetCondition(v1alpha1.ConditionEndpointsReady)
-	overdue := !shown.LastTransitionTime.IsZero() && !observed.Now.Before(shown.LastTransitionTime.Add(stalledAfter))
-	if !strings.Contains(shown.Message, stalled) && (!overdue || !strings.Contains(shown.Message, missing)) {
+	if !observed.WaitedTooLong(missing, stalled) {
 		hint := provider.WaitingHint(d.Target.class())
-		return d.waitingReason(), sentences(missing, cause, d.stillServing(), d.conflict(), report.SeeEvents, hint)
+		return d.waitingReason(),
+			report.Sentences(missing, cause, d.stillServing(), d.conflict(), report.SeeEvents, hint)
 	}
 	if want := &d.Wanted.Settings; cause == "" && (len(want.Families) > 0 || want.DualStack()) {
 		cause = "The API server refuses an IP family that the host does not have."
 	}
-	return v1alpha1.ReasonStalled, sentences(stalled, cause, d.stillServing(), "The VirtualCluster's events say why.")
+	return v1alpha1.ReasonStalled,
+		report.Sentences(stalled, cause, d.stillServing(), "The VirtualCluster's events say why.")
 }
 
 func (d *Decision) describeWait(observed *model.Observed) (reason, message string) {
@@ -96,7 +92,7 @@ func (d *Decision) describeWait(observed *model.Observed) (reason, message strin
 	switch start := d.Target.waitStart(); {
 	case d.Target.terminating():
 		wait = "is being deleted, and will be made again once its finalizers are done."
-	case !start.IsZero() && !observed.Now.Before(start.Add(stalledAfter)):
+	case !start.IsZero() && !observed.Now.Before(start.Add(model.StalledAfter)):
 		reason, wait = v1alpha1.ReasonStalled, "has had no address for 5 minutes."
 		advice = "See the Service's events; if it has none, no controller serves its class."
 	default:
@@ -106,11 +102,7 @@ func (d *Decision) describeWait(observed *model.Observed) (reason, message strin
 	if holder := d.heldByK3k(observed); holder != "" {
 		advice, hint = holder, ""
 	}
-	return reason, sentences(d.Target.String(), wait, d.stillServing(), d.conflict(), advice, hint)
-}
-
-func sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	return reason, report.Sentences(d.Target.String(), wait, d.stillServing(), d.conflict(), advice, hint)
 }
 
 // waitStart is when the wait for an address began, if that is known.
@@ -159,32 +151,14 @@ func (s *Planned) difference() string {
 	return s.wrongAddress()
 }
 
-// summarize gives the worst reason, and every message with the worst first.
-func summarize(conditions []model.Condition) model.Condition {
-	if len(conditions) == 0 {
-		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No load balancer was asked for."}
-	}
-	worstFirst := []string{
-		v1alpha1.ReasonFailed, v1alpha1.ReasonStalled, v1alpha1.ReasonPending,
-		v1alpha1.ReasonUpdating, v1alpha1.ReasonReplacing, v1alpha1.ReasonAvailable,
-	}
-	slices.SortStableFunc(conditions, func(a, b model.Condition) int {
-		return slices.Index(worstFirst, a.Reason) - slices.Index(worstFirst, b.Reason)
-	})
-	summary := conditions[0]
-	for _, c := range conditions[1:] {
-		summary.Message += "\n" + c.Message
-	}
-	summary.Message = report.Shorten(summary.Message, report.MaxMessageBytes)
-	return summary
-}
-
 // Paused returns EndpointsReady for Services that a refusal leaves as they are.
 func Paused(observed *model.Observed) model.Condition {
 	urls := Serving(observed)
 	for _, e := range observed.XR.Status.Endpoints {
-		// Clients use the URL that was published, whatever else could serve them.
-		urls[e.Name] = cmp.Or(e.URL, urls[e.Name])
+		if e.Type == v1alpha1.TypeLoadBalancer {
+			// Clients use the URL that was published, whatever else could serve them.
+			urls[e.Name] = cmp.Or(e.URL, urls[e.Name])
+		}
 	}
 	ok := observed.Cluster.Standing == model.Composed || observed.Cluster.Standing == model.Unlisted ||
 		len(observed.Services) > 0

@@ -22,9 +22,9 @@ type Decision struct {
 
 	// Wanted is nil if the XR no longer asks for this load balancer. Target and
 	// Current are then nil too. But until that edit has applied, the load balancer
-	// is wanted as it is, and is leaving.
-	Wanted  *model.LoadBalancer
-	leaving bool
+	// is wanted as it is, and is leaving. It is also leaving while it awaits a successor.
+	Wanted                   *model.LoadBalancer
+	leaving, awaitsSuccessor bool
 
 	editApplied bool
 
@@ -61,12 +61,13 @@ type Planned struct {
 // Crossplane deletes before it applies, and stops if the Cluster refuses a write.
 // So until the edit is seen to have applied to the Cluster, no Service that has
 // served is dropped, and none is made that is meant to come after such a drop.
-func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool) []Decision {
+// Nor is a load balancer that is held, for clients that have no other way in yet.
+func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool, held ...string) []Decision {
 	var decisions []Decision
 	existing := observed.LoadBalancers()
 	for _, name := range existing {
 		if !slices.ContainsFunc(wanted, func(lb model.LoadBalancer) bool { return lb.Name == name }) {
-			decisions = append(decisions, decideRemoved(name, observed, editApplied))
+			decisions = append(decisions, decideRemoved(name, observed, editApplied, slices.Contains(held, name)))
 		}
 	}
 	anyLeaving := slices.ContainsFunc(decisions, func(d Decision) bool { return d.leaving })
@@ -86,13 +87,13 @@ func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied b
 	return decisions
 }
 
-func decideRemoved(name string, observed *model.Observed, editApplied bool) Decision {
+func decideRemoved(name string, observed *model.Observed, editApplied, held bool) Decision {
 	services := lastServedFirst(servicesOf(name, observed.Services), publishedFor(name, observed))
 	last := lastServed(slices.DeleteFunc(slices.Clone(services), (*Planned).terminating))
-	if last != nil && !editApplied {
+	if last != nil && (!editApplied || held) {
 		asItIs := &model.LoadBalancer{Name: name, Settings: last.applied, Strategy: v1alpha1.StrategyOverlap}
 		d := decideWanted(asItIs, observed, false)
-		d.leaving = true
+		d.leaving, d.awaitsSuccessor = true, held
 		return d
 	}
 	d := Decision{Name: name}
@@ -134,7 +135,7 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 	d.Current = d.chooseCurrent(services, observed.Now)
 	if current := d.Current; current.canServe() {
 		current.next.warmup = warmup{}
-		d.URL = current.url(current.settings.Hostname, clients.url)
+		d.URL = current.url(&current.settings, clients.url)
 		current.next.servedOrder = orderOfCurrent(current, services)
 		// The order goes out in one apply with the hostname, so once it is observed,
 		// DNS has been told too.

@@ -1,7 +1,6 @@
 package loadbalancer
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -20,17 +19,22 @@ const UnknownAddress = "new-address.invalid"
 // EventualURL returns the URL of a wanted load balancer, once its target has its
 // settings and an address.
 func (d *Decision) EventualURL(observed *model.Observed) string {
+	settings := &d.Target.settings
+	return dialled(settings, d.eventualHost(publishedFor(d.Name, observed).url)).URL(settings.Ports[0].Port)
+}
+
+func (d *Decision) eventualHost(previousURL string) string {
 	s, host := d.Target, UnknownAddress
 	fixed := s.asksFor(&s.settings)
 	if s.Exists {
 		fixed = slices.DeleteFunc(fixed, s.hasOrAsksFor)
 	}
 	if len(fixed) == 0 && len(s.addresses) > 0 {
-		host = s.host(publishedFor(d.Name, observed).url)
-	} else if len(fixed) > 0 && isIP(fixed[0]) {
+		host = s.host(previousURL)
+	} else if len(fixed) > 0 && model.IsIP(fixed[0]) {
 		host = fixed[0]
 	}
-	return joinURL(cmp.Or(s.settings.Hostname, host), s.settings.Ports[0].Port)
+	return host
 }
 
 // Changes returns what applying an existing Service would do to it. It leaves out

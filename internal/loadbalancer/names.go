@@ -16,21 +16,10 @@ import (
 // the clients. A cloud's own name for a load balancer cannot move, so the Service that
 // has it must be gone before another is made.
 
-// HostnameAnnotations returns the keys that external-dns reads: the first up to
-// its v0.21, the second from v0.22, and never both.
-func HostnameAnnotations() []string {
-	return []string{"external-dns.alpha.kubernetes.io/hostname", "external-dns.kubernetes.io/hostname"}
-}
-
-// TidyHostname drops spaces, capitals and a trailing dot.
-func TidyHostname(name string) string {
-	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".")
-}
-
 func splitNames(lists ...string) []string {
 	var names []string
 	for _, name := range provider.SplitList(strings.Join(lists, ",")) {
-		if name = TidyHostname(name); !slices.Contains(names, name) {
+		if name = model.TidyHostname(name); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -39,7 +28,7 @@ func splitNames(lists ...string) []string {
 
 // hostnames returns the hostname, and then the other names that are given to external-dns.
 func hostnames(s *model.Settings) []string {
-	keys := HostnameAnnotations()
+	keys := provider.HostnameAnnotations()
 	return splitNames(s.Hostname, s.Annotations[keys[0]], s.Annotations[keys[1]])
 }
 
@@ -47,7 +36,7 @@ func hostnames(s *model.Settings) []string {
 func dnsNames(s *model.Settings) map[string][]string {
 	names := map[string][]string{}
 	for _, key := range provider.DNSKeys() {
-		if s.Hostname != "" && slices.Contains(HostnameAnnotations(), key) {
+		if s.Hostname != "" && slices.Contains(provider.HostnameAnnotations(), key) {
 			names[key] = hostnames(s)
 		} else if s.Annotations[key] != "" {
 			names[key] = splitNames(s.Annotations[key])
@@ -56,7 +45,8 @@ func dnsNames(s *model.Settings) map[string][]string {
 	return names
 }
 
-func allDNSNames(s *model.Settings) []string {
+// DNSNames returns every name that some settings ask to have published.
+func DNSNames(s *model.Settings) []string {
 	return slices.Concat(slices.Collect(maps.Values(dnsNames(s)))...)
 }
 
@@ -67,7 +57,7 @@ func (d *Decision) annotations(service *Planned) map[string]string {
 	var taken []string
 	kept := d.Kept()
 	for _, s := range kept[:max(slices.Index(kept, service), 0)] {
-		taken = append(taken, allDNSNames(&s.settings)...)
+		taken = append(taken, DNSNames(&s.settings)...)
 	}
 	isTaken := func(name string) bool { return d.Wanted == nil || slices.Contains(taken, name) }
 
@@ -151,7 +141,7 @@ func clashesBetween(lb, other *model.LoadBalancer, observed *model.Observed) []C
 	names := dnsNames(&lb.Settings)
 	for _, key := range slices.Sorted(maps.Keys(names)) {
 		for _, name := range names[key] {
-			has := func(s *model.Settings) bool { return slices.Contains(allDNSNames(s), name) }
+			has := func(s *model.Settings) bool { return slices.Contains(DNSNames(s), name) }
 			if name == lb.Settings.Hostname {
 				add("", name, has)
 			} else if slices.Contains(splitNames(lb.Settings.Annotations[key]), name) {

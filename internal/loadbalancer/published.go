@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -16,14 +17,8 @@ type published struct {
 }
 
 func publishedFor(name string, observed *model.Observed) published {
-	p := published{kubeconfigURL: observed.KubeconfigURLs[name]}
-	for _, e := range observed.XR.Status.Endpoints {
-		if e.Name == name {
-			p.service, p.url = e.ServiceName, e.URL
-			break
-		}
-	}
-	return p
+	e := observed.XR.Endpoint(v1alpha1.TypeLoadBalancer, name)
+	return published{service: e.ServiceName, url: e.URL, kubeconfigURL: observed.KubeconfigURLs[name]}
 }
 
 func (p published) leadOnlyTo(service, url string) bool {
@@ -49,7 +44,7 @@ func lastServedFirst(services []*Service, clients published) []*Planned {
 			continue
 		}
 		inStatus := s.Name == clients.service && clients.url != ""
-		inKubeconfig := s.canServe() && s.url("", clients.kubeconfigURL) == clients.kubeconfigURL
+		inKubeconfig := s.canServe() && s.hasAddressIn(clients.kubeconfigURL)
 		if inStatus || inKubeconfig || (s.canServe() && noneHasServed) {
 			last++
 			plans[i].next.servedOrder = last
@@ -77,7 +72,7 @@ func Serving(observed *model.Observed) map[string]string {
 		services := lastServedFirst(servicesOf(name, observed.Services), clients)
 		urls[name] = ""
 		if i := slices.IndexFunc(services, (*Planned).canServe); i >= 0 {
-			urls[name] = services[i].url(services[i].applied.Hostname, clients.url)
+			urls[name] = services[i].url(&services[i].applied, clients.url)
 		}
 	}
 	return urls

@@ -3,11 +3,9 @@ package loadbalancer
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"net/netip"
 	"net/url"
 	"slices"
-	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -76,7 +74,7 @@ func readAddresses(live *corev1.Service) []string {
 		}
 	}
 	for _, ingress := range live.Status.LoadBalancer.Ingress {
-		if name := TidyHostname(ingress.Hostname); name != "" && validation.IsDNS1123Subdomain(name) == nil {
+		if name := model.TidyHostname(ingress.Hostname); name != "" && validation.IsDNS1123Subdomain(name) == nil {
 			add(name)
 		}
 		if ip, err := netip.ParseAddr(ingress.IP); err == nil && ip.Zone() == "" && !ip.IsUnspecified() {
@@ -175,17 +173,25 @@ func (s *Service) wouldLeak() bool {
 // serves reports whether a URL leads to the API server through this Service.
 func (s *Service) serves(url string) bool {
 	name := s.applied.Hostname
-	hasName := slices.Contains(splitNames(s.live.Annotations[HostnameAnnotations()[0]]), name)
-	return s.canServe() && (url == s.url("", url) || (hasName && url == s.url(name, "")))
+	hasName := slices.Contains(splitNames(s.live.Annotations[provider.HostnameAnnotations()[0]]), name)
+	byName := hasName && url == model.Address(name).URL(s.port())
+	byNAT := s.applied.ExternalAddress != "" && url == s.applied.ExternalAddress.URL(s.port())
+	return s.canServe() && (s.hasAddressIn(url) || byName || byNAT)
+}
+
+// hasAddressIn reports whether a URL has an address and the port of a Service that can serve.
+func (s *Service) hasAddressIn(url string) bool {
+	return url == model.Address(s.host(url)).URL(s.port())
 }
 
 // url returns the API server's URL through a Service that can serve.
-func (s *Service) url(hostname, previousURL string) string {
-	return joinURL(cmp.Or(hostname, s.host(previousURL)), s.port())
+func (s *Service) url(settings *model.Settings, previousURL string) string {
+	return dialled(settings, s.host(previousURL)).URL(s.port())
 }
 
-func joinURL(host string, port int32) string {
-	return "https://" + net.JoinHostPort(host, strconv.Itoa(int(port)))
+// dialled returns what clients dial to reach a Service that has some settings and a host.
+func dialled(settings *model.Settings, host string) model.Address {
+	return cmp.Or(settings.ExternalAddress, model.Address(settings.Hostname), model.Address(host))
 }
 
 // host keeps that of the previous URL while the Service still offers it.

@@ -148,10 +148,12 @@ func encode(s *model.Settings) string {
 // readApplied returns the settings that a Service was last sent with.
 func readApplied(live *corev1.Service) (s model.Settings, recovered bool) {
 	err := json.Unmarshal([]byte(live.Annotations[annotationApplied]), &s)
-	// The port and the hostname end up in a URL, so they are checked.
+	// The port and the hosts end up in a URL, so they are checked.
 	badPort := func(p model.Port) bool { return validation.IsValidPortNum(int(p.Port)) != nil }
 	badHostname := s.Hostname != "" && validation.IsDNS1123Subdomain(s.Hostname) != nil
-	if err != nil || len(s.Ports) == 0 || slices.ContainsFunc(s.Ports, badPort) || badHostname {
+	address, _ := model.ParseAddress(string(s.ExternalAddress))
+	badHost := badHostname || address != s.ExternalAddress
+	if err != nil || len(s.Ports) == 0 || slices.ContainsFunc(s.Ports, badPort) || badHost {
 		return recoverApplied(live), true
 	}
 	return s, false
@@ -175,7 +177,7 @@ func recoverApplied(live *corev1.Service) model.Settings {
 	if len(s.Ports) == 0 {
 		s.Ports = []model.Port{ServerPort(DefaultServerPort)}
 	}
-	if name := s.Annotations[HostnameAnnotations()[0]]; validation.IsDNS1123Subdomain(name) == nil {
+	if name := s.Annotations[provider.HostnameAnnotations()[0]]; validation.IsDNS1123Subdomain(name) == nil {
 		s.Hostname = name
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // waitingSince times the wait of a Service that has lost its address. The first
@@ -13,7 +14,7 @@ func waitingSince(s *Planned, now time.Time) time.Time {
 	switch since := s.history.waitingSince; {
 	case s.next.servedOrder == 0 || len(s.addresses) > 0:
 		return time.Time{}
-	case !running(since, now):
+	case !model.Running(since, now):
 		return now
 	default:
 		return since
@@ -27,7 +28,7 @@ func warmupOf(s *Planned, now time.Time) warmup {
 	switch before := s.history.warmup; {
 	case !s.canServe():
 		return warmup{}
-	case running(before.since, now) && slices.Contains(s.addresses, before.address):
+	case model.Running(before.since, now) && slices.Contains(s.addresses, before.address):
 		return before
 	case s.next.servedOrder > 0 && s.history.waitingSince.IsZero() && before.since.IsZero():
 		return warmup{}
@@ -47,7 +48,7 @@ func (d *Decision) drain(s *Planned, now time.Time) (stays bool, since time.Time
 		return s.wouldLeak(), time.Time{}
 	case !d.Moved:
 		return true, time.Time{}
-	case !running(started, now):
+	case !model.Running(started, now):
 		return true, now
 	default:
 		return now.Before(started.Add(d.Wanted.DrainPeriod)) || !d.editApplied || s.wouldLeak(), started
@@ -60,16 +61,11 @@ func (d *Decision) recreates() bool {
 	return d.Wanted.Strategy == v1alpha1.StrategyRecreate && d.editApplied
 }
 
-// running is false of a timer that has not started, or that starts in the future.
-func running(since, now time.Time) bool {
-	return !since.IsZero() && !since.After(now)
-}
-
 // deadlines are the moments at which a timer of a wanted load balancer runs out.
 func (d *Decision) deadlines() []time.Time {
 	deadlines := []time.Time{d.Target.next.warmup.since.Add(d.Wanted.WarmupPeriod)}
 	if len(d.Target.addresses) == 0 {
-		deadlines = append(deadlines, d.Target.waitStart().Add(stalledAfter))
+		deadlines = append(deadlines, d.Target.waitStart().Add(model.StalledAfter))
 	}
 	for _, s := range d.Old {
 		// Even a period of zero ends only at the next call.

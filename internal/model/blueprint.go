@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,6 +23,53 @@ type Blueprint struct {
 	LoadBalancers []LoadBalancer
 
 	DeletionPolicy v1alpha1.DeletionPolicy
+
+	Gateway *Gateway `json:",omitzero"`
+
+	// NodePortAddress is where clients reach k3k's node port. The rest of that way in,
+	// and all of the Ingress, is in the Cluster's spec.
+	NodePortAddress Address `json:",omitzero"`
+
+	// Primary is the endpoint that the XR names, if any.
+	Primary string `json:",omitzero"`
+}
+
+// Chosen returns the name of the endpoint that clients are to be sent to.
+func (b *Blueprint) Chosen() string {
+	switch {
+	case b.Primary != "":
+		return b.Primary
+	case len(b.LoadBalancers) > 0:
+		return b.LoadBalancers[0].Name
+	case b.Gateway != nil:
+		return v1alpha1.EndpointGateway
+	case b.NodePortAddress != "":
+		return v1alpha1.EndpointNodePort
+	default:
+		return v1alpha1.EndpointInCluster
+	}
+}
+
+// HasLoadBalancer reports whether one of a name is asked for.
+func (b *Blueprint) HasLoadBalancer(name string) bool {
+	return slices.ContainsFunc(b.LoadBalancers, func(lb LoadBalancer) bool { return lb.Name == name })
+}
+
+// A Gateway is the route that the XR asks for.
+type Gateway struct {
+	// Parent always has a namespace.
+	Parent  v1alpha1.ParentReference
+	Host    string
+	Port    int32
+	RouteBy v1alpha1.RouteBy
+}
+
+// DNSNames returns the host, unless that is an IP or there is no gateway.
+func (g *Gateway) DNSNames() []string {
+	if g == nil || IsIP(g.Host) {
+		return nil
+	}
+	return []string{g.Host}
 }
 
 // A LoadBalancer is one that the XR asks for.
@@ -53,6 +101,8 @@ type Settings struct {
 	Annotations   map[string]string                   `json:"annotations,omitempty"`
 	Labels        map[string]string                   `json:"labels,omitempty"`
 	Revision      string                              `json:"revision,omitempty"`
+
+	ExternalAddress Address `json:"externalAddress,omitempty"`
 }
 
 // DualStack reports whether the settings ask for both IP families.

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -26,7 +27,11 @@ type Observed struct {
 	// for only while a load balancer lacks its Service.
 	Terminating []Service
 
-	// K3kService is k3k's own Service. It is nil unless the Cluster makes that a load balancer.
+	// Route is looked for only if the XR asks for a gateway, or the Cluster records one.
+	Route Slot[gatewayv1.TLSRoute]
+
+	// K3kService is k3k's own Service. It is nil unless the Cluster makes that a load
+	// balancer or gives it a node port.
 	K3kService *corev1.Service
 
 	// Secret is our kubeconfig Secret, which is made from K3kSecret. That one is nil
@@ -56,6 +61,16 @@ type XR struct {
 // Conditions returns those that the XR shows. Few calls need them.
 func (xr *XR) Conditions() *xpv2.ConditionedStatus {
 	return new(fields.As[xpv2.ConditionedStatus](xr.Written["status"]))
+}
+
+// Endpoint returns an entry of the XR's status, or the zero value.
+func (xr *XR) Endpoint(endpointType, name string) v1alpha1.Endpoint {
+	for _, e := range xr.Status.Endpoints {
+		if e.Type == endpointType && e.Name == name {
+			return e
+		}
+	}
+	return v1alpha1.Endpoint{}
 }
 
 // LoadBalancers returns the names of those that have a Service, sorted.

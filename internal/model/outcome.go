@@ -17,6 +17,9 @@ type Part struct {
 	Condition Condition
 	Events    []Event
 
+	// Warnings join those of SpecValid.
+	Warnings report.Problems
+
 	// Deadlines are moments at which the Part changes, though nothing else has.
 	// Those in the past are ignored.
 	Deadlines []time.Time
@@ -28,18 +31,6 @@ type Resource struct {
 	Object fields.Map
 
 	Exists, Ready bool
-}
-
-// An Endpoint is one way to reach the API server.
-type Endpoint struct {
-	// Endpoint is its entry in the XR's status. The URL is empty until it serves.
-	v1alpha1.Endpoint
-
-	// ServerName is the name that clients expect in the server's certificate.
-	ServerName string
-
-	// Hosts are the DNS names and addresses to add to that certificate.
-	Hosts []string
 }
 
 // An Event marks a change. None is sent at rest.

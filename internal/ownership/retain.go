@@ -40,6 +40,7 @@ func Retained(o *model.Observed) bool {
 		return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
 	}
 	return kept(cluster) && (o.Secret.Object == nil || kept(o.Secret.Object)) &&
+		(o.Route.Object == nil || kept(o.Route.Object)) &&
 		!slices.ContainsFunc(o.Services, func(s model.Service) bool { return !kept(s.Object) })
 }
 

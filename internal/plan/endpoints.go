@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -64,36 +66,72 @@ func (p *plan) newService(d *loadbalancer.Decision) {
 	}
 }
 
-// eventualEndpoints returns the ways in as they will be once all is applied and
-// has an address.
-func (p *plan) eventualEndpoints() []model.Endpoint {
-	endpoints := slices.Clone(p.Parts.Endpoints)
-	for _, d := range p.Parts.Decisions {
-		if i := slices.IndexFunc(endpoints, func(e model.Endpoint) bool { return e.Name == d.Name }); i >= 0 {
-			endpoints[i].URL = d.EventualURL(p.Observed)
+func (p *plan) route() {
+	wanted, name := p.Wanted.Gateway, gateway.Kind+" "+p.Observed.Route.Name
+	switch exists := p.Observed.Route.Object != nil; {
+	case wanted == nil && exists:
+		p.step("delete", name)
+	case wanted == nil:
+	case !exists:
+		p.step("create", gateway.Describe(p.Observed, wanted))
+	default:
+		if changes := gateway.Changes(p.Observed, wanted); len(changes) > 0 {
+			p.step("change", name, changes...)
 		}
 	}
-	return endpoints
+}
+
+// carriers names the objects that an edit must reach, before the Secret can follow.
+func (p *plan) carriers() string {
+	if p.Wanted.Gateway != nil {
+		return "Services and the route"
+	}
+	return "Services"
+}
+
+// eventualWays returns the ways in as they will be once all is applied and serves.
+func (p *plan) eventualWays() *model.Ways {
+	ways := &model.Ways{Endpoints: slices.Clone(p.Parts.Ways.Endpoints), Chosen: p.Parts.Ways.Chosen}
+	for i := range ways.Endpoints {
+		e := &ways.Endpoints[i]
+		isIts := func(d loadbalancer.Decision) bool { return d.Name == e.Name && d.Wanted != nil }
+		if d := slices.IndexFunc(p.Parts.Decisions, isIts); d >= 0 {
+			e.URL = p.Parts.Decisions[d].EventualURL(p.Observed)
+		} else {
+			e.URL = e.EventualURL
+		}
+	}
+	if ways.Published = ways.Named(ways.Chosen); ways.Published.URL == "" {
+		ways.Published = k3k.InCluster(p.Observed)
+	}
+	return ways
 }
 
 // urls says what becomes of status.url, and of the other endpoints' URLs.
 func (p *plan) urls() {
-	before, after := loadbalancer.Serving(p.Observed), p.eventualEndpoints()
-	if len(after) == 0 {
-		p.line("  URL: %s", move(p.currentURL(before), p.Status.URL))
-		return
+	before, after := loadbalancer.Serving(p.Observed), p.eventualWays()
+	p.line("  URL: %s", move(p.currentURL(before), after.Published.URL))
+	for _, e := range after.Endpoints {
+		if e.Name != after.Published.Name && e.URL != "" {
+			p.line("  URL of %s: %s", e.Name, move(cmp.Or(before[e.Name], p.shownURL(e)), e.URL))
+		}
 	}
-	p.line("  URL: %s", move(p.currentURL(before), after[0].URL))
-	for _, e := range after[1:] {
-		p.line("  URL of %s: %s", e.Name, move(before[e.Name], e.URL))
+}
+
+// shownURL is for a way in that has no Service of ours to tell its URL.
+func (p *plan) shownURL(e model.Endpoint) string {
+	if e.Type == v1alpha1.TypeLoadBalancer {
+		return ""
 	}
+	return cmp.Or(p.Observed.XR.Endpoint(e.Type, e.Name).URL, p.Parts.Ways.Named(e.Name).URL)
 }
 
 // currentURL is status.url. If the XR came with no status, it is worked out from
 // what serves.
 func (p *plan) currentURL(serving map[string]string) string {
 	url, hasDefault := serving[v1alpha1.EndpointDefault]
-	if secret := p.Observed.Secret.Object; len(serving) == 0 && secret != nil {
+	onlyLoadBalancers := p.Wanted.Primary == "" && p.Observed.Route.Object == nil && len(serving) > 0
+	if secret := p.Observed.Secret.Object; !onlyLoadBalancers && secret != nil {
 		url = kubeconfig.Server(secret)
 	} else if len(serving) > 0 && !hasDefault {
 		url = serving[slices.Min(slices.Collect(maps.Keys(serving)))]
@@ -103,6 +141,9 @@ func (p *plan) currentURL(serving map[string]string) string {
 
 func move(from, to string) string {
 	shown := strings.Replace(to, loadbalancer.UnknownAddress, "<new address>", 1)
+	if host, unknown := strings.CutSuffix(shown, fmt.Sprintf(":%d", k3k.UnknownPort)); unknown {
+		shown = host + ":<new port>"
+	}
 	switch from {
 	case "":
 		return "will be " + shown

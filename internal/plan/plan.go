@@ -32,6 +32,7 @@ func Describe(result *compose.Result) string {
 	p.line("%s %s/%s", report.Word(xr.Kind), xr.Namespace, xr.Name)
 	servers := p.cluster()
 	p.loadBalancers()
+	p.route()
 	p.secret()
 	p.others()
 	if p.steps == 0 {
@@ -116,11 +117,14 @@ func (p *plan) secret() {
 		p.step("create", name)
 		return
 	}
-	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualEndpoints())
-	if keys := changedKeys(live, p.Parts.Kubeconfig); len(keys) > 0 {
-		p.step("change", name+": keys "+report.List(keys))
-	} else if keys := changedKeys(live, eventual); len(keys) > 0 {
-		p.step("change", name+", once the edit has reached the Services: keys "+report.List(keys))
+	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualWays())
+	now := changedKeys(live, p.Parts.Kubeconfig)
+	later := slices.DeleteFunc(changedKeys(live, eventual), func(key string) bool { return slices.Contains(now, key) })
+	if len(now) > 0 {
+		p.step("change", name+": keys "+report.List(now))
+	}
+	if len(later) > 0 {
+		p.step("change", name+", once the edit has reached the "+p.carriers()+": keys "+report.List(later))
 	}
 }
 

@@ -7,6 +7,12 @@ import (
 
 const rangesKey = corev1.AnnotationLoadBalancerSourceRangesKey
 
+// HostnameAnnotations returns the keys that external-dns reads: the first up to
+// its v0.21, the second from v0.22, and never both.
+func HostnameAnnotations() []string {
+	return []string{"external-dns.alpha.kubernetes.io/hostname", "external-dns.kubernetes.io/hostname"}
+}
+
 // This holds for every Service, and for the programs that publish their DNS names.
 var _ = register(implementation{
 	alsoTakes: everything,

@@ -20,23 +20,28 @@ import (
 // The server's default, so that what renders also runs.
 const maxRequestBytes = 4 << 20
 
-// reconcile calls the core as Crossplane would: once to hear its requirements, and
-// once more with the answers.
+// reconcile calls the core as Crossplane would: again and again with the answers to its
+// requirements, until it has no new one.
 func (in *inputs) reconcile(xr *composite, now time.Time, forPlan bool) (*compose.Result, error) {
 	req := &compose.Request{XR: xr.Object, Input: in.step.input, Composed: map[string]fields.Map{}, Now: now}
 	req.AssumeApplied = forPlan
 	for key, o := range xr.observed {
 		req.Composed[key] = o.Object
 	}
-	result, err := in.call(req)
-	if err != nil {
-		return nil, err
-	}
 	req.Answers = map[string][]fields.Map{}
-	for name, requirement := range result.Requirements {
-		req.Answers[name] = in.existing.answer(xr.GetNamespace(), requirement)
+	for {
+		result, err := in.call(req)
+		if err != nil {
+			return nil, err
+		}
+		answered := len(req.Answers)
+		for name, requirement := range result.Requirements {
+			req.Answers[name] = in.existing.answer(xr.GetNamespace(), requirement)
+		}
+		if len(req.Answers) == answered {
+			return result, nil
+		}
 	}
-	return in.call(req)
 }
 
 func (in *inputs) call(req *compose.Request) (*compose.Result, error) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -37,6 +38,11 @@ func Word(s string) string {
 // Prose returns another program's message, shortened, on one line.
 func Prose(s string) string {
 	return Printable(Shorten(s, maxProseBytes))
+}
+
+// Sentences joins those that are not empty.
+func Sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " ")
 }
 
 // Printable replaces line breaks and control characters with spaces.

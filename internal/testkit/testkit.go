@@ -15,6 +15,7 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // Parse returns the object in some YAML, or panics.
@@ -47,7 +48,8 @@ func Input(fields string) Object {
 // Equal fails a test if two values differ.
 func Equal[T any](tb testing.TB, what string, want, got T) {
 	tb.Helper()
-	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
+	problems := cmp.Transformer("Message", func(p report.Problems) string { return p.Message("") })
+	if diff := cmp.Diff(want, got, protocmp.Transform(), problems); diff != "" {
 		tb.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

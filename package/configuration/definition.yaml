@@ -30,9 +30,9 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A VirtualCluster is a k3k cluster, the load balancers in front
-          of its API server, and a kubeconfig that works through them. Deleting it
-          deletes the cluster's data, unless deletionPolicy is Retain.
+        description: A VirtualCluster is a k3k cluster, the ways in to its API server,
+          and a kubeconfig that works through them. Deleting it deletes the cluster's
+          data, unless deletionPolicy is Retain.
         properties:
           apiVersion:
             description: 'APIVersion defines the versioned schema of this representation
@@ -214,6 +214,15 @@ spec:
                           format: int32
                           maximum: 65535
                           type: integer
+                        externalAddress:
+                          description: ExternalAddress is the host, or host:port,
+                            at which clients reach the load balancer through NAT or
+                            another balancer. It is used in the URL ahead of hostname
+                            and serverPort, and added to tlsSANs. It is not given
+                            to external-dns.
+                          maxLength: 270
+                          pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
+                          type: string
                         externalTrafficPolicy:
                           description: ExternalTrafficPolicy is Cluster or Local,
                             as on a Service.
@@ -397,9 +406,76 @@ spec:
                     - message: keys under crossplane.io and its subdomains are reserved;
                         remove them
                       rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                  gateway:
+                    description: Gateway routes to the API server from a Gateway that
+                      many clusters share. The host needs Gateway API 1.5 or later.
+                    properties:
+                      hostname:
+                        description: Hostname is the DNS name or IP that clients dial.
+                          A DNS name is added to tlsSANs and given to external-dns.
+                        maxLength: 260
+                        pattern: ^\s*[-A-Za-z0-9.:]*\s*$
+                        type: string
+                      parentRef:
+                        description: ParentRef names the Gateway. Its listener must
+                          have protocol TLS and mode Passthrough, and allow routes
+                          from this namespace.
+                        properties:
+                          name:
+                            description: Name of the Gateway.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: Namespace of the Gateway. Defaults to that
+                              of the VirtualCluster.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          sectionName:
+                            description: SectionName is the name of the listener.
+                              Unset, every listener that allows the route takes it.
+                            maxLength: 253
+                            type: string
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      port:
+                        description: Port is the one that clients dial. Defaults to
+                          443.
+                        format: int32
+                        maximum: 65535
+                        minimum: 1
+                        type: integer
+                      profile:
+                        description: Profile names a set of settings that the platform
+                          team has fixed. What the profile sets cannot be set here.
+                        maxLength: 32768
+                        type: string
+                      routeBy:
+                        description: RouteBy says which TLS server name leads to this
+                          cluster. ServiceName, the default, is k3k-NAME-service.NAMESPACE,
+                          and needs a listener with no hostname. Hostname is hostname,
+                          and needs servers that started with that name.
+                        enum:
+                        - ServiceName
+                        - Hostname
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    x-kubernetes-validations:
+                    - message: parentRef and hostname are required; set both, or pick
+                        a profile
+                      rule: has(self.profile) || (has(self.parentRef) && has(self.hostname))
+                    - message: routeBy Hostname needs a DNS name; write one in hostname,
+                        or route by ServiceName
+                      rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' ||
+                        !has(self.hostname) || !isIP(self.hostname)'
                   ingress:
                     description: Ingress has k3k make an Ingress for each DNS name
-                      in tlsSANs, which must have one.
+                      in tlsSANs, which must have one. The first of them is the host
+                      of the endpoint named ingress.
                     properties:
                       annotations:
                         additionalProperties:
@@ -498,6 +574,14 @@ spec:
                         format: int32
                         maximum: 65535
                         type: integer
+                      externalAddress:
+                        description: ExternalAddress is the host, or host:port, at
+                          which clients reach the load balancer through NAT or another
+                          balancer. It is used in the URL ahead of hostname and serverPort,
+                          and added to tlsSANs. It is not given to external-dns.
+                        maxLength: 270
+                        pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
+                        type: string
                       externalTrafficPolicy:
                         description: ExternalTrafficPolicy is Cluster or Local, as
                           on a Service.
@@ -655,6 +739,13 @@ spec:
                         description: EtcdPort is the node port for etcd.
                         format: int32
                         type: integer
+                      externalAddress:
+                        description: ExternalAddress is the host, or host:port, at
+                          which clients reach the node port. It is used in the URL
+                          and added to tlsSANs. Without it, there is no URL.
+                        maxLength: 270
+                        pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
+                        type: string
                       serverPort:
                         description: ServerPort is the node port for the API server,
                           from 30000 to 32767.
@@ -662,6 +753,14 @@ spec:
                         type: integer
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  primary:
+                    description: 'Primary names the endpoint that is status.url and
+                      the kubeconfig''s current context: a load balancer, gateway,
+                      node-port, ingress or in-cluster. Unset, it is the first load
+                      balancer, else gateway, else node-port with an externalAddress,
+                      else in-cluster. The one before stays until this one has a URL.'
+                    maxLength: 63
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 x-kubernetes-validations:
@@ -799,8 +898,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
               tlsSANs:
                 description: TLSSANs are extra names for the API server's certificate.
-                  The load balancers' hostnames and addresses are added after them.
-                  k3s serves a new name only once it has restarted.
+                  The endpoints' hostnames and addresses are added after them. k3s
+                  serves a new name only once it has restarted.
                 items:
                   maxLength: 32768
                   type: string
@@ -842,12 +941,13 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
             x-kubernetes-validations:
-            - message: mode hcp with a load balancer needs expose.nodePort or expose.ingress
-                too, because k3k points outside workers at its own Service; with nodePort,
-                list a node's address first in tlsSANs
+            - message: mode hcp with a load balancer or gateway needs expose.nodePort
+                or expose.ingress too, because k3k points outside workers at its own
+                Service; with nodePort, set its externalAddress
               rule: '!has(self.mode) || self.mode != ''hcp'' || !has(self.expose)
                 || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer)
-                || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)'
+                || has(self.expose.gateway) || size(self.expose.?additionalLoadBalancers.orValue([]))
+                > 0)'
             - fieldPath: .expose.loadBalancer
               message: outside virtual mode, additionalPorts can only target 6443,
                 2379, 2381, 10257 or 10259; give an application its own LoadBalancer
@@ -883,11 +983,12 @@ spec:
                 - Retain
                 type: string
               endpoints:
-                description: 'Endpoints has an entry per load balancer: default first,
-                  then by name.'
+                description: 'Endpoints has an entry per way in: the one that expose.primary
+                  names, the load balancer default, the other load balancers by name,
+                  and then the rest.'
                 items:
-                  description: An Endpoint describes a load balancer by the Service
-                    that serves it now.
+                  description: An Endpoint describes a way in. For a load balancer,
+                    it tells of the Service that serves now.
                   properties:
                     addresses:
                       description: Addresses are that Service's IP addresses and DNS
@@ -902,10 +1003,11 @@ spec:
                         wrote it.
                       type: string
                     name:
-                      description: Name of the load balancer.
+                      description: Name of the load balancer, or gateway, ingress
+                        or node-port.
                       type: string
                     phase:
-                      description: Phase is Pending without an address, Replacing
+                      description: Phase is Pending until it can serve, Replacing
                         until a new Service has taken over, Draining while the old
                         one is kept for its last clients, and otherwise Ready.
                       enum:
@@ -915,7 +1017,8 @@ spec:
                       - Draining
                       type: string
                     port:
-                      description: Port is that Service's port for the API server.
+                      description: Port is that Service's port for the API server,
+                        or the gateway's, the Ingress's or the node port.
                       format: int32
                       type: integer
                     serviceName:
@@ -923,17 +1026,18 @@ spec:
                         now.
                       type: string
                     type:
-                      description: 'Type of the endpoint: LoadBalancer.'
+                      description: 'Type of the endpoint: LoadBalancer, Gateway, Ingress
+                        or NodePort.'
                       type: string
                     url:
-                      description: URL of the API server through that Service.
+                      description: URL of the API server through this way in.
                       type: string
                   required:
                   - name
                   - phase
                   - type
                   type: object
-                maxItems: 8
+                maxItems: 10
                 type: array
                 x-kubernetes-list-type: atomic
               kubeconfigExpiresAt:
@@ -957,10 +1061,9 @@ spec:
                 - name
                 type: object
               url:
-                description: 'URL of the API server: that of the load balancer named
-                  default, else of the first by name. It is the in-cluster URL if
-                  no load balancer was asked for, and absent while the load balancer
-                  has no address.'
+                description: URL of the API server, through the endpoint that expose.primary
+                  chooses. It is absent while that has no URL, and none was published
+                  before it.
                 type: string
             type: object
         required:

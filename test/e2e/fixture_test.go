@@ -103,21 +103,15 @@ func (v virtualCluster) reconcile() {
 
 func (v virtualCluster) waitUntil(check func(*stack.XR) error) *stack.XR {
 	v.t.Helper()
-	var xr *stack.XR
-	eventually(v.t, func() error {
-		var err error
-		if xr, err = host.GetXR(v.t.Context(), v.ObjectKey); err != nil {
-			return err
-		}
-		return check(xr)
-	})
+	xr, err := host.WaitXR(v.t.Context(), v.ObjectKey, check)
+	must(v.t, err)
 	return xr
 }
 
 // waitReady waits until all is well and no replacement is under way.
 func (v virtualCluster) waitReady() *stack.XR {
 	v.t.Helper()
-	return v.waitUntil(allIsWell)
+	return v.waitUntil((*stack.XR).AllIsWell)
 }
 
 // waitReadyAt is for an edit that moves the URL. Crossplane writes status and
@@ -128,17 +122,8 @@ func (v virtualCluster) waitReadyAt(url string) *stack.XR {
 		if xr.Status.URL != url {
 			return fmt.Errorf("the URL is not %s: %+v", url, xr.Status)
 		}
-		return allIsWell(xr)
+		return xr.AllIsWell()
 	})
-}
-
-func allIsWell(xr *stack.XR) error {
-	for _, endpoint := range xr.Status.Endpoints {
-		if endpoint.Phase != "Ready" {
-			return fmt.Errorf("an endpoint is not Ready: %+v", xr.Status)
-		}
-	}
-	return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
 }
 
 func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {

@@ -83,7 +83,7 @@ func TestKubeconfigOutlivesItsSource(t *testing.T) {
 		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, source.Name) {
 			return fmt.Errorf("the missing Secret is not reported: %+v", c)
 		}
-		return allIsWell(xr)
+		return xr.AllIsWell()
 	})
 	equal(t, "composed objects", before, composed(t, vc.Namespace))
 }

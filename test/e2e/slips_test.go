@@ -78,7 +78,7 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 				if e := xr.Status.Endpoints; len(e) != 1 || e[0].LoadBalancerClass != stack.Green.Class {
 					return fmt.Errorf("the edit has not gone through: %+v", xr.Status)
 				}
-				return allIsWell(xr)
+				return xr.AllIsWell()
 			})
 			equal(t, "the URL that answers", xr.Status.URL, vc.waitConnects().URL)
 			eventually(t, func() error {

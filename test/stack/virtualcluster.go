@@ -41,7 +41,7 @@ type Status struct {
 	Conditions          []metav1.Condition       `json:"conditions"`
 }
 
-// An Endpoint is the status of one load balancer.
+// An Endpoint is the status of one way in.
 type Endpoint struct {
 	Name              string   `json:"name"`
 	Type              string   `json:"type"`
@@ -81,6 +81,16 @@ func (xr *XR) Holds(conditionTypes ...string) error {
 		}
 	}
 	return xr.Current()
+}
+
+// AllIsWell returns an error unless the XR is ready, and no replacement is under way.
+func (xr *XR) AllIsWell() error {
+	for _, endpoint := range xr.Status.Endpoints {
+		if endpoint.Phase != "Ready" {
+			return fmt.Errorf("an endpoint is not Ready: %+v", xr.Status)
+		}
+	}
+	return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
 }
 
 // ToXR reads an XR out of an unstructured object.
@@ -125,6 +135,18 @@ func (s *Stack) GetXR(ctx context.Context, key client.ObjectKey) (*XR, error) {
 		return nil, err
 	}
 	return ToXR(u)
+}
+
+// WaitXR returns a VirtualCluster once something holds of it.
+func (s *Stack) WaitXR(ctx context.Context, key client.ObjectKey, holds func(*XR) error) (*XR, error) {
+	var xr *XR
+	err := Eventually(ctx, func() (err error) {
+		if xr, err = s.GetXR(ctx, key); err != nil {
+			return err
+		}
+		return holds(xr)
+	})
+	return xr, err
 }
 
 // ListXRs reads the VirtualClusters of a namespace.

@@ -27,7 +27,7 @@ const ProviderLabel = "provider.cattle.io"
 
 var errNoServer = errors.New("no server answers yet")
 
-// k3k stands in for k3k's controller. It ignores a Cluster's expose and its agents.
+// k3k stands in for k3k's controller. It ignores a Cluster's agents, and its expose.loadBalancer.
 type k3k struct {
 	client client.Client
 }
@@ -91,6 +91,9 @@ func (k k3k) provision(ctx context.Context, cluster *unstructured.Unstructured) 
 	address, err := k.ensureService(ctx, cluster)
 	if err != nil {
 		return fmt.Errorf("cannot ensure the Service: %w", err)
+	}
+	if err := k.ensureIngress(ctx, cluster); err != nil {
+		return fmt.Errorf("cannot ensure the Ingress: %w", err)
 	}
 	if err := k.ensureServerConfig(ctx, cluster, address); err != nil {
 		return fmt.Errorf("cannot ensure the servers' configuration: %w", err)

@@ -8,24 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/yaml"
 )
-
-// ensureService returns the address of k3k's own Service.
-func (k k3k) ensureService(ctx context.Context, cluster client.Object) (string, error) {
-	service := serviceOf(cluster)
-	err := k.ensure(ctx, cluster, service, func() {
-		service.Spec.Selector = ServerLabels(cluster.GetName())
-		service.Spec.Ports = []corev1.ServicePort{
-			tcpPort("k3s-server-port", 443, apiServerPort),
-			tcpPort("k3s-etcd-port", etcdPort, etcdPort),
-		}
-	})
-	return service.Spec.ClusterIP, err
-}
 
 // ensureServerConfig writes the certificate's names to a Secret, so editing them restarts nothing.
 func (k k3k) ensureServerConfig(ctx context.Context, cluster *unstructured.Unstructured, address string) error {
@@ -108,13 +94,4 @@ func serviceOf(cluster client.Object) *corev1.Service {
 func childOf(cluster client.Object, suffix string) metav1.ObjectMeta {
 	key := ChildKey(client.ObjectKeyFromObject(cluster), suffix)
 	return metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}
-}
-
-func tcpPort(name string, port, target int32) corev1.ServicePort {
-	return corev1.ServicePort{
-		Name:       name,
-		Protocol:   corev1.ProtocolTCP,
-		Port:       port,
-		TargetPort: intstr.FromInt32(target),
-	}
 }

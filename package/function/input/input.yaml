@@ -120,7 +120,8 @@ spec:
                           rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                       ingress:
                         description: Ingress has k3k make an Ingress for each DNS
-                          name in tlsSANs, which must have one.
+                          name in tlsSANs, which must have one. The first of them
+                          is the host of the endpoint named ingress.
                         properties:
                           annotations:
                             additionalProperties:
@@ -142,6 +143,13 @@ spec:
                             description: EtcdPort is the node port for etcd.
                             format: int32
                             type: integer
+                          externalAddress:
+                            description: ExternalAddress is the host, or host:port,
+                              at which clients reach the node port. It is used in
+                              the URL and added to tlsSANs. Without it, there is no
+                              URL.
+                            maxLength: 270
+                            type: string
                           serverPort:
                             description: ServerPort is the node port for the API server,
                               from 30000 to 32767.
@@ -285,8 +293,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   tlsSANs:
                     description: TLSSANs are extra names for the API server's certificate.
-                      The load balancers' hostnames and addresses are added after
-                      them. k3s serves a new name only once it has restarted.
+                      The endpoints' hostnames and addresses are added after them.
+                      k3s serves a new name only once it has restarted.
                     items:
                       maxLength: 32768
                       type: string
@@ -336,7 +344,8 @@ spec:
                 type: string
               loadBalancer:
                 description: LoadBalancer applies to every load balancer that is asked
-                  for. It does not add one. {name} and {namespace} expand in its hostname.
+                  for. It does not add one. {name} and {namespace} expand in its hostname
+                  and externalAddress.
                 properties:
                   additionalPorts:
                     description: AdditionalPorts are more ports that lead to the server
@@ -416,6 +425,13 @@ spec:
                     format: int32
                     maximum: 65535
                     type: integer
+                  externalAddress:
+                    description: ExternalAddress is the host, or host:port, at which
+                      clients reach the load balancer through NAT or another balancer.
+                      It is used in the URL ahead of hostname and serverPort, and
+                      added to tlsSANs. It is not given to external-dns.
+                    maxLength: 270
+                    type: string
                   externalTrafficPolicy:
                     description: ExternalTrafficPolicy is Cluster or Local, as on
                       a Service.
@@ -682,19 +698,76 @@ spec:
                 minimum: 0
                 type: integer
               requireProfile:
-                description: RequireProfile makes every load balancer use a profile.
+                description: RequireProfile makes every load balancer and gateway
+                  use a profile.
                 type: boolean
             type: object
           profiles:
-            description: Profiles are fixed load balancer settings that a VirtualCluster
-              picks by name. A profile wins over defaults.
+            description: Profiles are fixed settings of a load balancer or a gateway,
+              which a VirtualCluster picks by name. A profile wins over defaults.
             items:
-              description: A Profile is a named set of fixed load balancer settings.
+              description: A Profile is a named set of fixed settings, for a load
+                balancer or for a gateway.
               properties:
+                gateway:
+                  description: Gateway, in place of loadBalancer, holds the settings
+                    of expose.gateway. {name} and {namespace} expand in its hostname.
+                  properties:
+                    hostname:
+                      description: Hostname is the DNS name or IP that clients dial.
+                        A DNS name is added to tlsSANs and given to external-dns.
+                      maxLength: 260
+                      type: string
+                    parentRef:
+                      description: ParentRef names the Gateway. Its listener must
+                        have protocol TLS and mode Passthrough, and allow routes from
+                        this namespace.
+                      properties:
+                        name:
+                          description: Name of the Gateway.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: Namespace of the Gateway. Defaults to that
+                            of the VirtualCluster.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        sectionName:
+                          description: SectionName is the name of the listener. Unset,
+                            every listener that allows the route takes it.
+                          maxLength: 253
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    port:
+                      description: Port is the one that clients dial. Defaults to
+                        443.
+                      format: int32
+                      maximum: 65535
+                      minimum: 1
+                      type: integer
+                    routeBy:
+                      description: RouteBy says which TLS server name leads to this
+                        cluster. ServiceName, the default, is k3k-NAME-service.NAMESPACE,
+                        and needs a listener with no hostname. Hostname is hostname,
+                        and needs servers that started with that name.
+                      enum:
+                      - ServiceName
+                      - Hostname
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - message: routeBy Hostname needs a DNS name; write one in hostname,
+                      or route by ServiceName
+                    rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' || !has(self.hostname)
+                      || !isIP(self.hostname)'
                 loadBalancer:
                   description: LoadBalancer holds the settings. {name} and {namespace}
-                    expand in its hostname. loadBalancerClass "" fixes a Service with
-                    no class.
+                    expand in its hostname and externalAddress. loadBalancerClass
+                    "" fixes a Service with no class.
                   properties:
                     additionalPorts:
                       description: AdditionalPorts are more ports that lead to the
@@ -775,6 +848,13 @@ spec:
                       format: int32
                       maximum: 65535
                       type: integer
+                    externalAddress:
+                      description: ExternalAddress is the host, or host:port, at which
+                        clients reach the load balancer through NAT or another balancer.
+                        It is used in the URL ahead of hostname and serverPort, and
+                        added to tlsSANs. It is not given to external-dns.
+                      maxLength: 270
+                      type: string
                     externalTrafficPolicy:
                       description: ExternalTrafficPolicy is Cluster or Local, as on
                         a Service.

@@ -1,0 +1,78 @@
+package model
+
+import (
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// An Address is where clients dial: a host, or host:port. It is tidy, and fit for a URL.
+type Address string
+
+// ParseAddress tidies an address, and reports whether it is one.
+func ParseAddress(written string) (Address, bool) {
+	host, port, err := net.SplitHostPort(strings.TrimSpace(written))
+	if err != nil {
+		host, ok := ParseHost(written)
+		return Address(host), ok
+	}
+	host, ok := ParseHost(host)
+	number, err := strconv.ParseUint(port, 10, 16)
+	if !ok || err != nil || number == 0 {
+		return "", false
+	}
+	return Address(net.JoinHostPort(host, strconv.FormatUint(number, 10))), true
+}
+
+// ParseHost tidies a DNS name or an IP, and reports whether a client could dial it.
+func ParseHost(written string) (string, bool) {
+	host := TidyHostname(written)
+	if ip, err := netip.ParseAddr(host); err == nil && IsIP(host) && !ip.IsUnspecified() {
+		return ip.Unmap().String(), true
+	}
+	if !IsDNSName(host) {
+		return "", false
+	}
+	return host, true
+}
+
+// TidyHostname drops spaces, capitals and a trailing dot.
+func TidyHostname(name string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".")
+}
+
+// IsIP reports whether a host is an IP address with no zone.
+func IsIP(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return err == nil && ip.Zone() == ""
+}
+
+// IsDNSName is false of a wildcard, and of a name that ends in a number, as a mistyped IP does.
+func IsDNSName(host string) bool {
+	labels := strings.Split(host, ".")
+	for _, label := range labels {
+		if validation.IsDNS1123Label(label) != nil {
+			return false
+		}
+	}
+	return len(host) <= validation.DNS1123SubdomainMaxLength && labels[len(labels)-1][0] >= 'a'
+}
+
+// Host returns the address without its port.
+func (a Address) Host() string {
+	if host, _, err := net.SplitHostPort(string(a)); err == nil {
+		return host
+	}
+	return string(a)
+}
+
+// URL returns that of an API server at the address. The port is for an address that has none.
+func (a Address) URL(port int32) string {
+	if a.Host() != string(a) {
+		return "https://" + string(a)
+	}
+	return "https://" + net.JoinHostPort(string(a), strconv.Itoa(int(port)))
+}

@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+func (v virtualCluster) waitKubectl() {
+	v.t.Helper()
+	var answer standin.Answer
+	eventually(v.t, func() (err error) {
+		answer, err = host.KubectlGuest(v.t.Context(), v.ObjectKey)
+		return err
+	})
+	equal(v.t, "who answered", v.adminAt(6443), answer)
+}
+
+func TestKubectlGetsThroughTheNodePort(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(`expose: {nodePort: {}}`)
+	endpoints := vc.waitReady().Status.Endpoints
+	var service corev1.Service
+	must(t, host.Client.Get(t.Context(), standin.ChildKey(vc.ObjectKey, "service"), &service))
+	port := service.Spec.Ports[0].NodePort
+	want := stack.Endpoint{Name: "node-port", Type: "NodePort", Phase: "Ready", Port: port}
+	equal(t, "endpoints", []stack.Endpoint{want}, endpoints)
+	servers := vc.servers()
+
+	vc.apply(`expose: {nodePort: {externalAddress: %s}}`, stack.NodeAddress)
+	vc.waitReadyAt(fmt.Sprintf("https://%s:%d", stack.NodeAddress, port))
+	vc.waitKubectl()
+
+	// Kubernetes picks from the bottom of the range last.
+	vc.apply(`expose: {nodePort: {externalAddress: %s, serverPort: 30001}}`, stack.NodeAddress)
+	vc.waitReadyAt("https://" + stack.NodeAddress + ":30001")
+	vc.waitKubectl()
+	equal(t, "servers", servers, vc.servers())
+}
+
+// A second Service stands in for the NAT: kube-proxy rewrites its address and port.
+func TestKubectlGetsThroughAnExternalAddress(t *testing.T) {
+	t.Parallel()
+	vc, address := newVirtualCluster(t, newNamespace(t), "guest"), newAddress("10.42.250")
+	must(t, host.Apply(t.Context(), fmt.Sprintf(`
+apiVersion: v1
+kind: Service
+metadata: {name: nat, namespace: %s}
+spec: {externalIPs: [%s], ports: [{port: 7443, targetPort: 6443}], selector: {cluster: guest, role: server}}`,
+		vc.Namespace, address)))
+	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, externalAddress: "%s:7443"}}`, address)
+	vc.waitReadyAt("https://" + address + ":7443")
+	vc.waitKubectl()
+}
+
+// This suite's host has no Gateway API.
+func TestAskingForAGatewayWithoutItsAPIHarmsNothing(t *testing.T) {
+	t.Parallel()
+	const spec = `expose: {loadBalancer: {loadBalancerClass: example.com/blue}, %s}`
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(spec, "")
+	url := vc.waitReady().Status.URL
+	before := settled(t, vc)
+
+	vc.apply(spec, "gateway: {parentRef: {name: shared}, hostname: k8s.example.com}")
+	xr := vc.waitReason("Synced", "ReconcileError")
+	t.Logf("%+v", xr.Status.Conditions)
+	mentions(t, xr.Condition("Synced").Message, `no matches for kind "TLSRoute"`)
+	equal(t, "composed objects", before, composed(t, vc.Namespace))
+	vc.waitConnects()
+
+	vc.apply(spec, "")
+	vc.waitReadyAt(url)
+}

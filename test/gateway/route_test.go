@@ -1,0 +1,195 @@
+package gateway
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/check"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+const balancer = "loadBalancer: {loadBalancerClass: example.com/blue}"
+
+var routeKind = schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "TLSRoute"}
+
+func (g guest) routes() []unstructured.Unstructured {
+	g.t.Helper()
+	routes, err := host.List(g.t.Context(), g.Namespace, routeKind)
+	check.Must(g.t, err)
+	return routes
+}
+
+func (g guest) waitNoRoute() {
+	g.t.Helper()
+	check.Eventually(g.t, func() error {
+		if routes := g.routes(); len(routes) > 0 {
+			return fmt.Errorf("TLSRoute %s is left", routes[0].GetName())
+		}
+		return nil
+	})
+}
+
+func (g guest) servers() map[string]types.UID {
+	g.t.Helper()
+	servers, err := host.Servers(g.t.Context(), g.ObjectKey)
+	check.Must(g.t, err)
+	return servers
+}
+
+// waitExplained waits until the cluster runs, and its gateway has no URL for a reason. It returns the message.
+func (g guest) waitExplained(reason string) string {
+	g.t.Helper()
+	xr := g.waitUntil(func(xr *stack.XR) error {
+		if !strings.Contains(xr.Condition("EndpointsReady").Message, reason) || xr.Condition("Ready").Status != "False" {
+			return fmt.Errorf("want it not Ready, for %q: %+v", reason, xr.Status)
+		}
+		return xr.Holds("Synced", "ClusterReady")
+	})
+	check.Equal(g.t, "EndpointsReady", "False", xr.Condition("EndpointsReady").Status)
+	check.Equal(g.t, "status.url", "", xr.Status.URL)
+	message := xr.Condition("EndpointsReady").Message
+	g.t.Log(message)
+	return message
+}
+
+// These are the steps of docs/ways-in.md.
+func TestARunningClusterMovesToTheGateway(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	g.apply("expose: {%s}", balancer)
+	first := g.waitUntil((*stack.XR).AllIsWell).Status.URL
+	g.waitKubectl()
+	servers := g.servers()
+	stop := host.Follow(t.Context(), stack.KubeconfigKey(g.ObjectKey))
+	defer stop()
+
+	// A DNS name goes into tlsSANs, which must restart nothing.
+	check.Must(t, host.PointAtNode("k8s.example.com"))
+	const url = "https://k8s.example.com:8443"
+	gateway := strings.Replace(shared, stack.NodeAddress, "k8s.example.com", 1)
+	g.apply("expose: {%s, %s}", balancer, gateway)
+	g.waitReadyAt(first, 2)
+	g.waitKubectl("--context", "guest-gateway")
+	g.apply("expose: {%s, %s, primary: gateway}", balancer, gateway)
+	g.waitReadyAt(url, 2)
+	g.apply("expose: {%s, primary: gateway}", gateway)
+	xr := g.waitReadyAt(url, 1)
+	check.Eventually(t, func() error {
+		if _, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--server", first, "--request-timeout=2s"); err == nil {
+			return fmt.Errorf("%s still answers", first)
+		}
+		return nil
+	})
+
+	traffic := stop()
+	t.Logf("%d calls were answered", traffic.Answered)
+	check.Must(t, traffic.Err())
+	check.Equal(t, "URLs that answered, in turn", []string{first, url}, traffic.URLs)
+	check.Equal(t, "servers", servers, g.servers())
+	check.Equal(t, "SpecValid", "Valid", xr.Condition("SpecValid").Reason)
+}
+
+func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
+	t.Parallel()
+	const spec = `expose: {gateway: {parentRef: {namespace: gateways, name: shared, sectionName: wildcard},
+  hostname: %s.k8s.example.com, port: 8444, routeBy: %s}}`
+	start := func(routeBy string) (guest, string) {
+		g := newGuest(t)
+		check.Must(t, host.PointAtNode(g.Namespace+".k8s.example.com"))
+		g.apply(spec, g.Namespace, routeBy)
+		return g, "https://" + g.Namespace + ".k8s.example.com:8444"
+	}
+	byHostname, url := start("Hostname")
+	byService, laterURL := start("ServiceName")
+
+	byHostname.waitReadyAt(url, 1)
+	byHostname.waitKubectl()
+
+	check.Mentions(t, byService.waitExplained("NoMatchingListenerHostname"), "set expose.gateway.routeBy to Hostname")
+	byService.apply(spec, byService.Namespace, "Hostname")
+	byService.waitReadyAt(laterURL, 1)
+	byService.waitKubectl()
+}
+
+func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
+	t.Parallel()
+	missing, private, stale := newGuest(t), newGuest(t), newGuest(t)
+	toNowhere := strings.Replace(shared, "name: shared", "name: nowhere", 1)
+	missing.apply("expose: {%s}", toNowhere)
+	private.apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
+	stale.apply("expose: {%s}", shared)
+
+	check.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that it exists")
+	check.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
+
+	stale.waitReadyAt(sharedURL, 1)
+	stale.apply("expose: {%s}", toNowhere)
+	check.Mentions(t, stale.waitExplained("left from an earlier one"), "gateways/nowhere", "generation 2")
+	check.Mentions(t, fmt.Sprint(stale.routes()[0].Object["status"]), "reason:Accepted status:True")
+	stale.apply("expose: {%s}", shared)
+	stale.waitReadyAt(sharedURL, 1)
+	stale.waitKubectl()
+}
+
+func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	g.apply("{deletionPolicy: Retain, expose: {%s}}", shared)
+	g.waitReadyAt(sharedURL, 1)
+	g.waitUntil(func(xr *stack.XR) error {
+		if xr.Status.DeletionPolicy != "Retain" {
+			return fmt.Errorf("it is not retained: %+v", xr.Status)
+		}
+		return nil
+	})
+	uid := g.routes()[0].GetUID()
+
+	xr := stack.Object(stack.XRKind, g.ObjectKey)
+	check.Must(t, host.Client.Delete(t.Context(), xr, client.PropagationPolicy("Background")))
+	check.Eventually(t, func() error {
+		if owners := g.routes()[0].GetOwnerReferences(); len(owners) != 1 {
+			return fmt.Errorf("the route has the owners %v", owners)
+		}
+		return nil
+	})
+	g.waitKubectl()
+
+	g.apply("expose: {%s}", shared)
+	g.waitReadyAt(sharedURL, 1)
+	check.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
+
+	// kubectl replace loses the XR's references, so only the Cluster tells of the route.
+	replaced := fmt.Appendf(nil, `{"apiVersion": %q, "kind": "VirtualCluster", "metadata": {"name": "guest"}, "spec": {}}`,
+		xr.GetAPIVersion())
+	_, err := host.Kubectl(t.Context(), replaced, "replace", "--namespace", g.Namespace, "--filename", "-")
+	check.Must(t, err)
+	g.waitNoRoute()
+	g.waitReadyAt("https://k3k-guest-service."+g.Namespace+".svc:443", 0)
+}
+
+func TestAGatewayKeepsItsURLWhileTheServerRestarts(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	g.apply("expose: {%s}", shared)
+	g.waitReadyAt(sharedURL, 1)
+	before := g.servers()
+	stop, err := host.WatchXRs(t.Context(), g.Namespace, func(xr *stack.XR) {
+		check.Equal(t, "status.url", sharedURL, xr.Status.URL)
+	})
+	check.Must(t, err)
+	g.apply("{serverArgs: [--debug], expose: {%s}}", shared)
+	check.Eventually(t, func() error {
+		if now := g.servers(); now["k3k-guest-server-0"] == before["k3k-guest-server-0"] {
+			return fmt.Errorf("the server has not restarted: %v", now)
+		}
+		return nil
+	})
+	g.waitKubectl()
+	check.Must(t, stop())
+}
