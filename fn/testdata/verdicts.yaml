@@ -114,4 +114,4 @@
 - {name: IngressWithNoName, spec: {expose: {ingress: {}}}, xrd: accepts, function: refuses, message: has no DNS name}
 - {name: NodePortOutOfRange, spec: {expose: {nodePort: {serverPort: 6443}}}, xrd: accepts, function: refuses, message: write 30000 to 32767}
 - {name: PrimaryNamesNothing, spec: {expose: {primary: gateway}}, xrd: accepts, function: refuses, message: names no endpoint}
-- {name: MistypedGatewayField, spec: {expose: {gateway: {parentRef: {name: a, section: b}, hostname: a.io}}}, xrd: accepts, function: refuses, message: "did you mean sectionName?"}
+- {name: MistypedGatewayField, spec: {expose: {gateway: {parentRef: {name: a, sectionname: b}, hostname: a.io}}}, xrd: accepts, function: refuses, message: "did you mean sectionName?"}

@@ -322,7 +322,9 @@ func (m *world) observe() *model.Observed {
 	o := &model.Observed{Now: m.now, KubeconfigURLs: map[string]string{"default": m.kubeconfig.seen()}}
 	o.XR.Name = "guest"
 	shown := m.status.seen()
-	o.XR.Status.Endpoints = []v1alpha1.Endpoint{{Name: "default", ServiceName: shown.service, URL: shown.url}}
+	o.XR.Status.Endpoints = []v1alpha1.Endpoint{
+		{Name: "default", Type: "LoadBalancer", ServiceName: shown.service, URL: shown.url},
+	}
 	for _, key := range m.keys() {
 		s := m.services[key]
 		if s.referenced || s.lost {

@@ -23,6 +23,7 @@ func planOf(t *testing.T, before, after string) string {
 			"virtualcluster/cluster":    nil,
 			"virtualcluster/kubeconfig": nil,
 			"virtualcluster/services":   nil,
+			"virtualcluster/gateway":    nil,
 		},
 	}
 	for range 2 {
@@ -39,7 +40,7 @@ func planOf(t *testing.T, before, after string) string {
 }
 
 func TestPlan(t *testing.T) {
-	const lb = "expose: {loadBalancer: {}}"
+	const lb, gateway = "expose: {loadBalancer: {}}", "gateway: {parentRef: {name: a}, hostname: a.io}"
 	cases := map[string]struct {
 		before, after string
 		says          []string
@@ -73,6 +74,43 @@ func TestPlan(t *testing.T) {
 			`{` + lb + `}`,
 			`{}`,
 			[]string{"delete   Service", "to https://k3k-guest-service.testing.svc:443"},
+		},
+		"GatewayAdded": {
+			`{` + lb + `}`,
+			`{expose: {loadBalancer: {}, ` + gateway + `}}`,
+			[]string{
+				"create   TLSRoute vc-guest-gateway, from Gateway testing/a",
+				"by the server name k3k-guest-service.testing",
+				"URL: stays", "URL of gateway: will be https://a.io:443", "Servers: do not restart.",
+			},
+		},
+		"GatewayTakesOver": {
+			`{expose: {loadBalancer: {}, ` + gateway + `}}`,
+			`{expose: {` + gateway + `}}`,
+			[]string{"delete   Service", "to https://a.io:443"},
+		},
+		"GatewayEdited": {
+			`{expose: {` + gateway + `}}`,
+			`{expose: {gateway: {parentRef: {name: b}, hostname: b.io, routeBy: Hostname}}}`,
+			[]string{
+				"spec.parentRefs: Gateway testing/a -> Gateway testing/b",
+				"spec.hostnames: k3k-guest-service.testing -> b.io",
+				"external-dns: a.io -> b.io", "works only after their next restart", "Servers: do not restart.",
+			},
+		},
+		"GatewayRemoved": {`{expose: {` + gateway + `}}`, `{}`, []string{"delete   TLSRoute vc-guest-gateway"}},
+		"NodePort": {
+			`{}`, `{expose: {nodePort: {externalAddress: a.io}}}`, []string{"URL: will be https://a.io:<new port>"},
+		},
+		"IngressAdded": {
+			`{tlsSANs: [a.io]}`,
+			`{tlsSANs: [a.io], expose: {ingress: {}}}`,
+			[]string{"URL of ingress: will be https://a.io:443"},
+		},
+		"ReplacedBehindNAT": {
+			`{expose: {loadBalancer: {externalAddress: a.io}}}`,
+			`{expose: {loadBalancer: {externalAddress: a.io, loadBalancerIP: 203.0.113.2}}}`,
+			[]string{"URL: stays https://a.io:443", "point that at 203.0.113.2:443", "within 15m30s"},
 		},
 		"Scaled":        {`{servers: 3}`, `{servers: 5}`, []string{"spec.servers: 3 -> 5", "Servers: do not restart."}},
 		"ScaledFromOne": {`{}`, `{servers: 3}`, []string{"spec.servers: 1 -> 3", "Servers: restart, for servers."}},

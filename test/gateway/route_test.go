@@ -46,7 +46,8 @@ func (g guest) servers() map[string]types.UID {
 func (g guest) waitExplained(reason string) string {
 	g.t.Helper()
 	xr := g.waitUntil(func(xr *stack.XR) error {
-		if !strings.Contains(xr.Condition("EndpointsReady").Message, reason) || xr.Condition("Ready").Status != "False" {
+		explained := strings.Contains(xr.Condition("EndpointsReady").Message, reason)
+		if !explained || xr.Condition("Ready").Status != "False" {
 			return fmt.Errorf("want it not Ready, for %q: %+v", reason, xr.Status)
 		}
 		return xr.Holds("Synced", "ClusterReady")
@@ -81,7 +82,8 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	g.apply("expose: {%s, primary: gateway}", gateway)
 	xr := g.waitReadyAt(url, 1)
 	check.Eventually(t, func() error {
-		if _, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--server", first, "--request-timeout=2s"); err == nil {
+		_, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--server", first, "--request-timeout=2s")
+		if err == nil {
 			return fmt.Errorf("%s still answers", first)
 		}
 		return nil
@@ -165,8 +167,8 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 	check.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
 
 	// kubectl replace loses the XR's references, so only the Cluster tells of the route.
-	replaced := fmt.Appendf(nil, `{"apiVersion": %q, "kind": "VirtualCluster", "metadata": {"name": "guest"}, "spec": {}}`,
-		xr.GetAPIVersion())
+	replaced := fmt.Appendf(nil,
+		`{"apiVersion": %q, "kind": "VirtualCluster", "metadata": {"name": "guest"}, "spec": {}}`, xr.GetAPIVersion())
 	_, err := host.Kubectl(t.Context(), replaced, "replace", "--namespace", g.Namespace, "--filename", "-")
 	check.Must(t, err)
 	g.waitNoRoute()

@@ -1,0 +1,116 @@
+---
+apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+kind: VirtualCluster
+metadata:
+  name: test-cluster
+  namespace: testing
+spec:
+  crossplane:
+    resourceRefs:
+    - apiVersion: k3k.io/v1beta1
+      kind: Cluster
+      name: test-cluster
+    - apiVersion: v1
+      kind: Service
+      name: vc-test-cluster-default-9e2f7dd6c0
+status:
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: WatchCircuitClosed
+    status: "True"
+    type: Responsive
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Valid
+    status: "True"
+    type: SpecValid
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: The k3k Cluster does not exist yet. If this lasts, see the Synced condition
+      and the VirtualCluster's events.
+    reason: Provisioning
+    status: "False"
+    type: ClusterReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-test-cluster-default-9e2f7dd6c0 (class
+      example.com/blue, port 443) does not exist yet. If this lasts, see the Synced
+      condition and the VirtualCluster''s events.'
+    reason: Pending
+    status: "False"
+    type: EndpointsReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: Waiting for k3k to write Secret k3k-test-cluster-kubeconfig, which it
+      does once the servers are up.
+    reason: Pending
+    status: "False"
+    type: KubeconfigReady
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Unready resources: virtualcluster/cluster, virtualcluster/service/default/9e2f7dd6c0'
+    reason: Creating
+    status: "False"
+    type: Ready
+  deletionPolicy: Delete
+  endpoints:
+  - loadBalancerClass: example.com/blue
+    name: default
+    phase: Pending
+    port: 443
+    serviceName: vc-test-cluster-default-9e2f7dd6c0
+    type: LoadBalancer
+---
+apiVersion: k3k.io/v1beta1
+kind: Cluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/spec-sha256: ddfb025a9ee4c007905f86a8dad239ce7d4761b9a9493630147d8e08d60af51f
+  labels:
+    crossplane.io/composite: test-cluster
+    virtualcluster.fn.crossplane.io/owner: test-cluster
+  name: test-cluster
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: test-cluster
+    uid: d92411ad-abd4-5765-ac7a-4f66672dea42
+spec:
+  tlsSANs:
+  - 10.0.8.7
+  - 198.51.100.9
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: virtualcluster/service/default/9e2f7dd6c0
+    virtualcluster.fn.crossplane.io/applied: '{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}],"ip":"10.0.8.7","externalAddress":"198.51.100.9:6443"}'
+  labels:
+    crossplane.io/composite: test-cluster
+    virtualcluster.fn.crossplane.io/endpoint: default
+    virtualcluster.fn.crossplane.io/owner: test-cluster
+  name: vc-test-cluster-default-9e2f7dd6c0
+  namespace: testing
+  ownerReferences:
+  - apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: VirtualCluster
+    name: test-cluster
+    uid: d92411ad-abd4-5765-ac7a-4f66672dea42
+spec:
+  loadBalancerClass: example.com/blue
+  loadBalancerIP: 10.0.8.7
+  ports:
+  - name: k3s-server-port
+    port: 443
+    protocol: TCP
+    targetPort: 6443
+  selector:
+    cluster: test-cluster
+    role: server
+  type: LoadBalancer

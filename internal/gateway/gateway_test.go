@@ -1,0 +1,61 @@
+package gateway_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+// A route's life is tested through the whole function, in package fn.
+
+func TestOnlyAWholeCurrentAnswerFromOurParentGivesAURL(t *testing.T) {
+	const route = `
+metadata: {name: vc-guest-gateway, namespace: testing, generation: 2}
+spec:
+  parentRefs: [{namespace: testing, name: a}]
+  hostnames: [k3k-guest-service.testing]
+  rules: [{backendRefs: [{name: k3k-guest-service, port: 443}]}]
+status: {parents: [%s]}`
+	entry := func(parent, accepted, resolved string, generation int) string {
+		return fmt.Sprintf(`{parentRef: {%s}, conditions: [{type: Accepted, status: %q, observedGeneration: %d},
+			{type: ResolvedRefs, status: %q, observedGeneration: %[3]d}]}, `, parent, accepted, generation, resolved)
+	}
+	good := entry("name: a", "True", "True", 2)
+	for name, tc := range map[string]struct {
+		parents string
+		serves  bool
+	}{
+		"Accepted":             {good, true},
+		"WithItsNamespace":     {entry("name: a, namespace: testing", "True", "True", 2), true},
+		"AfterAnOldController": {entry("name: a", "False", "True", 1) + good, true},
+		"None":                 {"", false},
+		"OtherGateway":         {entry("name: b", "True", "True", 2), false},
+		"OtherNamespace":       {entry("name: a, namespace: b", "True", "True", 2), false},
+		"OtherListener":        {entry("name: a, sectionName: b", "True", "True", 2), false},
+		"EarlierGeneration":    {entry("name: a", "True", "True", 1), false},
+		"Undecided":            {entry("name: a", "Unknown", "True", 2), false},
+		"Unresolved":           {entry("name: a", "True", "False", 2), false},
+		"NoResolvedRefs": {
+			`{parentRef: {name: a}, conditions: [{type: Accepted, status: "True", observedGeneration: 2}]}`, false,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0))
+			o.Route.Standing = model.Composed
+			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
+			parent := v1alpha1.ParentReference{Namespace: "testing", Name: "a"}
+			wanted := &model.Gateway{Parent: parent, Host: "a.io", Port: 1}
+			part, endpoints := gateway.Compose(o, wanted, false)
+			testkit.Equal(t, "has a URL", tc.serves, endpoints[0].URL == "https://a.io:1")
+			testkit.Equal(t, "condition", tc.serves, part.Condition.OK)
+			testkit.Equal(t, "ready", tc.serves, part.Resources[0].Ready)
+		})
+	}
+}
