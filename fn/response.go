@@ -3,6 +3,7 @@ package fn
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/crossplane/function-sdk-go/request"
@@ -18,15 +19,7 @@ import (
 )
 
 func writeResult(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, result *compose.Result) error {
-	for _, c := range result.Conditions {
-		set := response.ConditionFalse
-		if c.OK {
-			set = response.ConditionTrue
-		}
-		if option := set(rsp, c.Type, c.Reason); c.Message != "" {
-			option.WithMessage(c.Message)
-		}
-	}
+	setConditions(rsp, slices.Concat(result.Conditions, result.Health))
 	if result.Refused {
 		fatal(rsp, result.Conditions[0])
 		return nil
@@ -45,6 +38,18 @@ func writeResult(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, re
 		return err
 	}
 	return response.SetDesiredComposedResources(rsp, desired(result.Resources))
+}
+
+func setConditions(rsp *fnv1.RunFunctionResponse, conditions []model.Condition) {
+	for _, c := range conditions {
+		set := response.ConditionFalse
+		if c.OK {
+			set = response.ConditionTrue
+		}
+		if option := set(rsp, c.Type, c.Reason); c.Message != "" {
+			option.WithMessage(c.Message)
+		}
+	}
 }
 
 // setComposite adds our status fields to those of earlier steps.
@@ -103,6 +108,7 @@ func internalError(req *fnv1.RunFunctionRequest, what string) *fnv1.RunFunctionR
 	for _, each := range compose.Conditions(c, c, c, c) {
 		response.ConditionUnknown(rsp, each.Type, c.Reason).WithMessage(c.Message)
 	}
+	setConditions(rsp, compose.Stalled(c))
 	fatal(rsp, c)
 	return rsp
 }

@@ -353,7 +353,9 @@ func (a answer) expectRefusal(t *testing.T, reason string, mentions ...string) {
 	a.expect(t, "SpecValid=False/"+reason, mentions...)
 	testkit.Equal(t, "fatal result", a.condition("SpecValid").GetMessage(), a.fatal())
 	testkit.Equal(t, "composed resources", nil, a.keys())
-	testkit.Equal(t, "conditions", 4, len(a.GetConditions()))
+	testkit.Equal(t, "conditions", 6, len(a.GetConditions()))
+	a.expect(t, "Stalled=True/"+reason, a.fatal())
+	a.expect(t, "Reconciling=False/Stalled")
 }
 
 func (a answer) accepted(t *testing.T) answer {

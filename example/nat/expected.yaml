@@ -43,6 +43,16 @@ status:
     status: "False"
     type: KubeconfigReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: The edit has not applied to the Cluster yet. If this lasts, see the Synced
+      condition and the VirtualCluster's events.
+    reason: Progressing
+    status: "True"
+    type: Reconciling
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Progressing
+    status: "False"
+    type: Stalled
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -47,6 +47,19 @@ status:
     status: "True"
     type: KubeconfigReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-test-cluster-default-59c2ae7059 (class
+      example.com/green, port 8888) serves https://203.0.113.200:8888. Service vc-test-cluster-default-9e2f7dd6c0
+      (class example.com/blue, port 8888) stays until status and the kubeconfig Secret
+      are seen to have moved. If this lasts, see the Synced condition and the VirtualCluster''s
+      events.'
+    reason: Progressing
+    status: "True"
+    type: Reconciling
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Progressing
+    status: "False"
+    type: Stalled
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -44,6 +44,17 @@ status:
     status: "False"
     type: KubeconfigReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Load balancer default: Service vc-test-cluster-default-59c2ae7059 (class
+      example.com/green, port 8888) does not exist yet. If this lasts, see the Synced
+      condition and the VirtualCluster''s events.'
+    reason: Progressing
+    status: "True"
+    type: Reconciling
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Progressing
+    status: "False"
+    type: Stalled
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -41,6 +41,14 @@ status:
     status: "True"
     type: KubeconfigReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Healthy
+    status: "False"
+    type: Reconciling
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Healthy
+    status: "False"
+    type: Stalled
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -109,7 +110,8 @@ func immutabilityRules() extv1.ValidationRules {
 func inputCRD(crd *extv1.CustomResourceDefinition) manifest[extv1.CustomResourceDefinitionSpec] {
 	walk(schemaOf(crd), "", func(s *schema, path string) {
 		unwrap(s)
-		if strings.HasSuffix(path, ".hostname") || strings.HasSuffix(path, ".externalAddress") {
+		endsIn := func(suffix string) bool { return strings.HasSuffix(path, suffix) }
+		if slices.ContainsFunc([]string{".hostname", ".externalAddress", ".labels[]"}, endsIn) {
 			s.Pattern = "" // It may hold placeholders.
 		}
 		if path != "" && path != ".metadata" {

@@ -1,6 +1,6 @@
 package v1alpha1
 
-// The conditions of a VirtualCluster. Every response carries all four.
+// The conditions of a VirtualCluster. Every response carries all six.
 const (
 	// ConditionSpecValid is True with Valid or ValidWithWarnings, and False
 	// with InvalidSpec, InvalidInput, PolicyViolation or NameInUse.
@@ -17,6 +17,14 @@ const (
 	// ConditionKubeconfigReady is True with Available, and False with Pending,
 	// InvalidSource or Expired.
 	ConditionKubeconfigReady = "KubeconfigReady"
+
+	// ConditionReconciling is True with Progressing from an edit until clients have
+	// moved, and otherwise False with Healthy or Stalled.
+	ConditionReconciling = "Reconciling"
+
+	// ConditionStalled is True while someone must act, with the reason of the condition
+	// that says why, or with Rejected. Otherwise it is False with Healthy or Progressing.
+	ConditionStalled = "Stalled"
 )
 
 // The reasons of those conditions.
@@ -38,7 +46,13 @@ const (
 	ReasonInvalidSource = "InvalidSource"
 	ReasonExpired       = "Expired"
 
-	// ReasonInternalError comes with status Unknown on all four conditions,
-	// when the function itself is at fault.
+	ReasonHealthy     = "Healthy"
+	ReasonProgressing = "Progressing"
+
+	// ReasonRejected means that the API server refuses a composed object as invalid.
+	ReasonRejected = "Rejected"
+
+	// ReasonInternalError means that the function itself is at fault. Stalled is then
+	// True, and the four conditions of the parts Unknown.
 	ReasonInternalError = "InternalError"
 )

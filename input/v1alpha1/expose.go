@@ -252,13 +252,13 @@ type Address string
 // +kubebuilder:validation:XValidation:rule="isCIDR(self.trim()) && cidr(self.trim()) == cidr(self.trim()).masked()",message="must be a network with no host bits, such as 10.0.0.0/24, or 10.0.0.1/32 for one address"
 type CIDR string
 
-// Annotations are the annotations of a Service.
+// Annotations are the annotations of a composed object.
 // +kubebuilder:validation:MaxProperties=64
 // +kubebuilder:validation:XValidation:rule="self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))",message="each key must be a name with an optional DNS prefix, such as example.com/key"
 // +kubebuilder:validation:XValidation:rule="self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))",message="keys under crossplane.io and its subdomains are reserved; remove them"
 type Annotations map[string]string
 
-// Labels are the labels of a Service.
+// Labels are the labels of a composed object.
 // +kubebuilder:validation:MaxProperties=64
 // +kubebuilder:validation:XValidation:rule="self.all(k, k.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be a name with an optional DNS prefix, such as example.com/key"
 // +kubebuilder:validation:XValidation:rule="self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))",message="keys under crossplane.io and its subdomains are reserved; remove them"

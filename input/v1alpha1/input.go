@@ -26,6 +26,11 @@ type Input struct {
 	// Policy limits what a VirtualCluster may ask for. Any policy, even {}, turns
 	// on the restrictive defaults of its fields.
 	Policy *Policy `json:"policy,omitempty"`
+
+	// ExtraFields are the names of spec fields that the platform has added to its own XRD.
+	// They are not refused as unknown, not guarded, and not sent to k3k.
+	// +listType=atomic
+	ExtraFields []string `json:"extraFields,omitempty"`
 }
 
 // Defaults fill in what a VirtualCluster leaves unset.
@@ -35,11 +40,16 @@ type Defaults struct {
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
 	// LoadBalancer applies to every load balancer that is asked for. It does not
-	// add one. {name} and {namespace} expand in its hostname and externalAddress.
+	// add one. {name} and {namespace} expand in its hostname, its externalAddress,
+	// and the values of its annotations and labels.
 	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
 
 	// DeletionPolicy applies to a VirtualCluster that sets none. Defaults to Delete.
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// Kubeconfig holds labels and annotations for every kubeconfig Secret. {name} and
+	// {namespace} expand in their values.
+	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
 }
 
 // ClusterDefaults is a k3k Cluster spec, without expose.loadBalancer.
@@ -56,8 +66,13 @@ type Profile struct {
 	// +required
 	Name Name `json:"name"`
 
-	// LoadBalancer holds the settings. {name} and {namespace} expand in its
-	// hostname and externalAddress. loadBalancerClass "" fixes a Service with no class.
+	// Namespaces are patterns for those whose VirtualClusters may use the profile.
+	// Omitted, all may. It holds with no policy too, and in exempt namespaces.
+	// +listType=atomic
+	Namespaces []string `json:"namespaces,omitzero"`
+
+	// LoadBalancer holds the settings. {name} and {namespace} expand as in
+	// defaults.loadBalancer. loadBalancerClass "" fixes a Service with no class.
 	LoadBalancer LoadBalancerSettings `json:"loadBalancer,omitzero"`
 
 	// Gateway, in place of loadBalancer, holds the settings of expose.gateway. {name}
@@ -82,6 +97,23 @@ type Policy struct {
 	// Enforcement Deny, the default, refuses the VirtualCluster. Warn only says
 	// so in SpecValid.
 	Enforcement Enforcement `json:"enforcement,omitempty"`
+
+	// ExemptNamespaces are patterns for those in which the policy does not apply.
+	// +listType=atomic
+	ExemptNamespaces []string `json:"exemptNamespaces,omitempty"`
+
+	// AllowedVersions are patterns for version, in which + and - are the same. Omitted,
+	// any is allowed. No version at all means the host's, and is always allowed.
+	// +listType=atomic
+	AllowedVersions []string `json:"allowedVersions,omitzero"`
+
+	// MaxServers is the most servers that a cluster may have. Omitted, there is no limit.
+	// +kubebuilder:validation:Minimum=1
+	MaxServers *int32 `json:"maxServers,omitempty"`
+
+	// MaxAgents is the most agents that a cluster may have. Omitted, there is no limit.
+	// +kubebuilder:validation:Minimum=0
+	MaxAgents *int32 `json:"maxAgents,omitempty"`
 
 	// RequireProfile makes every load balancer and gateway use a profile.
 	RequireProfile bool `json:"requireProfile,omitempty"`

@@ -13,6 +13,7 @@ import (
 // +kubebuilder:printcolumn:name="URL",type=string,JSONPath=".status.url"
 // +kubebuilder:printcolumn:name="CLASS",type=string,JSONPath=".status.endpoints[0].loadBalancerClass"
 // +kubebuilder:printcolumn:name="PORT",type=integer,JSONPath=".status.endpoints[0].port"
+// +kubebuilder:printcolumn:name="STATUS",type=string,JSONPath=".status.conditions[?(@.type==\"Stalled\")].reason"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('.')",message="metadata.name cannot contain a dot; use a hyphen"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.startsWith('k3k-')",message="metadata.name cannot start with k3k-, which k3k uses for its own objects; drop the prefix"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name != 'system'",message="metadata.name cannot be system, which k3k reserves; choose another name"
@@ -40,9 +41,21 @@ type VirtualClusterSpec struct {
 	Expose *Expose `json:"expose,omitempty"`
 
 	// DeletionPolicy says what deleting the VirtualCluster does. Delete, the
-	// default, deletes the cluster and its data. Retain leaves the cluster, its load
-	// balancers and its kubeconfig working, once status.deletionPolicy says so too.
+	// default, deletes the cluster and its data. Retain leaves the cluster, its ways
+	// in and its kubeconfig working, once status.deletionPolicy says so too.
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// Kubeconfig holds settings of the kubeconfig Secret.
+	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
+}
+
+// Kubeconfig holds settings of the kubeconfig Secret.
+type Kubeconfig struct {
+	// Labels of the Secret.
+	Labels Labels `json:"labels,omitempty"`
+
+	// Annotations of the Secret. One can make another controller copy the credentials.
+	Annotations Annotations `json:"annotations,omitempty"`
 }
 
 // A DeletionPolicy says what becomes of a cluster when its VirtualCluster is deleted.
@@ -57,6 +70,11 @@ const (
 
 // VirtualClusterStatus tells where the cluster can be reached.
 type VirtualClusterStatus struct {
+	// ObservedGeneration is the latest generation that is seen to have applied to the
+	// Cluster. It lags after a refusal, so tools that wait for it time out.
+	// +kubebuilder:default=0
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// URL of the API server, through the endpoint that expose.primary chooses. It is
 	// absent while that has no URL, and none was published before it.
 	URL string `json:"url,omitempty"`

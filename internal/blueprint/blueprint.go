@@ -8,7 +8,6 @@ package blueprint
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -25,7 +24,7 @@ type resolver struct {
 	observed *model.Observed
 	verdict  *model.Verdict
 
-	// spec is the XR's, without Crossplane's fields.
+	// spec is the XR's, without Crossplane's fields or the platform's own.
 	spec  document[v1alpha1.VirtualClusterSpec]
 	input document[v1alpha1.Input]
 }
@@ -47,12 +46,8 @@ func inputPath(names ...string) *field.Path { return field.NewPath("input", name
 // if the pipeline step has none.
 func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
 	verdict := &model.Verdict{}
-	r := resolver{
-		observed: observed,
-		verdict:  verdict,
-		input:    readInput(input, &verdict.Input),
-		spec:     readSpec(&observed.XR, &verdict.Spec),
-	}
+	r := resolver{observed: observed, verdict: verdict, input: readInput(input, &verdict.Input)}
+	r.spec = readSpec(&observed.XR, r.input.value.ExtraFields, &verdict.Spec)
 	if verdict.Input.Len() > 0 {
 		// All that follows would judge the user by a misread Input.
 		return &model.Blueprint{}, verdict
@@ -63,7 +58,8 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	gateway := r.gateway(cluster, balancers)
 	r.checkMode(cluster, balancers, gateway != nil)
 	r.warnOfLoopbackPorts(cluster, balancers)
-	if policy := r.input.value.Policy; policy != nil {
+	policy := r.input.value.Policy
+	if policy != nil && !matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
 		enforcer{&r, policy}.enforce(cluster, balancers)
 	}
 
@@ -73,6 +69,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
 	}
 	r.checkExclusiveNames(blueprint.LoadBalancers, balancers)
+	blueprint.Kubeconfig = r.kubeconfig()
 	r.checkEndpointNames(blueprint)
 	blueprint.Primary = r.primary(blueprint)
 	return blueprint, verdict
@@ -85,8 +82,8 @@ func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
 // cluster returns the k3k Cluster's spec.
 func (r *resolver) cluster() fields.Map {
 	spec := fields.Merge(r.input.object("defaults", "cluster"), r.spec.written)
-	spec = fields.Without(spec, "expose", "deletionPolicy")
-	if expose := k3kExpose(r.input.object("defaults", "cluster", "expose"), r.spec.object("expose")); expose != nil {
+	spec = fields.Without(spec, "expose", "deletionPolicy", "kubeconfig")
+	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
 	spec = k3k.Respell(spec)
@@ -173,24 +170,4 @@ func (r *resolver) warnOfLoopbackPorts(cluster fields.Map, balancers []*loadBala
 			}
 		}
 	}
-}
-
-// expandSettings fills in the placeholders of a profile or the defaults.
-func (r *resolver) expandSettings(s v1alpha1.LoadBalancerSettings) v1alpha1.LoadBalancerSettings {
-	return expandSettings(s, r.observed.XR.Name, r.observed.XR.Namespace)
-}
-
-func expandSettings(s v1alpha1.LoadBalancerSettings, name, namespace string) v1alpha1.LoadBalancerSettings {
-	s.Hostname = expand(s.Hostname, name, namespace)
-	s.ExternalAddress = expand(s.ExternalAddress, name, namespace)
-	return s
-}
-
-// expand fills in the placeholders of a value in the Input.
-func (r *resolver) expand(s string) string {
-	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)
-}
-
-func expand[S ~string](s S, name, namespace string) S {
-	return S(strings.ReplaceAll(strings.ReplaceAll(string(s), "{name}", name), "{namespace}", namespace))
 }

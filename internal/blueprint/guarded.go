@@ -17,8 +17,9 @@ import (
 // to the types is guarded until someone decides otherwise.
 
 const (
-	fieldNodePorts = "allocateLoadBalancerNodePorts"
-	fieldGateway   = "expose.gateway"
+	fieldNodePorts  = "allocateLoadBalancerNodePorts"
+	fieldGateway    = "expose.gateway"
+	fieldKubeconfig = "kubeconfig"
 
 	// An old Service stays open for the whole period, so a longer one needs allowedFields.
 	maxUnguardedPeriod = time.Hour
@@ -53,6 +54,9 @@ func guardedFields() []string {
 	for _, name := range slices.DeleteFunc(decode.Names[v1alpha1.Expose](), openExposeField) {
 		names = append(names, "expose."+name)
 	}
+	for _, name := range decode.Names[v1alpha1.Kubeconfig]() {
+		names = append(names, fieldKubeconfig+"."+name)
+	}
 	names = append(names, fieldGateway)
 	for _, name := range decode.Names[v1alpha1.GatewaySettings]() {
 		names = append(names, fieldGateway+"."+name)
@@ -63,9 +67,12 @@ func guardedFields() []string {
 
 func (e enforcer) guardCluster() {
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.written), openSpecField) {
-		if name != "deletionPolicy" {
+		switch own := e.spec.value.DeletionPolicy; {
+		case name == fieldKubeconfig:
+			e.guardParts(name, e.spec.object(name))
+		case name != "deletionPolicy":
 			e.guard(specPath(), name, "is")
-		} else if own := e.spec.value.DeletionPolicy; own != e.defaultDeletionPolicy() {
+		case own != e.defaultDeletionPolicy():
 			// A retained cluster stays open, outside any policy.
 			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is")
 		}
@@ -78,13 +85,13 @@ func (e enforcer) guardCluster() {
 	}
 }
 
-// guardGateway lets allowedFields name the whole gateway, or single fields of it.
-func (e enforcer) guardGateway(written fields.Map) {
-	if matchesAny(e.policy.AllowedFields, fieldGateway) {
+// guardParts lets allowedFields name a whole object, or single fields of it.
+func (e enforcer) guardParts(object string, written fields.Map) {
+	if matchesAny(e.policy.AllowedFields, object) {
 		return
 	}
-	for _, name := range fields.Keys(fields.Without(written, "profile")) {
-		e.guard(specPath(), fieldGateway+"."+name, "is")
+	for _, name := range fields.Keys(written) {
+		e.guard(specPath(), object+"."+name, "is")
 	}
 }
 

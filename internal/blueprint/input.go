@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -35,6 +36,7 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 		at := inputPath("profiles").Index(i)
 		profiles.check(profile.Name, at, problems)
 		checkPlatformSettings(profile.LoadBalancer, at.Child("loadBalancer"), problems)
+		checkItems(profile.Namespaces, checkNamespacePattern, at.Child("namespaces"), problems)
 		if profile.Gateway != nil {
 			item, _ := fields.Get[[]any](written, "profiles")[i].(fields.Map)
 			checkGatewayProfile(*profile.Gateway, item, at, problems)
@@ -43,6 +45,7 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 	if in.Defaults != nil {
 		checkDefaults(in.Defaults, profileNames(in.Profiles, loadBalancerProfile), problems)
 	}
+	checkItems(in.ExtraFields, checkExtraField, inputPath("extraFields"), problems)
 	checkNoneEmpty(written, problems)
 	if in.Policy != nil {
 		checkPolicy(in.Policy, inputPath("policy"), problems)
@@ -60,6 +63,10 @@ func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Pro
 				checkExternalAddress(expand(nodePort.ExternalAddress, "name", "namespace"), at, problems)
 			}
 		}
+	}
+	if d.Kubeconfig != nil {
+		sample := expandKubeconfig(d.Kubeconfig, "name", "namespace")
+		checkKubeconfig(sample, inputPath("defaults", "kubeconfig"), problems)
 	}
 	if lb, path := d.LoadBalancer, inputPath("defaults", "loadBalancer"); lb != nil {
 		checkPlatformSettings(lb.LoadBalancerSettings, path, problems)
@@ -95,12 +102,6 @@ func checkGatewayProfile(s v1alpha1.GatewaySettings, written fields.Map, profile
 	checkGateway(&s, path, p)
 }
 
-func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {
-	if strings.ContainsAny(expand(s, "name", "namespace"), "{}") {
-		problems.Add(path, "%s has an unknown placeholder; use {name} or {namespace}", report.Quote(s))
-	}
-}
-
 // checkNoneEmpty refuses what YAML makes of a key with nothing under it. It
 // would mean no rule, class or range, where the author surely meant one.
 func checkNoneEmpty(input fields.Map, problems *report.Problems) {
@@ -128,6 +129,10 @@ func checkFieldsNotEmpty(v any, path *field.Path, problems *report.Problems) {
 
 func checkPolicy(p *v1alpha1.Policy, path *field.Path, problems *report.Problems) {
 	checkMinimum(p.MaxLoadBalancers, 0, path.Child("maxLoadBalancers"), problems)
+	checkMinimum(p.MaxServers, 1, path.Child("maxServers"), problems)
+	checkMinimum(p.MaxAgents, 0, path.Child("maxAgents"), problems)
+	checkItems(p.ExemptNamespaces, checkNamespacePattern, path.Child("exemptNamespaces"), problems)
+	checkItems(p.AllowedVersions, checkVersionPattern, path.Child("allowedVersions"), problems)
 	checkRanges(p.AllowedSourceRanges, path.Child("allowedSourceRanges"), problems)
 	port := func(port int32, at *field.Path, problems *report.Problems) { checkPort(&port, at, problems) }
 	checkItems(p.ForbiddenPorts, port, path.Child("forbiddenPorts"), problems)
@@ -137,6 +142,31 @@ func checkPolicy(p *v1alpha1.Policy, path *field.Path, problems *report.Problems
 	checkItems(p.AllowedAnnotations, checkPlaceholders, path.Child("allowedAnnotations"), problems)
 	checkItems(p.AllowedLabels, checkPlaceholders, path.Child("allowedLabels"), problems)
 	checkItems(p.AllowedFields, checkAllowedField, path.Child("allowedFields"), problems)
+}
+
+func checkNamespacePattern(pattern string, path *field.Path, problems *report.Problems) {
+	if validation.IsDNS1123Label(strings.ReplaceAll(pattern, "*", "a")) != nil {
+		problems.Add(path, "%s matches no namespace; write a name such as team-a, or a pattern such as team-*",
+			report.Quote(pattern))
+	}
+}
+
+func checkVersionPattern(pattern string, path *field.Path, problems *report.Problems) {
+	if strings.IndexAny(pattern, "0123456789") == 0 {
+		problems.Add(path, "%s matches no release of k3s, which all start with v; write a pattern such as v1.33.*",
+			report.Quote(pattern))
+	}
+}
+
+func checkExtraField(name string, path *field.Path, problems *report.Problems) {
+	switch {
+	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
+		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",
+			report.Quote(name))
+	case name == "" || strings.Contains(name, "."):
+		problems.Add(path, "%s is not the name of a field; write one that is directly under spec, such as costCentre",
+			report.Quote(name))
+	}
 }
 
 func checkAllowedField(pattern string, path *field.Path, problems *report.Problems) {

@@ -114,10 +114,8 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 	if r.verdict.Spec.Len() == 0 { // No layer alone has too many keys, but their sum may.
 		checkLength(len(merged.Annotations), decode.MaxItems, "keys", own.path.Child("annotations"), &r.verdict.Spec)
 	}
-	if problem := externalAddressProblem(merged.ExternalAddress); problem != "" { // It is expanded only now.
-		at := lb.originOf(ref{field: "externalAddress"})
-		r.verdict.Spec.Add(at.path, "%s", problem+at.remedy())
-	}
+	r.expandAnnotations(lb)
+	r.checkExpanded(lb, merged)
 	r.checkCombination(lb)
 	r.warnOfEmptiedDefaults(lb, []layer{clusterDefaults, defaults})
 	return lb

@@ -24,8 +24,8 @@ type enforcer struct {
 	policy *v1alpha1.Policy
 }
 
-// enforce judges classes, ports, ranges and the mode as resolved, and the rest
-// only where the user wrote it.
+// enforce judges classes, ports, ranges, sizes, the version and the mode as resolved,
+// and the rest only where the user wrote it.
 func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
 	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
 	if mode := modeOf(cluster); !slices.Contains(modes, mode) {
@@ -37,6 +37,9 @@ func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
 		e.violation(origin{path: specPath("expose")}, "asks for %d load balancers; the most allowed is %d",
 			len(balancers), *limit)
 	}
+	e.checkVersion(cluster)
+	e.checkCount(cluster, "servers", e.policy.MaxServers)
+	e.checkCount(cluster, "agents", e.policy.MaxAgents)
 	e.guardCluster()
 	e.checkKeys(e.spec.object("expose"), specPath("expose"), "annotations", e.policy.AllowedAnnotations)
 	for _, lb := range balancers {
@@ -51,15 +54,14 @@ func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
 	}
 	if gateway, written := e.ownGateway(); gateway != nil {
 		e.requireProfile(fields.Has(written, "profile"), gatewayProfile, gatewayPath())
-		e.guardGateway(written)
+		e.guardParts(fieldGateway, fields.Without(written, "profile"))
 		e.checkHostname(written, gatewayPath())
 	}
 }
 
 func (e enforcer) requireProfile(hasOne bool, kind profileKind, parent *field.Path) {
 	if e.policy.RequireProfile && !hasOne {
-		e.violation(origin{path: parent.Child("profile")}, "is required; the profiles are: %s",
-			report.List(profileNames(e.input.value.Profiles, kind)))
+		e.violation(origin{path: parent.Child("profile")}, "is required; the profiles are: %s", e.usableProfiles(kind))
 	}
 }
 
@@ -76,6 +78,30 @@ func (e enforcer) violation(at origin, format string, args ...any) {
 		e.verdict.Warnings.Add(field.NewPath(at.path.String()+" (policy)"), format+at.remedy(), args...)
 	} else {
 		e.verdict.Policy.Add(at.path, format+at.remedy(), args...)
+	}
+}
+
+// clusterOrigin returns where a field of the Cluster's spec was written.
+func (e enforcer) clusterOrigin(name string) origin {
+	if fields.Has(e.spec.written, name) {
+		return origin{path: specPath(name)}
+	}
+	return origin{path: inputPath("defaults", "cluster", name)}
+}
+
+// checkVersion allows none at all. That is the host's, which is no tenant's choice.
+func (e enforcer) checkVersion(cluster fields.Map) {
+	asTag := func(version string) string { return strings.ReplaceAll(version, "+", "-") }
+	version, allowed := fields.Get[string](cluster, "version"), e.policy.AllowedVersions
+	if allowed != nil && version != "" && !matchesAny(e.expandAll(allowed, asTag), asTag(version)) {
+		e.violation(e.clusterOrigin("version"), "%s is not allowed; allowed versions: %s",
+			report.Quote(version), report.List(allowed))
+	}
+}
+
+func (e enforcer) checkCount(cluster fields.Map, name string, limit *int32) {
+	if count := fields.Get[float64](cluster, name); limit != nil && count > float64(*limit) {
+		e.violation(e.clusterOrigin(name), "%s is too many; the most allowed is %d", report.Value(count), *limit)
 	}
 }
 

@@ -35,18 +35,33 @@ func profileNames(profiles []v1alpha1.Profile, kind profileKind) []string {
 	return names
 }
 
+func (r *resolver) mayUse(profile v1alpha1.Profile) bool {
+	return profile.Namespaces == nil || matchesAny(profile.Namespaces, r.observed.XR.Namespace)
+}
+
+// usableProfiles lists those that the XR may pick, for a message.
+func (r *resolver) usableProfiles(kind profileKind) string {
+	closed := func(profile v1alpha1.Profile) bool { return !r.mayUse(profile) }
+	return report.List(profileNames(slices.DeleteFunc(slices.Clone(r.input.value.Profiles), closed), kind))
+}
+
 // findProfile returns the index of the profile that is picked at a path, or refuses it and returns -1.
 func (r *resolver) findProfile(name string, kind profileKind, at *field.Path) int {
 	profiles := r.input.value.Profiles
-	i := slices.IndexFunc(profiles, func(p v1alpha1.Profile) bool { return string(p.Name) == name })
-	problem := "is not a profile of this platform"
-	if i >= 0 && kindOf(profiles[i]) == kind {
-		return i
-	} else if i >= 0 {
-		problem = "is a profile for expose." + string(kindOf(profiles[i]))
+	refuse := func(problems *report.Problems, problem string) {
+		problems.Add(at, "%s %s; the profiles are: %s", report.Quote(name), problem, r.usableProfiles(kind))
 	}
-	r.verdict.Spec.Add(at, "%s %s; the profiles are: %s",
-		report.Quote(name), problem, report.List(profileNames(profiles, kind)))
+	switch i := slices.IndexFunc(profiles, func(p v1alpha1.Profile) bool { return string(p.Name) == name }); {
+	case i < 0:
+		refuse(&r.verdict.Spec, "is not a profile of this platform")
+	case kindOf(profiles[i]) != kind:
+		refuse(&r.verdict.Spec, "is a profile for expose."+string(kindOf(profiles[i])))
+	case !r.mayUse(profiles[i]):
+		refuse(&r.verdict.Policy, "is not open to namespace "+report.Word(r.observed.XR.Namespace))
+		return i
+	default:
+		return i
+	}
 	return -1
 }
 

@@ -142,15 +142,19 @@ func findings(s provider.Subject) []provider.Finding {
 	if len(s.Families) == 2 && s.FamilyPolicy == corev1.IPFamilyPolicySingleStack {
 		found = append(found, oneFamily(`"SingleStack"`))
 	}
-	size := 0
-	for key, value := range s.Annotations {
-		size += len(key) + len(value)
-	}
-	if size > maxAnnotationBytes {
+	if size := sizeOf(s.Annotations); size > maxAnnotationBytes {
 		found = append(found,
 			refusal(ref{field: "annotations"}, "has %d bytes in all; keep it to %d", size, maxAnnotationBytes))
 	}
 	return found
+}
+
+func sizeOf(annotations map[string]string) int {
+	size := 0
+	for key, value := range annotations {
+		size += len(key) + len(value)
+	}
+	return size
 }
 
 func oneFamily(subject string) provider.Finding {

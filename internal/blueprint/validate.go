@@ -169,11 +169,18 @@ func checkLabels(labels v1alpha1.Labels, path *field.Path, problems *report.Prob
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		at := path.Key(report.Word(key))
 		checkKey(key, at, problems)
-		if validation.IsValidLabelValue(string(labels[key])) != nil {
-			problems.Add(at, "%s is not a label value; write up to 63 letters, digits, hyphens, underscores or dots, "+
-				"with a letter or digit at each end", report.Quote(labels[key]))
+		if problem := labelValueProblem(labels[key]); problem != "" {
+			problems.Add(at, "%s", problem)
 		}
 	}
+}
+
+func labelValueProblem(value v1alpha1.LabelValue) string {
+	if validation.IsValidLabelValue(string(value)) == nil {
+		return ""
+	}
+	return report.Quote(value) + " is not a label value; write up to 63 letters, digits, hyphens, underscores or " +
+		"dots, with a letter or digit at each end"
 }
 
 func checkKey(key string, path *field.Path, problems *report.Problems) {

@@ -33,24 +33,31 @@ type composite struct {
 	} `json:"spec"`
 }
 
-// readSpec decodes an XR, and finds what is wrong with it whatever the Input says.
-func readSpec(xr *model.XR, problems *report.Problems) document[v1alpha1.VirtualClusterSpec] {
+// readSpec decodes an XR, and finds what is wrong with it whatever else the Input says.
+func readSpec(xr *model.XR, extraFields []string, problems *report.Problems) document[v1alpha1.VirtualClusterSpec] {
 	checkName(xr, problems)
+	whole := xr.Written
+	if written := fields.Get[fields.Map](whole, "spec"); written != nil && len(extraFields) > 0 {
+		whole = fields.With(whole, fields.Without(written, extraFields...), "spec")
+	}
 	spec := document[v1alpha1.VirtualClusterSpec]{
-		written: fields.Without(fields.Get[fields.Map](xr.Written, "spec"), "crossplane"),
+		written: fields.Without(fields.Get[fields.Map](whole, "spec"), "crossplane"),
 	}
 	for _, key := range fields.Keys(spec.written) {
 		if strings.HasPrefix(key, "composition") {
 			problems.Add(specPath(report.Word(key)), "unknown field here; Crossplane v2 takes it under spec.crossplane")
 		}
 	}
-	decoded := decode.Into[composite](xr.Written, nil, problems).Spec
+	decoded := decode.Into[composite](whole, nil, problems).Spec
 	if decoded == nil {
 		problems.Add(specPath(), "is missing; write spec: {} for a cluster with every default")
 		return spec
 	}
 	spec.value = decoded.VirtualClusterSpec
 	checkCluster(&spec.value.ClusterSpec, specPath(), problems)
+	if spec.value.Kubeconfig != nil {
+		checkKubeconfig(*spec.value.Kubeconfig, specPath("kubeconfig"), problems)
+	}
 	if spec.value.Expose != nil {
 		checkExpose(spec.value.Expose, specPath("expose"), problems)
 	}

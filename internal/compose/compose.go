@@ -56,6 +56,9 @@ func Run(req *Request) *Result {
 type Parts struct {
 	Cluster, WaysIn, Kubeconfig model.Part
 
+	// EditApplied is whether the Cluster shows what the XR asks for now.
+	EditApplied bool
+
 	Ways              model.Ways
 	Decisions         []loadbalancer.Decision
 	KubeconfigExpires time.Time
@@ -66,14 +69,14 @@ type Parts struct {
 func compose(observed *model.Observed, wanted *model.Blueprint, assumeApplied bool) Parts {
 	var p Parts
 	digest := k3k.Digest(wanted)
-	editApplied := assumeApplied || k3k.Shows(observed.Cluster.Object, digest)
+	p.EditApplied = assumeApplied || k3k.Shows(observed.Cluster.Object, digest)
 	var held []v1alpha1.Endpoint
 	if !assumeApplied {
 		held = awaitingSuccessor(observed, wanted)
 	}
-	p.composeWaysIn(observed, wanted, editApplied, held)
+	p.composeWaysIn(observed, wanted, held)
 	p.Cluster = k3k.Compose(observed, wanted, digest, p.Ways.Endpoints)
-	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, &p.Ways)
+	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, &p.Ways, wanted.Kubeconfig)
 	failIfDead(observed, p.Ways.Endpoints, report.SeeEvents, &p.WaysIn.Condition, &p.Kubeconfig.Condition)
 	return p
 }

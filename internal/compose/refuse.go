@@ -20,6 +20,7 @@ func refuse(o *model.Observed, requirements map[string]Requirement, verdict *mod
 	failIfDead(o, nil, "It is not mended until SpecValid is True.", &endpoints, &secret)
 
 	result := &Result{Conditions: Conditions(invalid, cluster, endpoints, secret), TTL: WaitingTTL, Observed: o}
+	result.Health = Stalled(invalid)
 	if tooEarlyToRefuse(o, verdict) {
 		result.Requirements = requirements
 	} else {

@@ -25,9 +25,10 @@ const firstXRDEndpoints = 8
 
 // A Result is the answer to a Request.
 type Result struct {
-	// Conditions starts with SpecValid.
-	Conditions []model.Condition
-	TTL        time.Duration
+	// Conditions has one for each part, and starts with SpecValid. Health sums them up.
+	Conditions, Health []model.Condition
+
+	TTL time.Duration
 
 	// Refused means that Crossplane must change nothing. There are then no
 	// requirements, resources, status or events.
@@ -59,6 +60,7 @@ func respond(
 	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.WaysIn.Events, p.Kubeconfig.Events)
 	result := &Result{
 		Conditions:   all,
+		Health:       health(o, &p),
 		TTL:          ttl(all, slices.Concat(p.WaysIn.Deadlines, p.Kubeconfig.Deadlines), o.Now),
 		Requirements: requirements,
 		Resources:    resources(o, &p, hasSecret),
@@ -67,6 +69,9 @@ func respond(
 		Observed:     o,
 		Wanted:       wanted,
 		Parts:        p,
+	}
+	if o.XR.HasTodaysXRD() {
+		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, result.Health)
 	}
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
 		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
@@ -107,9 +112,7 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
 		}
 	}
-	// A status field that the XRD lacks would fail the whole reconcile. An XRD that has
-	// the fields below gives deletionPolicy a default, which the observed XR then shows.
-	if o.XR.Status.DeletionPolicy == "" {
+	if !o.XR.HasTodaysXRD() {
 		s.Endpoints = s.Endpoints[:min(len(s.Endpoints), firstXRDEndpoints)]
 		return s
 	}
@@ -127,8 +130,7 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 
 func ttl(conditions []model.Condition, deadlines []time.Time, now time.Time) time.Duration {
 	ttl := restingTTL
-	waiting := func(c model.Condition) bool { return !c.OK || c.Reason == v1alpha1.ReasonReplacing }
-	if slices.ContainsFunc(conditions, waiting) {
+	if slices.ContainsFunc(conditions, model.Condition.Waits) {
 		ttl = WaitingTTL
 	}
 	for _, deadline := range deadlines {
@@ -146,7 +148,7 @@ func newTrouble(conditions []model.Condition, xr *model.XR) []model.Event {
 		if !c.NeedsAttention() {
 			continue
 		}
-		shown := xr.Conditions().GetCondition(xpv2.ConditionType(c.Type))
+		shown := xr.Condition(xpv2.ConditionType(c.Type))
 		if string(shown.Reason) != c.Reason || shown.Message != c.Message {
 			events = append(events, model.Event{Warning: true, Reason: c.Reason, Message: c.Message})
 		}

@@ -13,9 +13,9 @@ import (
 )
 
 // composeWaysIn joins every kind of way in, and picks the one to publish.
-func (p *Parts) composeWaysIn(o *model.Observed, wanted *model.Blueprint, editApplied bool, held []v1alpha1.Endpoint) {
+func (p *Parts) composeWaysIn(o *model.Observed, wanted *model.Blueprint, held []v1alpha1.Endpoint) {
 	var heldLoadBalancers []string
-	holdRoute := !editApplied
+	holdRoute := !p.EditApplied
 	for _, e := range held {
 		holdRoute = holdRoute || e.Type == v1alpha1.TypeGateway
 		if e.Type == v1alpha1.TypeLoadBalancer {
@@ -38,7 +38,7 @@ func (p *Parts) composeWaysIn(o *model.Observed, wanted *model.Blueprint, editAp
 			}
 		}
 	}
-	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, o, editApplied, heldLoadBalancers...)
+	p.Decisions = loadbalancer.Decide(wanted.LoadBalancers, o, p.EditApplied, heldLoadBalancers...)
 	add(loadbalancer.Build(p.Decisions, o))
 	add(gateway.Compose(o, wanted.Gateway, holdRoute))
 	add(k3k.Expose(o, wanted))
@@ -48,7 +48,7 @@ func (p *Parts) composeWaysIn(o *model.Observed, wanted *model.Blueprint, editAp
 		p.Ways.Endpoints = slices.Concat(p.Ways.Endpoints[i:i+1], p.Ways.Endpoints[:i], p.Ways.Endpoints[i+1:])
 	}
 	p.Ways.Chosen = wanted.Chosen()
-	p.Ways.Published = publish(o, &p.Ways, editApplied)
+	p.Ways.Published = publish(o, &p.Ways, p.EditApplied)
 }
 
 // publish returns the chosen way in. A working URL is never given up for none, so until

@@ -88,6 +88,16 @@ func specOf(cluster *model.Cluster) fields.Map {
 	return ptr.Deref(cluster, model.Cluster{}).Spec
 }
 
+// Refuses reports whether k3k has found a Cluster, which may be nil, to be invalid. Its
+// phase Failed is not that: it is usually an error that k3k will retry.
+func Refuses(cluster *model.Cluster) bool {
+	if cluster == nil || cluster.DeletionTimestamp != nil || cluster.Status.Phase == "Ready" {
+		return false
+	}
+	ready := meta.FindStatusCondition(cluster.Status.Conditions, "Ready")
+	return ready != nil && ready.Reason == "ValidationFailed"
+}
+
 // Condition returns ClusterReady for an observed Cluster, which may be nil.
 func Condition(cluster *model.Cluster) model.Condition {
 	c := model.Condition{Reason: v1alpha1.ReasonProvisioning}
@@ -105,7 +115,7 @@ func Condition(cluster *model.Cluster) model.Condition {
 		return c
 	case phase == "Ready":
 		c = model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
-	case phase == "Failed", ready.Reason == "ValidationFailed":
+	case phase == "Failed", Refuses(cluster):
 		c.Reason = v1alpha1.ReasonFailed
 	case phase == "", phase == "Unknown":
 		c.Message = "k3k has not reported on the Cluster yet. If this lasts, check that its controller runs."

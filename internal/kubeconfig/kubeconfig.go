@@ -16,21 +16,21 @@ import (
 
 // Compose returns the Secret and KubeconfigReady, and when the certificate expires.
 // There is no Secret only if none is published and none can be made.
-func Compose(observed *model.Observed, ways *model.Ways) (_ model.Part, expires time.Time) {
+func Compose(observed *model.Observed, ways *model.Ways, asked model.Metadata) (_ model.Part, expires time.Time) {
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
 	if chosen == nil {
 		part := model.Part{Condition: withoutCredentials(observed, sourceErr)}
 		if observed.Secret.Object != nil {
 			// Nothing better can be made, and leaving it out would delete it.
-			part.Resources = resources(observed, unchanged(observed), nil)
+			part.Resources = resources(observed, unchanged(observed), asked, nil)
 		}
 		return part, time.Time{}
 	}
 
 	annotations := map[string]string{annotationDigest: chosen.digest()}
 	part := model.Part{
-		Resources: resources(observed, secretData(observed, ways, chosen), annotations),
+		Resources: resources(observed, secretData(observed, ways, chosen), asked, annotations),
 		Condition: withCredentials(observed, ways, chosen, sourceErr),
 		Deadlines: []time.Time{chosen.renewAt(), chosen.leaf.NotAfter},
 	}

@@ -76,7 +76,7 @@ func compose(s *scene) result {
 		ways.Endpoints = append(ways.Endpoints, model.Endpoint{Endpoint: e, ServerName: "kubernetes"})
 		ways.Chosen, ways.Published = ways.Endpoints[0].Name, ways.Endpoints[0]
 	}
-	part, _ := kubeconfig.Compose(observed, ways)
+	part, _ := kubeconfig.Compose(observed, ways, model.Metadata{})
 	if len(part.Resources) == 0 {
 		return result{Part: part}
 	}

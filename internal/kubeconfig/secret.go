@@ -146,9 +146,12 @@ func unchanged(observed *model.Observed) map[string][]byte {
 	return data
 }
 
-func resources(observed *model.Observed, data map[string][]byte, annotations map[string]string) []model.Resource {
+func resources(
+	observed *model.Observed, data map[string][]byte, asked model.Metadata, annotations map[string]string,
+) []model.Resource {
 	slot := observed.Secret
 	secret := new(applycorev1.SecretApplyConfiguration).WithAPIVersion("v1").WithKind("Secret").WithName(slot.Name).
+		WithLabels(asked.Labels).WithAnnotations(asked.Annotations).
 		WithLabels(map[string]string{v1alpha1.LabelOwner: observed.XR.Name}).WithAnnotations(annotations).
 		WithType(corev1.SecretTypeOpaque)
 	// The data is long, and so is kept out of the way through JSON.

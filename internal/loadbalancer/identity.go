@@ -1,6 +1,7 @@
 package loadbalancer
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -74,4 +75,25 @@ func (s *Service) wasAskedInTheWayOf(want *model.Settings) bool {
 	differs := func(key string) bool { return s.applied.Annotations[key] != want.Annotations[key] }
 	return s.applied.Revision == want.Revision && slices.Equal(s.asksFor(&s.applied), s.asksFor(want)) &&
 		!slices.ContainsFunc(provider.IdentityKeys(s.subject(want)), differs)
+}
+
+// Expanded returns a load balancer's annotations with new values for some keys. A
+// Service that was sent the literal value keeps it, for as long as it is the target.
+func Expanded(lb *model.LoadBalancer, values map[string]string, observed []model.Service) map[string]string {
+	expandFor := func(applied map[string]string) map[string]string {
+		annotations := maps.Clone(lb.Settings.Annotations)
+		for key, value := range values {
+			if applied[key] != annotations[key] {
+				annotations[key] = value
+			}
+		}
+		return annotations
+	}
+	for _, s := range servicesOf(lb.Name, observed) {
+		want := lb.Settings
+		if want.Annotations = expandFor(s.applied.Annotations); s.hasIdentity(&want) {
+			return want.Annotations
+		}
+	}
+	return expandFor(nil)
 }

@@ -32,6 +32,13 @@ type Blueprint struct {
 
 	// Primary is the endpoint that the XR names, if any.
 	Primary string `json:",omitzero"`
+
+	Kubeconfig Metadata `json:",omitzero"`
+}
+
+// Metadata is what users and the platform put on an object.
+type Metadata struct {
+	Labels, Annotations map[string]string
 }
 
 // Chosen returns the name of the endpoint that clients are to be sent to.

@@ -94,7 +94,7 @@ func Summarize(conditions []Condition) Condition {
 // timer. It goes by how long EndpointsReady has said that it is waiting, and holds for
 // as long as that says that it has stalled.
 func (o *Observed) WaitedTooLong(waiting, stalled string) bool {
-	shown := o.XR.Conditions().GetCondition(v1alpha1.ConditionEndpointsReady)
+	shown := o.XR.Condition(v1alpha1.ConditionEndpointsReady)
 	overdue := !shown.LastTransitionTime.IsZero() && !o.Now.Before(shown.LastTransitionTime.Add(StalledAfter))
 	return strings.Contains(shown.Message, stalled) || (overdue && strings.Contains(shown.Message, waiting))
 }

@@ -58,9 +58,21 @@ type XR struct {
 	Written fields.Map `json:"-"`
 }
 
-// Conditions returns those that the XR shows. Few calls need them.
-func (xr *XR) Conditions() *xpv2.ConditionedStatus {
-	return new(fields.As[xpv2.ConditionedStatus](xr.Written["status"]))
+// Condition returns one that the XR shows, or the zero value. A call needs few of them,
+// so each is typed only on demand.
+func (xr *XR) Condition(conditionType xpv2.ConditionType) xpv2.Condition {
+	for _, item := range fields.Get[[]any](xr.Written, "status", "conditions") {
+		if c, _ := item.(fields.Map); c["type"] == string(conditionType) {
+			return fields.As[xpv2.Condition](c)
+		}
+	}
+	return xpv2.Condition{}
+}
+
+// HasTodaysXRD reports whether status can hold what the first release's XRD lacks, which
+// would fail the whole reconcile. Today's gives deletionPolicy a default, which the XR shows.
+func (xr *XR) HasTodaysXRD() bool {
+	return xr.Status.DeletionPolicy != ""
 }
 
 // Endpoint returns an entry of the XR's status, or the zero value.

@@ -46,6 +46,11 @@ type Condition struct {
 	Reason, Message string
 }
 
+// Waits reports whether clients do not yet have all that the condition is about.
+func (c Condition) Waits() bool {
+	return !c.OK || c.Reason == v1alpha1.ReasonReplacing
+}
+
 // NeedsAttention reports whether the condition is no refusal, but is unlikely to
 // get better by waiting.
 func (c Condition) NeedsAttention() bool {

@@ -117,15 +117,36 @@ func (p *plan) secret() {
 		p.step("create", name)
 		return
 	}
-	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualWays())
+	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualWays(), p.Wanted.Kubeconfig)
 	now := changedKeys(live, p.Parts.Kubeconfig)
 	later := slices.DeleteFunc(changedKeys(live, eventual), func(key string) bool { return slices.Contains(now, key) })
+	metadata := slices.Concat(changedEntries("labels", live.Labels, p.Wanted.Kubeconfig.Labels),
+		changedEntries("annotations", live.Annotations, p.Wanted.Kubeconfig.Annotations))
+	if len(metadata) > 0 {
+		p.step("change", name, metadata...)
+	}
 	if len(now) > 0 {
 		p.step("change", name+": keys "+report.List(now))
 	}
 	if len(later) > 0 {
 		p.step("change", name+", once the edit has reached the "+p.carriers()+": keys "+report.List(later))
 	}
+}
+
+// changedEntries cannot tell of one that is removed, since nothing records which were ours.
+func changedEntries(name string, live, wanted map[string]string) []report.Change {
+	var changes []report.Change
+	for _, key := range slices.Sorted(maps.Keys(wanted)) {
+		value, isSet := live[key]
+		change := report.Change{Path: "metadata." + name + "[" + key + "]", To: report.Quote(wanted[key])}
+		if change.From = report.Value(nil); isSet {
+			change.From = report.Quote(value)
+		}
+		if !isSet || value != wanted[key] {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
 func changedKeys(live *corev1.Secret, part model.Part) []string {

@@ -76,9 +76,9 @@ func (xr *composite) control(o *unstructured.Unstructured) {
 
 func conditions(result *compose.Result, unready []string) []xpv2.Condition {
 	xr := &result.Observed.XR
-	status := xr.Conditions()
+	status := fields.As[xpv2.ConditionedStatus](xr.Written["status"])
 	status.SetConditions(extv1.WatchCircuitClosed().WithObservedGeneration(xr.Generation))
-	for _, c := range result.Conditions {
+	for _, c := range slices.Concat(result.Conditions, result.Health) {
 		next := xpv2.Condition{Type: xpv2.ConditionType(c.Type), Reason: xpv2.ConditionReason(c.Reason)}
 		if next.Status = corev1.ConditionFalse; c.OK {
 			next.Status = corev1.ConditionTrue

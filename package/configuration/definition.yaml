@@ -26,6 +26,9 @@ spec:
     - jsonPath: .status.endpoints[0].port
       name: PORT
       type: integer
+    - jsonPath: .status.conditions[?(@.type=="Stalled")].reason
+      name: STATUS
+      type: string
     name: v1alpha1
     referenceable: true
     schema:
@@ -117,8 +120,8 @@ spec:
               deletionPolicy:
                 description: DeletionPolicy says what deleting the VirtualCluster
                   does. Delete, the default, deletes the cluster and its data. Retain
-                  leaves the cluster, its load balancers and its kubeconfig working,
-                  once status.deletionPolicy says so too.
+                  leaves the cluster, its ways in and its kubeconfig working, once
+                  status.deletionPolicy says so too.
                 enum:
                 - Delete
                 - Retain
@@ -770,6 +773,41 @@ spec:
                 description: HostUsers, when false, gives servers and agents a user
                   namespace of their own. Needs k3k v1.1.
                 type: boolean
+              kubeconfig:
+                description: Kubeconfig holds settings of the kubeconfig Secret.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      maxLength: 32768
+                      type: string
+                    description: Annotations of the Secret. One can make another controller
+                      copy the credentials.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a name with an optional DNS prefix,
+                        such as example.com/key
+                      rule: self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))
+                    - message: keys under crossplane.io and its subdomains are reserved;
+                        remove them
+                      rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                  labels:
+                    additionalProperties:
+                      description: A LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: Labels of the Secret.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a name with an optional DNS prefix,
+                        such as example.com/key
+                      rule: self.all(k, k.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    - message: keys under crossplane.io and its subdomains are reserved;
+                        remove them
+                      rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
+                type: object
               mirrorHostNodes:
                 description: MirrorHostNodes shows the host's nodes in the guest.
                 type: boolean
@@ -1060,6 +1098,13 @@ spec:
                 - key
                 - name
                 type: object
+              observedGeneration:
+                default: 0
+                description: ObservedGeneration is the latest generation that is seen
+                  to have applied to the Cluster. It lags after a refusal, so tools
+                  that wait for it time out.
+                format: int64
+                type: integer
               url:
                 description: URL of the API server, through the endpoint that expose.primary
                   chooses. It is absent while that has no URL, and none was published

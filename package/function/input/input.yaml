@@ -342,10 +342,45 @@ spec:
                 - Delete
                 - Retain
                 type: string
+              kubeconfig:
+                description: Kubeconfig holds labels and annotations for every kubeconfig
+                  Secret. {name} and {namespace} expand in their values.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      maxLength: 32768
+                      type: string
+                    description: Annotations of the Secret. One can make another controller
+                      copy the credentials.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a name with an optional DNS prefix,
+                        such as example.com/key
+                      rule: self.all(k, k.matches(r'(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]{0,61}[a-z0-9])?$'))
+                    - message: keys under crossplane.io and its subdomains are reserved;
+                        remove them
+                      rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
+                  labels:
+                    additionalProperties:
+                      description: A LabelValue is the value of a label.
+                      maxLength: 63
+                      type: string
+                    description: Labels of the Secret.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a name with an optional DNS prefix,
+                        such as example.com/key
+                      rule: self.all(k, k.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    - message: keys under crossplane.io and its subdomains are reserved;
+                        remove them
+                      rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
+                type: object
               loadBalancer:
                 description: LoadBalancer applies to every load balancer that is asked
-                  for. It does not add one. {name} and {namespace} expand in its hostname
-                  and externalAddress.
+                  for. It does not add one. {name} and {namespace} expand in its hostname,
+                  its externalAddress, and the values of its annotations and labels.
                 properties:
                   additionalPorts:
                     description: AdditionalPorts are more ports that lead to the server
@@ -474,7 +509,6 @@ spec:
                     additionalProperties:
                       description: A LabelValue is the value of a label.
                       maxLength: 63
-                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                       type: string
                     description: Labels of the Service.
                     maxProperties: 64
@@ -575,6 +609,16 @@ spec:
                   rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy)
                     || self.ipFamilyPolicy != ''SingleStack'''
             type: object
+          extraFields:
+            description: ExtraFields are the names of spec fields that the platform
+              has added to its own XRD. They are not refused as unknown, not guarded,
+              and not sent to k3k.
+            items:
+              maxLength: 32768
+              type: string
+            maxItems: 256
+            type: array
+            x-kubernetes-list-type: atomic
           kind:
             description: 'Kind is a string value representing the REST resource this
               object represents. Servers may infer this from the endpoint the client
@@ -673,6 +717,16 @@ spec:
                 maxItems: 256
                 type: array
                 x-kubernetes-list-type: atomic
+              allowedVersions:
+                description: AllowedVersions are patterns for version, in which +
+                  and - are the same. Omitted, any is allowed. No version at all means
+                  the host's, and is always allowed.
+                items:
+                  maxLength: 32768
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
               enforcement:
                 description: Enforcement Deny, the default, refuses the VirtualCluster.
                   Warn only says so in SpecValid.
@@ -680,6 +734,15 @@ spec:
                 - Deny
                 - Warn
                 type: string
+              exemptNamespaces:
+                description: ExemptNamespaces are patterns for those in which the
+                  policy does not apply.
+                items:
+                  maxLength: 32768
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
               forbiddenPorts:
                 description: ForbiddenPorts are ports that no load balancer may listen
                   on. The built-in 443 counts.
@@ -691,11 +754,23 @@ spec:
                 maxItems: 256
                 type: array
                 x-kubernetes-list-type: atomic
+              maxAgents:
+                description: MaxAgents is the most agents that a cluster may have.
+                  Omitted, there is no limit.
+                format: int32
+                minimum: 0
+                type: integer
               maxLoadBalancers:
                 description: MaxLoadBalancers is the most that one VirtualCluster
                   may ask for. Omitted, it may have all 8.
                 format: int32
                 minimum: 0
+                type: integer
+              maxServers:
+                description: MaxServers is the most servers that a cluster may have.
+                  Omitted, there is no limit.
+                format: int32
+                minimum: 1
                 type: integer
               requireProfile:
                 description: RequireProfile makes every load balancer and gateway
@@ -766,8 +841,8 @@ spec:
                       || !isIP(self.hostname)'
                 loadBalancer:
                   description: LoadBalancer holds the settings. {name} and {namespace}
-                    expand in its hostname and externalAddress. loadBalancerClass
-                    "" fixes a Service with no class.
+                    expand as in defaults.loadBalancer. loadBalancerClass "" fixes
+                    a Service with no class.
                   properties:
                     additionalPorts:
                       description: AdditionalPorts are more ports that lead to the
@@ -897,7 +972,6 @@ spec:
                       additionalProperties:
                         description: A LabelValue is the value of a label.
                         maxLength: 63
-                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                         type: string
                       description: Labels of the Service.
                       maxProperties: 64
@@ -999,6 +1073,16 @@ spec:
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                   type: string
+                namespaces:
+                  description: Namespaces are patterns for those whose VirtualClusters
+                    may use the profile. Omitted, all may. It holds with no policy
+                    too, and in exempt namespaces.
+                  items:
+                    maxLength: 32768
+                    type: string
+                  maxItems: 256
+                  type: array
+                  x-kubernetes-list-type: atomic
               required:
               - name
               type: object

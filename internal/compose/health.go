@@ -1,0 +1,91 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// This file sums up the four parts for tools that wait, such as Flux and Helm. They read
+// status.observedGeneration, then Reconciling and Stalled, then Ready. They ignore Synced.
+
+// Stalled returns Reconciling and Stalled for a VirtualCluster that someone must mend.
+func Stalled(cause model.Condition) []model.Condition {
+	return []model.Condition{
+		{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonStalled},
+		{Type: v1alpha1.ConditionStalled, OK: true, Reason: cause.Reason, Message: cause.Message},
+	}
+}
+
+// health returns Reconciling and Stalled for an XR that is accepted.
+func health(o *model.Observed, p *Parts) []model.Condition {
+	if cause, found := p.stall(o); found {
+		return Stalled(cause)
+	}
+	reconciling := model.Condition{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonHealthy}
+	if waiting, found := p.awaited(); found {
+		reconciling.OK, reconciling.Reason, reconciling.Message = true, v1alpha1.ReasonProgressing, waiting
+	}
+	return []model.Condition{reconciling, {Type: v1alpha1.ConditionStalled, Reason: reconciling.Reason}}
+}
+
+// awaited says what has yet to happen before clients have what was asked for.
+func (p *Parts) awaited() (string, bool) {
+	if !p.EditApplied {
+		return "The edit has not applied to the Cluster yet. " + report.SeeEvents, true
+	}
+	for _, c := range []model.Condition{p.Cluster.Condition, p.WaysIn.Condition, p.Kubeconfig.Condition} {
+		if c.Waits() {
+			return c.Message, true
+		}
+	}
+	return "", false
+}
+
+// stall returns what waiting will not mend.
+func (p *Parts) stall(o *model.Observed) (model.Condition, bool) {
+	if keys := rejected(&o.XR); keys != "" {
+		return model.Condition{Reason: v1alpha1.ReasonRejected, Message: "The API server refuses " + keys +
+			" as invalid. The VirtualCluster's events name the field; mend it there."}, true
+	}
+	// Until an edit has applied, k3k's verdict is of the spec before it.
+	if p.EditApplied && k3k.Refuses(o.Cluster.Object) {
+		return p.Cluster.Condition, true
+	}
+	conditions := []model.Condition{p.WaysIn.Condition, p.Kubeconfig.Condition}
+	if i := slices.IndexFunc(conditions, model.Condition.NeedsAttention); i >= 0 {
+		return conditions[i], true
+	}
+	return model.Condition{}, false
+}
+
+// rejected returns the resources that the API server found invalid in the last reconcile
+// of this generation, or "". Crossplane tells a function that only through Synced.
+func rejected(xr *model.XR) string {
+	synced := xr.Condition(xpv2.TypeSynced)
+	keys, found := strings.CutPrefix(synced.Message, "Unsynced resources: ")
+	if !found || synced.Status != corev1.ConditionFalse || synced.ObservedGeneration != xr.Generation {
+		return ""
+	}
+	return report.Prose(keys)
+}
+
+// observedGeneration advances once the Cluster shows the edit. Crossplane writes status
+// before conditions, so it also waits until a stall that has ended is no longer shown.
+// Otherwise a tool could take that stall for the verdict on the new generation.
+func observedGeneration(xr *model.XR, editApplied bool, conditions []model.Condition) int64 {
+	isStall := func(c model.Condition) bool { return c.Type == v1alpha1.ConditionStalled && c.OK }
+	stallEnds := xr.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue &&
+		!slices.ContainsFunc(conditions, isStall)
+	if !editApplied || stallEnds {
+		return xr.Status.ObservedGeneration
+	}
+	return xr.Generation
+}
