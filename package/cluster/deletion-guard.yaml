@@ -27,3 +27,39 @@ metadata:
 spec:
   policyName: virtualcluster-deletion
   validationActions: [Deny]
+---
+# The same label on a namespace guards every VirtualCluster in it, and the
+# Namespace itself, whose deletion no cluster survives.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: virtualcluster-namespace-deletion
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups: [virtualcluster.fn.crossplane.io]
+      apiVersions: ["*"]
+      resources: [virtualclusters]
+      operations: [DELETE]
+    - apiGroups: [""]
+      apiVersions: [v1]
+      resources: [namespaces]
+      operations: [DELETE]
+    namespaceSelector:
+      matchLabels:
+        virtualcluster.fn.crossplane.io/protected: "true"
+  validations:
+  - expression: "false"
+    reason: Forbidden
+    message: >-
+      deleting it can delete a cluster's data; to go ahead, remove the namespace's label
+      virtualcluster.fn.crossplane.io/protected
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: virtualcluster-namespace-deletion
+spec:
+  policyName: virtualcluster-namespace-deletion
+  validationActions: [Deny]
