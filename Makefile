@@ -21,11 +21,12 @@ lint: ## go vet, golangci-lint and actionlint.
 	for module in $(MODULES); do (cd $$module && go vet ./... && "$(TOOLS)/golangci-lint" run) || exit; done
 	"$(TOOLS)/actionlint"
 
-generate: ## The XRD, the Input's CRD, the field reference and deep copies, from the types.
+generate: ## The XRD, the Input's CRD, the chart's values schema, the field reference and deep copies, from the types.
 	hack/tools.sh controller-gen
 	PATH="$(TOOLS):$$PATH" go generate ./...
 
-GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/configuration/definition.yaml package/function/input/input.yaml docs/reference.md
+GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/configuration/definition.yaml package/function/input/input.yaml \
+	package/chart/values.schema.json docs/reference.md
 
 check-generated: ## Fail if generated files or a go.mod are out of date.
 	before=$$(cksum $(GENERATED)) && $(MAKE) generate && test "$$before" = "$$(cksum $(GENERATED))" \
@@ -35,7 +36,7 @@ check-generated: ## Fail if generated files or a go.mod are out of date.
 examples: ## Write the examples' expected output again.
 	go test . -run TestExamples -update
 
-package: ## dist/*.xpkg, with no Docker daemon.
+package: ## dist/*.xpkg and dist/chart.tgz, with no Docker daemon.
 	REGISTRY=$(REGISTRY) VERSION=$(VERSION) hack/package.sh
 
 # The SDK serves metrics on every interface, so the servers get a network of their own.

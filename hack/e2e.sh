@@ -13,7 +13,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The commit that test/upgrade upgrades from.
+# The commit that test/upgrade and test/chart/move start from.
 released=c59b4cbfe8150ce22af98de18f43af1501d07b28
 
 export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
@@ -61,7 +61,7 @@ flags=(-count=1 -p=1 -parallel=6 -timeout=20m)
 
 # choose_suites adds each suite that this machine can run, and installs what it needs.
 choose_suites() {
-	local all="test/packaging, test/e2e and test/upgrade" stack="test/e2e and test/upgrade"
+	local all="every suite in test/" stack="every suite but test/packaging"
 	if [[ $(uname) != Linux ]]; then
 		skip "$all: they run the packaged binary, which needs Linux."
 		return
@@ -91,12 +91,19 @@ choose_suites() {
 	fi
 	suites+=(./e2e)
 
+	if hack/tools.sh monitoring; then
+		suites+=(./chart)
+	else
+		skip "test/chart: no promtool or kube-state-metrics. Try hack/tools.sh monitoring."
+	fi
+
 	if ! git cat-file -e $released 2>/dev/null; then
-		skip "test/upgrade: the history lacks the released commit, $released. Try git fetch --unshallow."
+		skip "test/upgrade and test/chart/move: the history lacks the released commit, $released." \
+			"Try git fetch --unshallow."
 		return
 	fi
 	build_released
-	suites+=(./upgrade)
+	suites+=(./upgrade ./chart/move)
 }
 
 choose_suites

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Builds the Crossplane packages, with no Docker daemon:
-# DIST/function-ARCH.xpkg and DIST/configuration.xpkg.
+# Builds the Crossplane packages and the Helm chart, with no Docker daemon:
+# DIST/function-ARCH.xpkg, DIST/configuration.xpkg and DIST/chart.tgz.
 #
-#   REGISTRY  where they will be pushed; the Configuration looks for the function there
+#   REGISTRY  where they will be pushed; the Configuration and the chart look for the function there
 #   VERSION   the tag they will be pushed with, a semantic version
 #   ARCHS     the architectures to build the function for
 #   DIST      the folder to write to
@@ -56,6 +56,17 @@ build_configuration() {
 	echo "$DIST/configuration.xpkg"
 }
 
+# The archive holds copies of the files that the chart links to.
+build_chart() {
+	local chart=$work/virtualcluster
+	cp -RL package/chart "$chart"
+	sed -e "s|^version: .*|version: ${VERSION#v}|" -e "s|^appVersion: .*|appVersion: $VERSION|" \
+		package/chart/Chart.yaml >"$chart/Chart.yaml"
+	sed "s|$default_registry/|$REGISTRY/|" package/chart/values.yaml >"$chart/values.yaml"
+	COPYFILE_DISABLE=1 tar -czf "$DIST/chart.tgz" -C "$work" virtualcluster # No ._ files from macOS.
+	echo "$DIST/chart.tgz"
+}
+
 hack/tools.sh crossplane
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -65,3 +76,4 @@ for arch in $ARCHS; do
 	build_function "$arch"
 done
 build_configuration
+build_chart

@@ -5,7 +5,8 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy, gateway or lint. Versions not below are in hack/tools/*/go.mod.
+# kubernetes, kube-proxy, gateway, monitoring or lint. Versions not below are in
+# hack/tools/*/go.mod.
 set -euo pipefail
 
 controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
@@ -15,6 +16,7 @@ kubernetes_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.
 kube_proxy_package=kubernetes-node=1.34.3
 traefik_package=traefik=3.7.1
 gateway_api=sigs.k8s.io/gateway-api@v1.6.3
+kube_state_metrics=k8s.io/kube-state-metrics/v2@v2.19.1
 lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
 # Crossplane needs a newer Go than this project. The go command fetches it.
 toolchain=go1.27.3
@@ -121,13 +123,37 @@ install_gateway() {
 	link "$tools/traefik/bin" traefik
 }
 
+# conda-forge's prometheus has no promtool, and it is slow to build. So this unpacks the
+# distribution's package, unpinned. Installing that would also start a server.
+unpack_promtool() {
+	local package
+	mkdir -p "$tools/promtool"
+	for package in promtool prometheus; do
+		if (cd "$tools/promtool" && apt-get download --quiet=2 $package) 2>/dev/null; then
+			dpkg-deb --extract "$tools/promtool/$package"_*.deb "$tools/promtool"
+			rm "$tools/promtool/$package"_*.deb
+			return
+		fi
+	done
+	echo "Cannot install promtool: put it on PATH, or on Debian or Ubuntu run apt-get update." >&2
+	return 1
+}
+
+install_monitoring() {
+	if ! link "$PATH:$tools/promtool/usr/bin" promtool; then
+		unpack_promtool
+		link "$tools/promtool/usr/bin" promtool
+	fi
+	once "$bin/kube-state-metrics" $kube_state_metrics go install $kube_state_metrics
+}
+
 install_lint() {
 	once "$tools/lint" "${lint_packages[*]}" conda "$tools/lint" "${lint_packages[@]}"
 	link "$tools/lint/bin" golangci-lint actionlint
 }
 
 usage() {
-	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|gateway|lint}..." >&2
+	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|gateway|monitoring|lint}..." >&2
 	exit 2
 }
 
@@ -146,6 +172,7 @@ for name; do
 	kubernetes) install_kubernetes ;;
 	kube-proxy) install_kube_proxy ;;
 	gateway) install_gateway ;;
+	monitoring) install_monitoring ;;
 	lint) install_lint ;;
 	*) usage ;;
 	esac

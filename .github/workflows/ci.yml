@@ -72,7 +72,7 @@ jobs:
     - uses: actions/upload-artifact@v7
       with:
         name: packages
-        path: dist/*.xpkg
+        path: dist/*
         if-no-files-found: error
     - if: github.event_name == 'push'
       uses: docker/login-action@v4
@@ -85,3 +85,4 @@ jobs:
       run: |
         .tools/bin/crossplane xpkg push --package-files dist/function-amd64.xpkg,dist/function-arm64.xpkg "$REGISTRY/function-virtualcluster:$VERSION"
         .tools/bin/crossplane xpkg push --package-files dist/configuration.xpkg "$REGISTRY/configuration-virtualcluster:$VERSION"
+        helm push dist/chart.tgz "oci://$REGISTRY/charts"

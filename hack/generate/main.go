@@ -1,5 +1,6 @@
 // Command generate turns controller-gen's CRDs, read from standard input, into
-// the XRD, the Input's CRD and the API reference, under the folder it is given.
+// the XRD, the Input's CRD, the API reference and the chart's values schema, under
+// the folder it is given.
 package main
 
 import (
@@ -49,6 +50,8 @@ func generate(from io.Reader, root string) error {
 		write(filepath.Join(root, "docs", "reference.md"), reference(schemaOf(xr), schemaOf(input))),
 		writeYAML(filepath.Join(root, "package", "configuration", "definition.yaml"), definitionOf(xr)),
 		writeYAML(filepath.Join(root, "package", "function", "input", "input.yaml"), inputCRD(input)),
+		// Last, since inputCRD has by now loosened and bounded the schema.
+		writeValuesSchema(filepath.Join(root, "package", "chart", "values.schema.json"), schemaOf(input)),
 	)
 }
 

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+)
+
+type (
+	schemaOrBool  = extv1.JSONSchemaPropsOrBool
+	schemaOrArray = extv1.JSONSchemaPropsOrArray
+)
+
+// writeValuesSchema writes the JSON Schema of the chart's values. With it Helm refuses
+// a mistake that, once in the Composition, would refuse every XR.
+func writeValuesSchema(file string, input *schema) error {
+	text, flag, anyObject := schema{Type: "string"}, schema{Type: "boolean"}, schema{Type: "object"}
+	textMap := schema{Type: "object", AdditionalProperties: &schemaOrBool{Schema: &text}}
+	values := section(map[string]schema{
+		"input": inputValues(input),
+		"function": section(map[string]schema{
+			"repository":         {Type: "string", Pattern: `^[^/]+(/[a-z0-9._-]+)+$`},
+			"version":            text,
+			"name":               text,
+			"packagePullSecrets": {Type: "array", Items: &schemaOrArray{Schema: &text}},
+			"deployment":         anyObject,
+			"pod":                anyObject,
+			"container":          anyObject,
+		}),
+		"xrd":         section(map[string]schema{"enabled": flag}),
+		"composition": section(map[string]schema{"enabled": flag}),
+		"tenantRoles": section(map[string]schema{"aggregate": flag}),
+		"admission":   section(map[string]schema{"allNamespaces": flag}),
+		"alerts": section(map[string]schema{
+			"enabled":             flag,
+			"labels":              textMap,
+			"crossplaneNamespace": text,
+			"kubeStateMetrics":    section(map[string]schema{"namespace": text, "serviceAccount": text}),
+		}),
+	})
+	// Helm adds these for a chart that is another's dependency.
+	values.Properties["global"], values.Properties["enabled"] = anyObject, flag
+	values.Schema, values.Description = "http://json-schema.org/draft-07/schema#", notice
+
+	out, err := json.MarshalIndent(values, "", "  ")
+	if err != nil {
+		return fmt.Errorf("cannot encode the values schema: %w", err)
+	}
+	return write(file, string(out)+"\n")
+}
+
+// section is an object with exactly these keys. Helm drops a key that is left empty,
+// default and all, which would turn a switch off unseen.
+func section(keys map[string]schema) schema {
+	return schema{
+		Type:                 "object",
+		Properties:           keys,
+		Required:             slices.Sorted(maps.Keys(keys)),
+		AdditionalProperties: &schemaOrBool{Allows: false},
+	}
+}
+
+// inputValues is the Input without what the chart fills in, and as strict about keys as the function is.
+func inputValues(input *schema) schema {
+	values := *input.DeepCopy()
+	for _, key := range []string{"apiVersion", "kind", "metadata"} {
+		delete(values.Properties, key)
+	}
+	walk(&values, "", func(s *schema, _ string) {
+		if len(s.Properties) > 0 {
+			s.AdditionalProperties = &schemaOrBool{Allows: false}
+		}
+		// Helm does not know Kubernetes' additions.
+		s.XValidations, s.XListType, s.XListMapKeys, s.XMapType = nil, nil, nil, nil
+		s.XIntOrString, s.XPreserveUnknownFields, s.Format = false, nil, ""
+	})
+	return values
+}

@@ -1,0 +1,33 @@
+{{/*
+The manifests under files/ are links to those that work without Helm. The
+templates read them, and change only what the values say.
+*/}}
+
+{{/* The objects in a file, as a JSON list. Takes the root context and a path under files/. */}}
+{{- define "virtualcluster.read" -}}
+{{- $root := index . 0 -}}
+{{- $path := printf "files/%s" (index . 1) -}}
+{{- $missing := printf "%s is missing: this copy of the chart has lost its links; use the one from make package" $path -}}
+{{- $objects := list -}}
+{{- range splitList "\n---\n" ($root.Files.Get $path | required $missing) -}}
+  {{- $object := fromYaml . -}}
+  {{- with $object.Error }}{{ fail (printf "%s: %s" $path .) }}{{ end -}}
+  {{- $objects = append $objects $object -}}
+{{- end -}}
+{{- toJson $objects -}}
+{{- end -}}
+
+{{/* Prints an object that stays when the release is uninstalled. */}}
+{{- define "virtualcluster.kept" -}}
+{{- $_ := merge .metadata (dict "annotations" (dict "helm.sh/resource-policy" "keep")) -}}
+{{- toYaml . -}}
+{{- end -}}
+
+{{/*
+By default, the name that Crossplane gives a dependency. The chart can then take over
+the Function that the Configuration brought: Crossplane allows only one of a repository.
+*/}}
+{{- define "virtualcluster.functionName" -}}
+{{- $path := splitList "/" .Values.function.repository | rest | join "/" | trunc 63 -}}
+{{- .Values.function.name | default ($path | replace "/" "-" | replace "." "-" | replace "_" "" | trimAll "-") -}}
+{{- end -}}
