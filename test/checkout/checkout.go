@@ -63,6 +63,11 @@ func (p Packages) Function(arch string) string {
 	return filepath.Join(p.Dir, "function-"+arch+".xpkg")
 }
 
+// Chart returns the path of the Helm chart's archive.
+func (p Packages) Chart() string {
+	return filepath.Join(p.Dir, "chart.tgz")
+}
+
 // Configuration returns the path of the Configuration's package.
 func (p Packages) Configuration() string {
 	return filepath.Join(p.Dir, "configuration.xpkg")

@@ -9,8 +9,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
+
+const binding = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: %[2]s, namespace: %[1]s}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[3]s}
+subjects: [{kind: User, name: %[2]s}]
+`
 
 const userRole = `
 apiVersion: rbac.authorization.k8s.io/v1
@@ -26,6 +35,20 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %[2]s}
 subjects: [{kind: User, name: %[2]s}]
 `
 
+const chooser = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: operator}
+rules:
+- {apiGroups: [virtualcluster.fn.crossplane.io], resources: [virtualclusters], verbs: [choose-composition]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: operator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: operator}
+subjects: [{kind: User, name: operator}]
+`
+
 const userXR = `
 apiVersion: virtualcluster.fn.crossplane.io/v1alpha1
 kind: VirtualCluster
@@ -33,17 +56,25 @@ metadata: {name: %s}
 spec: {%s}
 `
 
+// applyShipped applies a file of package/cluster. On the server's side, since tests may race to create it.
+func applyShipped(t *testing.T, name string) {
+	t.Helper()
+	_, err := host.Kubectl(t.Context(), nil, "apply", "--server-side", "-f", checkout.Path("package", "cluster", name))
+	must(t, err)
+}
+
 func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	t.Parallel()
 	tenant, elsewhere := newNamespace(t), newNamespace(t)
 	markAsTenant := `{"metadata": {"labels": {"` + stack.Group + `/tenant": "true"}}}`
 	mergePatch(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}, markAsTenant)
 	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "developer", "")))
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "choose-composition")))
+	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "wildcard", `"*"`)))
+	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "self-appointed", "choose-composition")))
+	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "")))
+	must(t, host.Apply(t.Context(), chooser))
 	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, elsewhere, "developer", "")))
-	policy := checkout.Path("package", "cluster", "admission-policy.yaml")
-	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", policy)
-	must(t, err)
+	applyShipped(t, "admission-policy.yaml")
 
 	applyAs := func(user, namespace, name, spec string, flags ...string) error {
 		_, err := host.Kubectl(t.Context(), fmt.Appendf(nil, userXR, name, spec),
@@ -83,16 +114,82 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 		}
 	}
 
+	// Whoever has the wildcard and may write Roles can give themselves the verb by name.
+	for _, user := range []string{"wildcard", "self-appointed"} {
+		must(t, applyAs(user, tenant, "new", "mode: shared", dryRun))
+		must(t, expect.Refusal(refusal, applyAs(user, tenant, "new", ownRef, dryRun)))
+	}
 	must(t, applyAs("operator", tenant, "new", ownRef, dryRun))
 	must(t, applyAs("developer", elsewhere, "new", ownRef, dryRun))
+}
+
+func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
+	t.Parallel()
+	const label = stack.Group + "/tenant"
+	tenant := newNamespace(t)
+	applyShipped(t, "admission-policy.yaml")
+	must(t, host.Apply(t.Context(), fmt.Sprintf(binding, tenant, "owner", "cluster-admin")))
+	setLabel := func(labels string, flags ...string) error {
+		patch := `{"metadata": {"labels": {` + labels + `}}}`
+		args := []string{"patch", "namespace", tenant, "--type", "merge", "--patch", patch}
+		_, err := host.Kubectl(t.Context(), nil, append(args, flags...)...)
+		return err
+	}
+	const (
+		asOwner = "--as=owner"
+		dryRun  = "--dry-run=server"
+		removed = `"` + label + `": null`
+	)
+	eventually(t, func() error { return setLabel(`"`+label+`": "true"`, asOwner) })
+
+	waitRefused(t, label, func() error { return setLabel(removed, asOwner, dryRun) })
+	must(t, expect.Refusal(label, setLabel(`"`+label+`": "false"`, asOwner)))
+	must(t, expect.Refusal(label, setLabel(removed, asOwner, "--subresource=status")))
+	must(t, setLabel(`"team": "a"`, asOwner))
+	must(t, setLabel(removed))
+}
+
+func TestStockEditRoleMakesACluster(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	applyShipped(t, "tenant-roles.yaml")
+	must(t, host.Apply(t.Context(), fmt.Sprintf(binding, vc.Namespace, "editor", "edit")))
+	asEditor := func(stdin []byte, args ...string) error {
+		_, err := host.Kubectl(t.Context(), stdin, append(args, "--as", "editor", "--namespace", vc.Namespace)...)
+		return err
+	}
+	eventually(t, func() error { return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-") })
+	vc.waitReady()
+	eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
+	must(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
+}
+
+func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
+	t.Parallel()
+	vc, service := startOnBlue(t)
+	unguarded := newVirtualCluster(t, newNamespace(t), "guest")
+	unguarded.apply("{}")
+	applyShipped(t, "deletion-guard.yaml")
+	const label = stack.Group + "/protected"
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: vc.Namespace}}
+	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": "true"}}}`)
+
+	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })
+	must(t, expect.Refusal(label, host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
+	must(t, expect.Refusal(label, host.Client.Delete(t.Context(), namespace)))
+	vc.waitReady()
+	stillLive(t, service)
+	must(t, host.Client.Delete(t.Context(), unguarded.object()))
+
+	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": null}}}`)
+	eventually(t, func() error { return host.Client.Delete(t.Context(), vc.object()) })
+	must(t, host.Client.Delete(t.Context(), namespace))
 }
 
 func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
-	guard := checkout.Path("package", "cluster", "deletion-guard.yaml")
-	_, err := host.Kubectl(t.Context(), nil, "apply", "--filename", guard)
-	must(t, err)
+	applyShipped(t, "deletion-guard.yaml")
 	const label = stack.Group + "/protected"
 	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": "true"}}}`)
 	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // An example is one XR under one Composition, in a folder of example/.
@@ -20,12 +21,12 @@ type example struct {
 func examples(t *testing.T) []example {
 	t.Helper()
 	xrs, err := filepath.Glob(checkout.Path("example", "*", "xr.yaml"))
-	must(t, err)
+	expect.NoError(t, err)
 	var all []example
 	for _, xr := range xrs {
 		dir := filepath.Dir(xr)
 		compositions, err := filepath.Glob(filepath.Join(dir, "composition*.yaml"))
-		must(t, err)
+		expect.NoError(t, err)
 		if len(compositions) == 0 {
 			compositions = []string{checkout.Path("package", "configuration", "composition.yaml")}
 		}
@@ -78,6 +79,6 @@ func rendersEveryExample(t *testing.T, program string) {
 		if now := e.now(); now != "" {
 			args = append(args, "--now", now)
 		}
-		equal(t, e.name, read(t, e.expected), string(run(t, t.TempDir(), nil, program, args...)))
+		expect.Equal(t, e.name, read(t, e.expected), string(run(t, t.TempDir(), nil, program, args...)))
 	}
 }

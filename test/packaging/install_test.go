@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const module = "github.com/functionvirtualcluster/function-virtualcluster"
@@ -20,7 +21,7 @@ func TestGoInstalledProgramRenders(t *testing.T) {
 	// Git may reach local files only, and finds the module's address among them.
 	gitConfig := filepath.Join(t.TempDir(), "gitconfig")
 	repository := t.TempDir()
-	must(t, os.WriteFile(gitConfig, []byte(`
+	expect.NoError(t, os.WriteFile(gitConfig, []byte(`
 [user]
 name = test
 email = test@example.com

@@ -11,11 +11,11 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 var packages checkout.Packages
@@ -26,20 +26,6 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	m.Run()
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s: -want, +got:\n%s", what, diff)
-	}
 }
 
 // run returns the standard output of a command that must succeed.
@@ -58,14 +44,14 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 func read(t *testing.T, file string) string {
 	t.Helper()
 	content, err := os.ReadFile(file)
-	must(t, err)
+	expect.NoError(t, err)
 	return string(content)
 }
 
 func openPackage(t *testing.T, file string) v1.Image {
 	t.Helper()
 	img, err := tarball.ImageFromPath(file, nil)
-	must(t, err)
+	expect.NoError(t, err)
 	return img
 }
 
@@ -73,6 +59,6 @@ func openPackage(t *testing.T, file string) v1.Image {
 func packagedProgram(t *testing.T) string {
 	t.Helper()
 	program, err := checkout.ExtractEntrypoint(openPackage(t, packages.Function(runtime.GOARCH)), t.TempDir())
-	must(t, err)
+	expect.NoError(t, err)
 	return program
 }

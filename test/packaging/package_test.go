@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestImageIsStaticStrippedAndNotRoot(t *testing.T) {
@@ -18,23 +19,23 @@ func TestImageIsStaticStrippedAndNotRoot(t *testing.T) {
 		t.Run(arch, func(t *testing.T) {
 			img := openPackage(t, packages.Function(arch))
 			config, err := img.ConfigFile()
-			must(t, err)
-			equal(t, "platform", "linux/"+arch, config.Platform().String())
-			equal(t, "user", "65532:65532", config.Config.User)
+			expect.NoError(t, err)
+			expect.Equal(t, "platform", "linux/"+arch, config.Platform().String())
+			expect.Equal(t, "user", "65532:65532", config.Config.User)
 
 			program, err := checkout.ExtractEntrypoint(img, t.TempDir())
-			must(t, err)
+			expect.NoError(t, err)
 			binary, err := elf.Open(program)
-			must(t, err)
+			expect.NoError(t, err)
 			defer binary.Close() //nolint:errcheck // It is only read.
-			equal(t, "machine", machine, binary.Machine)
+			expect.Equal(t, "machine", machine, binary.Machine)
 			for _, section := range []string{".interp", ".dynamic", ".symtab", ".debug_info"} {
 				if binary.Section(section) != nil {
 					t.Errorf("the program has a %s section", section)
 				}
 			}
 			objects := contents(t, packages.Function(arch))
-			equal(t, "kinds", []string{"Function", "CustomResourceDefinition"}, kinds(objects))
+			expect.Equal(t, "kinds", []string{"Function", "CustomResourceDefinition"}, kinds(objects))
 		})
 	}
 }
@@ -64,7 +65,7 @@ func TestConfigurationFollowsTheRegistry(t *testing.T) {
 			}
 
 			dependsOn, _, _ := unstructured.NestedSlice(objects[0].Object, "spec", "dependsOn")
-			equal(t, "dependsOn", []any{map[string]any{
+			expect.Equal(t, "dependsOn", []any{map[string]any{
 				"apiVersion": "pkg.crossplane.io/v1",
 				"kind":       "Function",
 				"package":    tc.registry + "/function-virtualcluster",
@@ -72,7 +73,7 @@ func TestConfigurationFollowsTheRegistry(t *testing.T) {
 			}}, dependsOn)
 			pipeline, _, _ := unstructured.NestedSlice(objects[1].Object, "spec", "pipeline")
 			step, _ := pipeline[0].(map[string]any)
-			equal[any](t, "functionRef", map[string]any{"name": tc.functionName}, step["functionRef"])
+			expect.Equal[any](t, "functionRef", map[string]any{"name": tc.functionName}, step["functionRef"])
 		})
 	}
 }
@@ -96,10 +97,10 @@ func TestDockerfileBuildsAsTheScriptDoes(t *testing.T) {
 	if want == nil || got == nil {
 		t.Fatalf("cannot find both build commands: the script has %q, the Dockerfile %q", want, got)
 	}
-	equal(t, "environment and flags", want[1:], got[1:])
+	expect.Equal(t, "environment and flags", want[1:], got[1:])
 
 	config, err := openPackage(t, packages.Function("amd64")).ConfigFile()
-	must(t, err)
+	expect.NoError(t, err)
 	for _, line := range []string{"USER " + config.Config.User, `ENTRYPOINT ["` + config.Config.Entrypoint[0] + `"]`} {
 		if !strings.Contains(dockerfile, "\n"+line+"\n") {
 			t.Errorf("the Dockerfile lacks %s", line)
@@ -110,9 +111,9 @@ func TestDockerfileBuildsAsTheScriptDoes(t *testing.T) {
 func contents(t *testing.T, file string) []*unstructured.Unstructured {
 	t.Helper()
 	stream, err := checkout.ReadImageFile(openPackage(t, file), "/package.yaml")
-	must(t, err)
+	expect.NoError(t, err)
 	objects, err := checkout.ParseObjects(stream)
-	must(t, err)
+	expect.NoError(t, err)
 	return objects
 }
 

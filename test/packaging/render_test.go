@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestOfficialRenderAgrees(t *testing.T) {
@@ -29,8 +30,8 @@ func TestOfficialRenderAgrees(t *testing.T) {
 
 			wantXR, wantComposed := parseRender(t, maskTimesSince(start, official))
 			gotXR, gotComposed := parseRender(t, maskTimesSince(start, ours))
-			equal(t, "XR status", wantXR.Object["status"], gotXR.Object["status"])
-			equal(t, "composed resources", wantComposed, gotComposed)
+			expect.Equal(t, "XR status", wantXR.Object["status"], gotXR.Object["status"])
+			expect.Equal(t, "composed resources", wantComposed, gotComposed)
 		})
 	}
 }
@@ -49,7 +50,7 @@ func maskTimesSince(start time.Time, output []byte) []byte {
 func parseRender(t *testing.T, output []byte) (*unstructured.Unstructured, []*unstructured.Unstructured) {
 	t.Helper()
 	objects, err := checkout.ParseObjects(output)
-	must(t, err)
+	expect.NoError(t, err)
 	if len(objects) < 2 || objects[0].Object["status"] == nil {
 		t.Fatalf("want an XR with status, then its resources, got:\n%s", output)
 	}
@@ -60,13 +61,13 @@ func parseRender(t *testing.T, output []byte) (*unstructured.Unstructured, []*un
 func serve(t *testing.T, program string) string {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
+	expect.NoError(t, err)
 	address := listener.Addr().String()
-	must(t, listener.Close())
+	expect.NoError(t, listener.Close())
 
 	cmd := exec.CommandContext(t.Context(), program, "--insecure", "--address", address, "--metrics-address", "")
 	cmd.Stderr = os.Stderr
-	must(t, cmd.Start())
+	expect.NoError(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // The test's context has killed it by then.
 	return address
 }
@@ -77,11 +78,11 @@ func (e example) argsWithStatusDefault(t *testing.T) []string {
 	t.Helper()
 	args := e.renderArgs()
 	objects, err := checkout.ParseObjects([]byte(read(t, args[1])))
-	must(t, err)
-	must(t, unstructured.SetNestedField(objects[0].Object, "Delete", "status", "deletionPolicy"))
+	expect.NoError(t, err)
+	expect.NoError(t, unstructured.SetNestedField(objects[0].Object, "Delete", "status", "deletionPolicy"))
 	text, err := objects[0].MarshalJSON()
-	must(t, err)
+	expect.NoError(t, err)
 	args[1] = filepath.Join(t.TempDir(), "xr.json")
-	must(t, os.WriteFile(args[1], text, 0o600))
+	expect.NoError(t, os.WriteFile(args[1], text, 0o600))
 	return args
 }

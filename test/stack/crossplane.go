@@ -30,7 +30,7 @@ func (s *Stack) startCrossplane(ctx context.Context) error {
 	if err := s.applyChartRBAC(ctx); err != nil {
 		return err
 	}
-	core, err := s.serviceAccountKubeconfig(ctx, "crossplane")
+	core, err := s.serviceAccountKubeconfig(ctx, CrossplaneNamespace, "crossplane")
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (s *Stack) startRBACManager(ctx context.Context) error {
 		// Both programs insist on port 8080.
 		return s.Apply(ctx, xrRole)
 	}
-	kubeconfig, err := s.serviceAccountKubeconfig(ctx, "rbac-manager")
+	kubeconfig, err := s.serviceAccountKubeconfig(ctx, CrossplaneNamespace, "rbac-manager")
 	if err != nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (s *Stack) startCore(ctx context.Context, kubeconfig string) error {
 	return waitForURL(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneHealthPort+"/readyz")
 }
 
-func (s *Stack) serviceAccountKubeconfig(ctx context.Context, name string) (string, error) {
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: CrossplaneNamespace, Name: name}}
+func (s *Stack) serviceAccountKubeconfig(ctx context.Context, namespace, name string) (string, error) {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	request := &authenticationv1.TokenRequest{
 		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))},
 	}

@@ -38,9 +38,12 @@ type Function struct {
 	cmd   *exec.Cmd
 }
 
-func (s *Stack) startFunction(ctx context.Context) error {
+func (s *Stack) startFunction(ctx context.Context, p checkout.Packages) error {
+	if s.Function != nil {
+		s.Function.Stop()
+	}
 	f := &Function{stack: s}
-	if err := f.pull(ctx, s.packages); err != nil {
+	if err := f.pull(ctx, p); err != nil {
 		return err
 	}
 	var err error
@@ -107,6 +110,13 @@ func (f *Function) Restart(ctx context.Context, flags ...string) error {
 	}
 	f.cmd = cmd
 	return waitForURL(ctx, http.DefaultClient, "http://"+FunctionHTTPAddress+"/readyz")
+}
+
+// Stop kills the function, as the kubelet would once its Deployment is gone.
+func (f *Function) Stop() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.kill()
 }
 
 func (f *Function) kill() {

@@ -72,7 +72,12 @@ func (s *Stack) startKubernetes(ctx context.Context) error {
 // startGarbageCollector must follow the last CRD. The collector looks for new kinds
 // only every 30 seconds, and until then neither deletes nor orphans their objects.
 func (s *Stack) startGarbageCollector(ctx context.Context) error {
-	return s.startControllers(ctx, "garbage-collector", "garbagecollector")
+	if s.collecting {
+		return nil
+	}
+	s.collecting = true
+	// It outlives the test that installs the packages.
+	return s.startControllers(context.WithoutCancel(ctx), "garbage-collector", "garbagecollector")
 }
 
 func (s *Stack) startControllers(ctx context.Context, name, controllers string) error {

@@ -4,10 +4,39 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"path/filepath"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 )
+
+// Where each program serves its metrics.
+const (
+	CrossplaneMetricsURL = "http://127.0.0.1:" + crossplaneMetricsPort + "/metrics"
+	FunctionMetricsURL   = "http://" + FunctionHTTPAddress + "/metrics"
+	KubeStateMetricsURL  = "http://127.0.0.1:" + kubeStateMetricsPort + "/metrics"
+)
+
+const kubeStateMetricsPort = "8092"
+
+// StartKubeStateMetrics runs kube-state-metrics as a ServiceAccount, for custom resources alone, until ctx ends.
+func (s *Stack) StartKubeStateMetrics(ctx context.Context, namespace, account, config string) error {
+	kubeconfig, err := s.serviceAccountKubeconfig(ctx, namespace, account)
+	if err != nil {
+		return err
+	}
+	dir, err := s.writeState("kube-state-metrics", map[string][]byte{"config.yaml": []byte(config)})
+	if err != nil {
+		return err
+	}
+	return s.daemon("kube-state-metrics", tool(ctx, "", "kube-state-metrics",
+		"--kubeconfig", kubeconfig,
+		"--custom-resource-state-only",
+		"--custom-resource-state-config-file", filepath.Join(dir, "config.yaml"),
+		"--host", "127.0.0.1", "--port", kubeStateMetricsPort,
+		"--telemetry-host", "127.0.0.1", "--telemetry-port", "8093",
+	))
+}
 
 // FunctionCalls returns how many times Crossplane has called a function, by its own count.
 func (s *Stack) FunctionCalls(ctx context.Context) (int, error) {
@@ -21,7 +50,7 @@ func (s *Stack) CircuitOpenings(ctx context.Context) (int, error) {
 
 // crossplaneCounter sums a counter over its labels. One that has never counted is absent.
 func crossplaneCounter(ctx context.Context, name string) (int, error) {
-	text, err := Fetch(ctx, http.DefaultClient, "http://127.0.0.1:"+crossplaneMetricsPort+"/metrics")
+	text, err := Fetch(ctx, http.DefaultClient, CrossplaneMetricsURL)
 	if err != nil {
 		return 0, err
 	}

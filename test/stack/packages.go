@@ -46,21 +46,30 @@ func (s *Stack) startRegistry(ctx context.Context) error {
 	return nil
 }
 
-// installPackages does what the install guide tells a user to.
-func (s *Stack) installPackages(ctx context.Context) error {
-	if err := s.pushFunction(ctx, s.packages); err != nil {
+// installConfiguration does what the install guide tells a user without Helm to.
+func (s *Stack) installConfiguration(ctx context.Context) error {
+	if err := s.PushFunction(ctx, s.packages); err != nil {
 		return err
 	}
 	if err := s.applyConfiguration(ctx, s.packages); err != nil {
 		return err
 	}
-	if err := s.startFunction(ctx); err != nil {
+	return s.AwaitInstall(ctx, s.packages)
+}
+
+// AwaitInstall follows any install or upgrade of the packages. It runs the function
+// that Crossplane deploys, and returns once VirtualClusters can be composed.
+func (s *Stack) AwaitInstall(ctx context.Context, p checkout.Packages) error {
+	if err := s.startFunction(ctx, p); err != nil {
 		return err
 	}
 	if err := s.waitFor(ctx, "Established", "compositeresourcedefinition/virtualclusters."+Group); err != nil {
 		return err
 	}
-	return s.waitFor(ctx, "ValidPipeline", "compositionrevisions", "--all")
+	if err := s.waitFor(ctx, "ValidPipeline", "compositionrevisions", "--all"); err != nil {
+		return err
+	}
+	return s.startGarbageCollector(ctx)
 }
 
 // applyConfiguration installs or upgrades the Configuration, and the manifests that no package can carry.
@@ -81,7 +90,8 @@ func (s *Stack) applyConfiguration(ctx context.Context, p checkout.Packages) err
 	return s.Apply(ctx, fmt.Sprintf(configurationManifest, image))
 }
 
-func (s *Stack) pushFunction(ctx context.Context, p checkout.Packages) error {
+// PushFunction pushes the function's packages to the stack's registry.
+func (s *Stack) PushFunction(ctx context.Context, p checkout.Packages) error {
 	files, err := filepath.Glob(p.Function("*"))
 	if err != nil {
 		return err

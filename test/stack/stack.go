@@ -3,7 +3,8 @@
 // chart's RBAC, and two MetalLB controllers. No container runs: the function is a
 // process, and package standin plays k3k, the kubelet, k3s and DNS.
 //
-// Ports are fixed, because the stack runs only inside hack/netns.sh.
+// Ports are fixed, because the stack runs only inside hack/netns.sh. A test
+// program can run only one.
 package stack
 
 import (
@@ -35,6 +36,7 @@ type Stack struct {
 	crossplaneFlags []string
 	hostsFile       string
 	k3kController   string
+	collecting      bool // The garbage collector runs.
 	stops           []func()
 }
 
@@ -50,6 +52,24 @@ func Run(ctx context.Context, use func(context.Context, *Stack) error, crossplan
 
 // RunWith is Run with other packages.
 func RunWith(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags ...string) error {
+	return runEmpty(ctx, p, func(ctx context.Context, s *Stack) error {
+		if err := s.installConfiguration(ctx); err != nil {
+			return fmt.Errorf("cannot install the packages: %w", err)
+		}
+		return use(ctx, s)
+	}, flags)
+}
+
+// RunEmpty is Run with nothing of the project's pushed or installed.
+func RunEmpty(ctx context.Context, use func(context.Context, *Stack) error, crossplaneFlags ...string) error {
+	packages, err := checkout.BuiltPackages()
+	if err != nil {
+		return err
+	}
+	return runEmpty(ctx, packages, use, crossplaneFlags)
+}
+
+func runEmpty(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags []string) error {
 	s := &Stack{
 		packages:        p,
 		crossplaneFlags: flags,
@@ -96,8 +116,6 @@ func (s *Stack) start(ctx context.Context) error {
 		{"MetalLB", s.startMetalLB},
 		{"Crossplane", s.startCrossplane},
 		{"the registry", s.startRegistry},
-		{"the packages", s.installPackages},
-		{"the garbage collector", s.startGarbageCollector},
 	}
 	for _, step := range steps {
 		if err := step.run(ctx); err != nil {
@@ -121,10 +139,10 @@ func (s *Stack) path(elem ...string) string {
 	return filepath.Join(s.Dir, filepath.Join(elem...))
 }
 
-// writeState writes files into a new folder of the stack's, and returns the folder.
+// writeState writes files into a folder of the stack's, and returns the folder.
 func (s *Stack) writeState(name string, files map[string][]byte) (string, error) {
 	dir := s.path("state", name)
-	if err := os.Mkdir(dir, 0o700); err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
 	for file, content := range files {

@@ -14,7 +14,7 @@ import (
 
 // UpgradeFunction edits the Function's package, and returns once the new program serves.
 func (s *Stack) UpgradeFunction(ctx context.Context, p checkout.Packages) error {
-	if err := s.pushFunction(ctx, p); err != nil {
+	if err := s.PushFunction(ctx, p); err != nil {
 		return err
 	}
 	patch := fmt.Sprintf(`{"spec": {"package": %q}}`, reference(p, functionRepository))

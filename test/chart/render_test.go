@@ -1,0 +1,237 @@
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/jsonpath"
+	"sigs.k8s.io/yaml"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+)
+
+var source = checkout.Path("package", "chart")
+
+// manifests are objects by "Kind/name".
+type manifests map[string]*unstructured.Unstructured
+
+func (m manifests) add(t *testing.T, stream []byte) manifests {
+	t.Helper()
+	objects, err := checkout.ParseObjects(stream)
+	expect.NoError(t, err)
+	for _, object := range objects {
+		m[object.GetKind()+"/"+object.GetName()] = object
+	}
+	return m
+}
+
+// get returns what a JSONPath finds in the objects of a kind, as kubectl would print it.
+func (m manifests) get(t *testing.T, kind, path string) string {
+	t.Helper()
+	query := jsonpath.New(path).AllowMissingKeys(true)
+	expect.NoError(t, query.Parse(path))
+	var out strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		if key == kind || m[key].GetKind() == kind {
+			expect.NoError(t, query.Execute(&out, m[key].Object))
+		}
+	}
+	return out.String()
+}
+
+func template(t *testing.T, chart, values string) ([]byte, error) {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), checkout.Tool("helm"), "template", "virtualcluster", chart, "--values", "-")
+	cmd.Stdin, cmd.Stderr = strings.NewReader(values), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("helm: %w: %s", err, &stderr)
+	}
+	return out, nil
+}
+
+func render(t *testing.T, chart, values string) manifests {
+	t.Helper()
+	out, err := template(t, chart, values)
+	expect.NoError(t, err)
+	return manifests{}.add(t, out)
+}
+
+func TestChartPassesHelmLint(t *testing.T) {
+	lint := exec.CommandContext(t.Context(), checkout.Tool("helm"), "lint", "--strict", built(t).Chart())
+	if out, err := lint.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestChartHoldsTheShippedManifests(t *testing.T) {
+	files, err := filepath.Glob(checkout.Path("package", "c[lo]*", "*.yaml"))
+	expect.NoError(t, err)
+	want := manifests{}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		expect.NoError(t, err)
+		want.add(t, text)
+	}
+	// The chart's own Function does their jobs.
+	delete(want, "Configuration/configuration-virtualcluster")
+	delete(want, "ImageConfig/function-virtualcluster")
+
+	got := render(t, source, "admission: {allNamespaces: false}")
+	delete(got, "Function/functionvirtualcluster-function-virtualcluster")
+	for _, object := range got {
+		object.SetAnnotations(nil)
+	}
+	expect.Equal(t, "objects", want, got)
+}
+
+func TestValuesReachTheManifests(t *testing.T) {
+	const (
+		config    = "DeploymentRuntimeConfig"
+		pod       = ".spec.deploymentTemplate.spec.template.spec"
+		binding   = "ValidatingAdmissionPolicyBinding/virtualcluster-composition"
+		digest    = "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+		inputHead = `{"apiVersion":"virtualcluster.fn.crossplane.io/v1alpha1",`
+	)
+	alerts := expect.Blocks(t, "alerts.md#turn-them-on", 2)[0]
+	cases := map[string]struct{ values, kind, path, want string }{
+		"NoInput": {"", "Composition", "{.spec.pipeline[0].input}", ""},
+		"EmptyPolicy": {
+			"input: {policy: {}}", "Composition", "{.spec.pipeline[0].input}", inputHead + `"kind":"Input","policy":{}}`,
+		},
+		"ZeroValuesInThePolicy": {
+			"input: {policy: {allowedClasses: [], maxLoadBalancers: 0}}",
+			"Composition", "{.spec.pipeline[0].input.policy}", `{"allowedClasses":[],"maxLoadBalancers":0}`,
+		},
+		"Digest": {
+			"function: {repository: example.com/f, version: " + digest + "}",
+			"Function", "{.spec.package}", "example.com/f@" + digest,
+		},
+		"PullSecrets": {
+			"function: {packagePullSecrets: [a]}", "Function", "{.spec.packagePullSecrets}", `[{"name":"a"}]`,
+		},
+		"Name": {"function: {name: ours}", "Composition", "{.spec.pipeline[0].functionRef.name}", "ours"},
+		"Replicas": {
+			"function: {deployment: {replicas: 0}}", config, "{.spec.deploymentTemplate.spec.replicas}", "0",
+		},
+		"PodIsMerged": {
+			"function: {pod: {nodeSelector: {a: b}}}",
+			config, "{" + pod + ".nodeSelector.a} {" + pod + ".securityContext.runAsNonRoot}", "b true",
+		},
+		"ContainerIsMerged": {
+			"function: {container: {resources: {limits: {memory: 1Gi}}}}",
+			config, "{" + pod + ".containers[*].resources['limits', 'requests'].memory}", "1Gi 64Mi",
+		},
+		"OwnXRD":         {"xrd: {enabled: false}", "CompositeResourceDefinition", "{.kind}", ""},
+		"OwnComposition": {"composition: {enabled: false}", "Composition", "{.kind}", ""},
+		"RolesOnTheirOwn": {
+			"tenantRoles: {aggregate: false}",
+			"ClusterRole/function-virtualcluster:edit", "{.kind}{.metadata.labels}", "ClusterRole",
+		},
+		"AllNamespaces": {"", binding, "{.spec.matchResources}", `{"namespaceSelector":{}}`},
+		"Rules": {
+			alerts, "PrometheusRule", "{.metadata.labels.release} {.spec.groups[0].rules[0].alert}",
+			"kube-prometheus-stack VirtualClusterStalled",
+		},
+		"PodMonitor": {
+			alerts, "PodMonitor", "{.spec.namespaceSelector.matchNames} {.spec.selector.matchLabels}",
+			`["crossplane-system"] {"app.kubernetes.io/name":"function-virtualcluster"}`,
+		},
+		"MetricsConfig": {alerts, "ConfigMap/virtualcluster-metrics", "{.metadata.namespace}", "monitoring"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			expect.Equal(t, tc.path, tc.want, render(t, source, tc.values).get(t, tc.kind, tc.path))
+		})
+	}
+}
+
+func TestMistakenValuesAreRefused(t *testing.T) {
+	for values, mention := range map[string]string{
+		"policy: {}": "policy",
+		"input: {policy: {requireProfiles: true}}":             "requireProfiles",
+		"input: {policy: }":                                    "/input/policy",
+		"input: {policy: {allowedClasses: }}":                  "/input/policy/allowedClasses",
+		"input: {policy: {enforcement: Audit}}":                "/input/policy/enforcement",
+		"input: {profiles: [{loadBalancer: {}}]}":              "name",
+		"input: {defaults: {loadBalancer: {serverPort: 0}}}":   "serverPort",
+		"admission: {allNamespaces: }":                         "allNamespaces",
+		"function: {repository: example.com/f:v1}":             "/function/repository",
+		"alerts: {kubeStateMetrics: {namespace: a}}":           "serviceAccount",
+		"{input: {policy: {}}, composition: {enabled: false}}": "no effect",
+	} {
+		_, err := template(t, source, values)
+		if err := expect.Refusal(mention, err); err != nil {
+			t.Errorf("%s: %v", values, err)
+		}
+	}
+}
+
+func TestEveryExampleInputIsValidValues(t *testing.T) {
+	files, err := filepath.Glob(checkout.Path("example", "*", "composition*.yaml"))
+	if len(files) == 0 {
+		t.Fatalf("no example has a Composition: %v", err)
+	}
+	for _, file := range files {
+		type composition struct {
+			Spec struct {
+				Pipeline []struct{ Input map[string]any }
+			}
+		}
+		want := readYAML[composition](t, file).Spec.Pipeline[0].Input
+		input := maps.Clone(want)
+		delete(input, "apiVersion")
+		delete(input, "kind")
+		values, err := yaml.Marshal(map[string]any{"input": input})
+		expect.NoError(t, err)
+
+		var got map[string]any
+		text := render(t, source, string(values)).get(t, "Composition", "{.spec.pipeline[0].input}")
+		expect.NoError(t, yaml.Unmarshal([]byte(text), &got))
+		expect.Equal(t, file, want, got)
+	}
+}
+
+func TestChartNamesTheFunctionAsTheConfigurationDoes(t *testing.T) {
+	for _, registry := range []string{
+		"localhost:5000", "registry.example.com/acme.corp/team_a", "registry.example.com/" + strings.Repeat("a", 53),
+	} {
+		p := checkout.Packages{Dir: t.TempDir()}
+		build := exec.CommandContext(t.Context(), checkout.Path("hack", "package.sh"))
+		build.Env = append(os.Environ(), "REGISTRY="+registry, "VERSION=v1.2.3", "DIST="+p.Dir, "ARCHS=")
+		if out, err := build.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		img, err := tarball.ImageFromPath(p.Configuration(), nil)
+		expect.NoError(t, err)
+		packaged, err := checkout.ReadImageFile(img, "/package.yaml")
+		expect.NoError(t, err)
+
+		const ref = "{.spec.pipeline[0].functionRef.name}"
+		name, chart := manifests{}.add(t, packaged).get(t, "Composition", ref), render(t, p.Chart(), "")
+		expect.Equal(t, "functionRef", name, chart.get(t, "Composition", ref))
+		expect.Equal(t, "Function", name+" "+registry+"/function-virtualcluster:v1.2.3",
+			chart.get(t, "Function", "{.metadata.name} {.spec.package}"))
+	}
+}
+
+// An upgrade to a chart with manifests missing would delete the objects.
+func TestChartWithoutItsLinksDoesNotRender(t *testing.T) {
+	chart := filepath.Join(t.TempDir(), "chart")
+	expect.NoError(t, os.CopyFS(chart, os.DirFS(source)))
+	expect.NoError(t, os.Remove(filepath.Join(chart, "files", "cluster")))
+	expect.NoError(t, os.Remove(filepath.Join(chart, "files", "configuration")))
+	_, err := template(t, chart, "")
+	expect.NoError(t, expect.Refusal("lost its links", err))
+}

@@ -1,0 +1,122 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+var dev = client.ObjectKey{Namespace: "team-a", Name: "dev"}
+
+// as returns a script whose kubectl is a member of a group.
+func as(group, script string) string {
+	return fmt.Sprintf("kubectl() { command kubectl --as member --as-group %s \"$@\"; }\n%s", group, script)
+}
+
+// patch returns a command that merges JSON into an XR's spec.
+func patch(xr client.ObjectKey, spec string) string {
+	return fmt.Sprintf(`kubectl -n %s patch vc %s --type merge -p '{"spec":%s}'`, xr.Namespace, xr.Name, spec)
+}
+
+func addTeam(h expect.Host) {
+	t, commands := h.T, expect.Blocks(h.T, "tenants.md#add-a-team", 3)
+	h.Run(commands[0])
+	expect.Eventually(t, func() error { return h.Try(as("team-a", "kubectl -n team-a auth can-i create vc")) })
+	h.Run(as("team-a", commands[1]))
+	expect.Eventually(t, func() error {
+		_, err := stack.Connect(t.Context(), []byte(h.Run("cat dev.kubeconfig")))
+		return err
+	})
+
+	h.Run(as("team-a", patch(dev, `{"expose":{"loadBalancer":{"profile":"nope"}}}`)))
+	h.WaitRefused(dev, "InvalidSpec")
+	xr, err := h.GetXR(t.Context(), dev)
+	expect.NoError(t, err)
+	// The last two are in the Cluster and in a Service.
+	described := h.Run(as("team-a", commands[2]))
+	for _, want := range []string{xr.Condition("SpecValid").Message, "ComposeResources", "k3k.io/v1beta1", "8888/TCP"} {
+		if !strings.Contains(described, want) {
+			t.Errorf("the tenant cannot read %q in:\n%s", want, described)
+		}
+	}
+
+	h.Run(as("team-a", patch(dev, `{"expose":{"loadBalancer":{"profile":"internal"}}}`)))
+	h.WaitServing(dev)
+}
+
+func checkVerbs(h expect.Host) {
+	const (
+		read  = "get list watch"
+		write = read + " create update patch delete deletecollection"
+	)
+	for role, onXRs := range map[string]string{"view": read, "edit": write, "admin": write} {
+		h.Run(fmt.Sprintf("kubectl -n team-a create rolebinding %s --clusterrole %[1]s --user %[1]s", role))
+		expect.Eventually(h.T, func() error { return h.Try("kubectl -n team-a auth can-i list vc --as " + role) })
+		for resource, want := range map[authorizationv1.ResourceAttributes]string{
+			{Group: stack.Group, Resource: "virtualclusters"}:                        onXRs,
+			{Group: stack.Group, Resource: "virtualclusters", Subresource: "status"}: "",
+			{Group: "k3k.io", Resource: "clusters"}:                                  read,
+			{Group: "gateway.networking.k8s.io", Resource: "tlsroutes"}:              read,
+		} {
+			var allowed []string
+			for verb := range strings.FieldsSeq(write + " choose-composition") {
+				resource.Namespace, resource.Verb = dev.Namespace, verb
+				review := &authorizationv1.SubjectAccessReview{
+					Spec: authorizationv1.SubjectAccessReviewSpec{User: role, ResourceAttributes: &resource},
+				}
+				expect.NoError(h.T, h.Client.Create(h.T.Context(), review))
+				if review.Status.Allowed {
+					allowed = append(allowed, verb)
+				}
+			}
+			what := fmt.Sprintf("verbs of %s on %s %s", role, resource.Resource, resource.Subresource)
+			expect.Equal(h.T, what, want, strings.Join(allowed, " "))
+		}
+	}
+}
+
+func tryChoosing(h expect.Host) {
+	const (
+		generated = "crossplane:composite:virtualclusters." + stack.Group + ":aggregate-to-edit"
+		refusal   = "ValidatingAdmissionPolicy 'virtualcluster-composition'"
+		pin       = `{"compositionUpdatePolicy":"Manual"}`
+	)
+	choose := func(group string, xr client.ObjectKey, choice string) error {
+		return h.Try(as(group, patch(xr, `{"crossplane":`+choice+`}`)+" --dry-run=server"))
+	}
+	// Only the first one's namespace is labelled as a tenant's.
+	for _, xr := range []client.ObjectKey{dev, example} {
+		h.Run(fmt.Sprintf("kubectl -n %s create rolebinding generated --clusterrole %s --group wild --group operators",
+			xr.Namespace, generated))
+		expect.Eventually(h.T, func() error { return choose("wild", xr, `{"compositionUpdatePolicy":"Automatic"}`) })
+		for _, choice := range []string{
+			`{"compositionRef":{"name":"lax"}}`, `{"compositionRevisionRef":{"name":"old"}}`, pin,
+		} {
+			expect.NoError(h.T, expect.Refusal(refusal, choose("wild", xr, choice)))
+		}
+	}
+
+	commands := expect.Blocks(h.T, "tenants.md#let-someone-choose", 2)
+	h.Run(commands[0])
+	expect.Eventually(h.T, func() error { return choose("operators", dev, pin) })
+	expect.NoError(h.T, expect.Refusal(refusal, choose("operators", example, pin)))
+	if list := strings.Join(strings.Fields(h.Run(commands[1])), " "); !strings.Contains(list, "dev virtualcluster Automatic") {
+		h.T.Errorf("the list lacks the team's XR: %s", list)
+	}
+}
+
+func tryDeleting(h expect.Host) {
+	const label = stack.Group + "/protected"
+	for script, refusal := range map[string]string{
+		as("team-a", "kubectl -n team-a delete vc dev"):           label,
+		"kubectl delete namespace team-a":                         label,
+		as("team-a", "kubectl label namespace team-a "+label+"-"): "cannot patch",
+	} {
+		expect.NoError(h.T, expect.Refusal(refusal, h.Try(script)))
+	}
+}

@@ -1,0 +1,114 @@
+package expect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+// A Host is a test's handle on a stack.
+type Host struct {
+	*stack.Stack
+
+	T *testing.T
+}
+
+// A Step is part of a story, and starts from what the one before it left.
+type Step struct {
+	Name string
+	Run  func(Host)
+}
+
+// Steps returns a use for stack.Run and its kin, which ends at the first step that fails.
+// Each is a subtest, so that a fatal failure still stops the stack and keeps its logs.
+func Steps(t *testing.T, steps ...Step) func(context.Context, *stack.Stack) error {
+	t.Helper()
+	return func(_ context.Context, s *stack.Stack) error {
+		for _, step := range steps {
+			if !t.Run(step.Name, func(t *testing.T) { step.Run(Host{s, t}) }) {
+				return errors.Join(fmt.Errorf("step %s failed", step.Name), s.CheckKubeProxy())
+			}
+		}
+		return nil
+	}
+}
+
+// Run returns the output of a script that must succeed.
+func (h Host) Run(script string) string {
+	h.T.Helper()
+	out, err := h.Shell(h.T.Context(), script)
+	NoError(h.T, err)
+	return string(out)
+}
+
+// Try returns the error of a script.
+func (h Host) Try(script string) error {
+	_, err := h.Shell(h.T.Context(), script)
+	return err
+}
+
+// WaitUntil waits until an XR passes a check.
+func (h Host) WaitUntil(key client.ObjectKey, check func(*stack.XR) error) {
+	h.T.Helper()
+	Eventually(h.T, func() error {
+		xr, err := h.GetXR(h.T.Context(), key)
+		if err != nil {
+			return err
+		}
+		return check(xr)
+	})
+}
+
+// WaitServing waits until an XR's present spec is applied, and its kubeconfig reaches a server.
+func (h Host) WaitServing(key client.ObjectKey) {
+	h.T.Helper()
+	h.WaitUntil(key, func(xr *stack.XR) error {
+		if err := xr.Holds("Synced", "Ready", "SpecValid"); err != nil {
+			return err
+		}
+		return h.Calling(key)().Err()
+	})
+}
+
+// WaitRefused waits until the function refuses an XR for a reason.
+func (h Host) WaitRefused(key client.ObjectKey, reason string) {
+	h.T.Helper()
+	h.WaitUntil(key, func(xr *stack.XR) error {
+		if valid := xr.Condition("SpecValid"); valid.Reason != reason {
+			return fmt.Errorf("%s is not refused with %s: %+v", key, reason, valid)
+		}
+		return nil
+	})
+}
+
+// Calling is Follow of an XR's kubeconfig.
+func (h Host) Calling(xr client.ObjectKey) func() stack.Traffic {
+	return h.Follow(h.T.Context(), client.ObjectKey{Namespace: xr.Namespace, Name: xr.Name + "-kubeconfig"})
+}
+
+// Fleet returns the identity of each object that holds a cluster's data or address, or
+// that those depend on, and whether it is being deleted.
+func (h Host) Fleet() []string {
+	h.T.Helper()
+	const columns = "KIND:.kind,NAME:.metadata.name,UID:.metadata.uid,DELETED:.metadata.deletionTimestamp"
+	var lines []string
+	for _, query := range []string{
+		"xrd,compositions,vc,clusters.k3k.io,pods,persistentvolumeclaims",
+		"services,secrets --selector " + stack.Group + "/owner",
+	} {
+		out := h.Run("kubectl get " + query + " --all-namespaces --no-headers --output custom-columns=" + columns)
+		if out == "" {
+			h.T.Fatalf("kubectl get %s found nothing", query)
+		}
+		for line := range strings.Lines(out) {
+			lines = append(lines, strings.Join(strings.Fields(line), " "))
+		}
+	}
+	return lines
+}
