@@ -41,7 +41,7 @@ func writeValuesSchema(file string, input *schema) error {
 			"kubeStateMetrics":    section(map[string]schema{"namespace": text, "serviceAccount": text}),
 		}),
 	})
-	// Helm adds these for a chart that is another's dependency.
+	// A chart that has this one as a dependency passes these on.
 	values.Properties["global"], values.Properties["enabled"] = anyObject, flag
 	values.Schema, values.Description = "http://json-schema.org/draft-07/schema#", notice
 

@@ -76,13 +76,15 @@ func TestChartPassesHelmLint(t *testing.T) {
 }
 
 func TestChartHoldsTheShippedManifests(t *testing.T) {
-	files, err := filepath.Glob(checkout.Path("package", "c[lo]*", "*.yaml"))
-	expect.NoError(t, err)
 	want := manifests{}
-	for _, file := range files {
-		text, err := os.ReadFile(file)
+	for _, folder := range []string{"cluster", "configuration"} {
+		files, err := filepath.Glob(checkout.Path("package", folder, "*.yaml"))
 		expect.NoError(t, err)
-		want.add(t, text)
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			expect.NoError(t, err)
+			want.add(t, text)
+		}
 	}
 	// The chart's own Function does their jobs.
 	delete(want, "Configuration/configuration-virtualcluster")

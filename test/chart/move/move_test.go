@@ -25,7 +25,7 @@ func TestMoveFromTheConfigurationKeepsEveryCluster(t *testing.T) {
 	expect.NoError(t, stack.RunWith(t.Context(), released, expect.Steps(t,
 		expect.Step{Name: "Released", Run: func(h expect.Host) { useRelease(h, released) }},
 		expect.Step{Name: "Move", Run: move},
-		expect.Step{Name: "HelmOwnsTheComposition", Run: setPolicy},
+		expect.Step{Name: "UpgradeAfterIt", Run: upgrade},
 	), stack.FastEdits))
 }
 
@@ -70,9 +70,13 @@ func move(h expect.Host) {
 	expect.Equal(t, "replicas", 2, *h.Function.Deployment.Spec.Replicas)
 }
 
-func setPolicy(h expect.Host) {
-	h.Run("echo 'input: {policy: {allowedClasses: [example.com/green]}}' >values.yaml")
+func upgrade(h expect.Host) {
+	// kubectl set the replicas before Helm did, and to the same value, so both own that field.
+	h.Run(`echo 'input: {policy: {allowedClasses: [example.com/green]}}' >values.yaml
+		echo 'function: {deployment: {replicas: 3}}' >>values.yaml`)
 	h.Run(expect.Blocks(h.T, "install.md#upgrade", 1)[0])
+	h.Run("kubectl -n crossplane-system wait --timeout 3m --for jsonpath={.spec.replicas}=3 deployment/" +
+		h.Function.Deployment.Name)
 	h.WaitRefused(following, "PolicyViolation")
 	expect.NoError(h.T, h.Reconcile(h.T.Context(), pinned))
 	h.WaitServing(pinned)
