@@ -127,7 +127,7 @@ func TestWarmupIsThirtySecondsAndEndsTheTTL(t *testing.T) {
 	w.now = w.now.Add(27 * time.Second)
 	a := w.reconcile()
 	a.expect(t, "EndpointsReady=True/Replacing", "had it for 30s", "still serves "+firstURL)
-	testkit.Equal(t, "TTL", 3*time.Second, a.GetMeta().GetTtl().AsDuration())
+	testkit.Equal(t, "TTL", 2727*time.Millisecond, a.ttl().Round(time.Millisecond))
 	w.now = w.now.Add(3 * time.Second)
 	w.reconcile()
 	testkit.Equal(t, "the Secret's server", "https://203.0.113.9:8888", w.server())

@@ -137,13 +137,13 @@ func TestReadyOnlyWithClusterAddressAndKubeconfig(t *testing.T) {
 	a.expect(t, "ClusterReady=False/Provisioning", "does not exist yet", "events")
 	a.expect(t, "EndpointsReady=False/Pending", "(class example.com/blue, port 8888) does not exist yet", "events")
 	a.expect(t, "KubeconfigReady=False/Pending", "k3k-guest-kubeconfig")
-	testkit.Equal(t, "TTL while waiting", 15*time.Second, a.GetMeta().GetTtl().AsDuration())
+	testkit.Equal(t, "TTL while waiting", 15*time.Second, a.ttl())
 	testkit.Equal(t, "status has a URL", false, a.status().Has("url"))
 
 	ready := running(oneLoadBalancer)
 	a = ready.call()
 	testkit.Equal(t, "ready", true, a.ready())
-	testkit.Equal(t, "TTL at rest", time.Minute, a.GetMeta().GetTtl().AsDuration())
+	testkit.Equal(t, "TTL at rest", 10*time.Minute, a.ttl())
 	testkit.EqualYAML(t, "status", `
 url: https://203.0.113.1:8888
 deletionPolicy: Delete
@@ -217,8 +217,8 @@ func TestTTLEndsAtTheNearestDeadline(t *testing.T) {
 	w := running(oneLoadBalancer)
 	w.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
 	w.settle()
-	w.now = w.now.Add(15*time.Minute - 7*time.Second)
-	testkit.Equal(t, "TTL", 7*time.Second, w.call().GetMeta().GetTtl().AsDuration())
+	w.now = w.now.Add(15*time.Minute - 11*time.Second)
+	testkit.Equal(t, "TTL, less a tenth for jitter", 10*time.Second, w.call().ttl().Round(time.Millisecond))
 }
 
 func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {

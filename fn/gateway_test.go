@@ -118,7 +118,7 @@ func TestARouteThatIsNotAcceptedIsExplained(t *testing.T) {
 			testkit.Equal(t, "ready", false, a.ready())
 
 			w.now = w.now.Add(5*time.Minute - 2*time.Second)
-			testkit.Equal(t, "TTL", 2*time.Second, w.reconcile().GetMeta().GetTtl().AsDuration())
+			testkit.Equal(t, "TTL is short", true, w.reconcile().ttl() < 2*time.Second)
 			w.now = w.now.Add(2 * time.Second)
 			w.reconcile().expect(t, "EndpointsReady=False/Stalled", tc.mentions...)
 
@@ -256,6 +256,8 @@ func TestARouteStaysUntilItsRemovalApplies(t *testing.T) {
 	a := w.settle()
 	testkit.Equal(t, "route", route, a.desired(keyRoute))
 	a.expectPublished(t, gatewayURL, "guest-gateway", serviceName)
+	w.answerRoute("ResolvedRefs", "BackendNotFound")
+	testkit.Equal(t, "route, while the servers restart", route, w.reconcile().desired(keyRoute))
 
 	w.refuseCluster = false
 	a = w.settle()

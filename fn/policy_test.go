@@ -13,11 +13,17 @@ import (
 )
 
 const platform = `
-defaults: {cluster: {agentArgs: [--platform]}, loadBalancer: {annotations: {platform: a}}}
+extraFields: [costCentre]
+defaults:
+  cluster: {agentArgs: [--platform], agents: 2}
+  loadBalancer: {annotations: {platform: a}}
+  kubeconfig: {labels: {platform: a}}
 profiles:
 - {name: a, loadBalancer: {loadBalancerClass: a.io/x, hostname: platform.example.com, labels: {profile: a,
     platform: a}}}
 - {name: b, loadBalancer: {serverPort: 8888, loadBalancerSourceRanges: [10.0.0.0/8], labels: {profile: b}}}
+- {name: open, namespaces: ["test*"], loadBalancer: {labels: {profile: open}}}
+- {name: closed, namespaces: ["edge-*"], loadBalancer: {labels: {profile: closed}}}
 `
 
 func (d dice) policy() string {
@@ -32,13 +38,17 @@ func (d dice) policy() string {
 		[]string{"allowedHostnames", `["*.{namespace}.example.com"]`},
 		[]string{"allowedAnnotations", `["ok/*"]`},
 		[]string{"allowedLabels", `[ok]`},
-		[]string{"allowedFields", "[serverArgs, loadBalancerIP]", `["expose.*", "allocate*"]`},
+		[]string{"allowedFields", "[serverArgs, loadBalancerIP]", `["expose.*", "allocate*"]`, "[kubeconfig.labels]"},
+		[]string{"exemptNamespaces", `["test*"]`, "[test]", `["*-testing"]`, "[]"},
+		[]string{"allowedVersions", `["v1.33.*"]`, "[v1.34.1-k3s1]", "[]"},
+		[]string{"maxServers", "1", "3"},
+		[]string{"maxAgents", "0", "2", "2"},
 	)
 }
 
 func (d dice) tenantSpec() string {
 	lb := func() string {
-		return d.some(2, []string{"profile", "a", "b"}) + d.some(
+		return d.some(2, []string{"profile", "a", "b", "open", "closed"}) + d.some(
 			8,
 			[]string{"loadBalancerClass", "a.io/x", "b.io/y", `" "`, `" b.io/y"`},
 			[]string{"serverPort", "80", "8888"},
@@ -77,26 +87,40 @@ func (d dice) tenantSpec() string {
 		[]string{"mode", "virtual", "shared"},
 		[]string{"serverArgs", "[a]"},
 		[]string{"agentArgs", "[a]"},
-		[]string{"servers", "3"},
+		[]string{"servers", "3", "99"},
+		[]string{"agents", "0", "3"},
+		[]string{"version", "v1.33.4+k3s1", "v1.34.1-k3s1", "latest"},
+		[]string{"kubeconfig", "{labels: {platform: tenant}}", "{annotations: {export: a}}"},
+		[]string{"costCentre", "a"},
 	) + "expose: {" + expose + "}}"
 }
 
 func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
-	accepted := 0
-	forSeeds(t, 5000, func(d dice) {
+	accepted, exempt := 0, 0
+	forSeeds(t, 8000, func(d dice) {
 		spec := d.tenantSpec()
 		w := newWorld(spec)
 		w.input = testkit.Input(platform + "policy: {" + d.policy() + "}")
-		if a := w.call(); a.fatal() == "" {
+		if w.reconcile().fatal() != "" {
+			return
+		}
+		w.startCluster() // So that there is a Secret.
+		a, c := w.call(), checker{policy: w.input.Object("policy")}
+		for _, service := range a.services() {
+			c.require(service.Label("profile") != "closed", "the profile's namespaces")
+		}
+		if c.allows("exemptNamespaces", "testing") {
+			exempt++
+		} else {
 			accepted++
-			c := checker{policy: w.input.Object("policy")}
-			if c.check(a); c.broken != nil {
-				t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy)
-			}
+			c.check(a)
+		}
+		if c.broken != nil {
+			t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy)
 		}
 	})
-	if accepted < 300 {
-		t.Errorf("only %d were accepted, which proves little", accepted)
+	if accepted < 300 || exempt < 100 {
+		t.Errorf("only %d were accepted and %d exempt, which proves little", accepted, exempt)
 	}
 }
 
@@ -133,10 +157,17 @@ func (c *checker) check(a answer) {
 	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs")
 	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs")
 	c.require(!cluster.Has("expose") || c.allows("allowedFields", "expose.nodePort"), "nodePort")
-	c.require(
-		!c.policy.Has("maxLoadBalancers") || len(a.services()) <= c.policy.Int("maxLoadBalancers"),
-		"maxLoadBalancers",
-	)
+	c.require(!cluster.Has("costCentre") && !cluster.Has("kubeconfig"), "what is sent to k3k")
+	version := cluster.Text("version")
+	c.require(version == "" || c.allows("allowedVersions", strings.ReplaceAll(version, "+", "-"), "*"), "version")
+	for rule, count := range map[string]int{
+		"maxLoadBalancers": len(a.services()), "maxServers": cluster.Int("servers"), "maxAgents": cluster.Int("agents"),
+	} {
+		c.require(!c.policy.Has(rule) || count <= c.policy.Int(rule), rule)
+	}
+	secret := a.desired(keySecret)
+	c.require(secret.Label("platform") == "a" || c.allows("allowedFields", "kubeconfig.labels"), "Secret labels")
+	c.require(secret.Annotation("export") == "", "Secret annotations")
 	for _, service := range a.services() {
 		c.checkSpec(service.Object("spec"))
 		c.checkRanges(service.Object("spec"))

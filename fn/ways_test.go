@@ -94,6 +94,7 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 		"LoadBalancerIsDropped": {"loadBalancer: {}", sharedGateway},
 		"AfterInCluster":        {"", sharedGateway},
 		"AfterANodePort":        {nodePort, nodePort + sharedGateway},
+		"NodePortIsDropped":     {nodePort, sharedGateway},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(exposing("%s", tc.from))
@@ -113,6 +114,72 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 			testkit.Equal(t, "Services, while clients move", before.services(), a.services())
 			testkit.Equal(t, "Services after", strings.Count(tc.to, "loadBalancer"), len(w.reconcile().services()))
 		})
+	}
+}
+
+func TestK3ksWayInStaysUntilClientsCanLeaveIt(t *testing.T) {
+	for field, from := range map[string]string{
+		"nodePort": `{expose: {nodePort: {externalAddress: a.io}}}`,
+		"ingress":  `{tlsSANs: [a.io], expose: {ingress: {}, primary: ingress}}`,
+	} {
+		t.Run(field, func(t *testing.T) {
+			w := running(from)
+			url := w.call().status().Text("url")
+			exposed := func() bool { return w.live[keyCluster].Has("spec", "expose", field) }
+
+			w.refuseCluster = true
+			w.edit(`{}`)
+			testkit.Equal(t, "server, while the edit is refused", url, w.settle().secretValue("server"))
+
+			w.refuseCluster, w.gatewayDown = false, true
+			w.edit(exposing(sharedGateway))
+			testkit.Equal(t, "server, while the gateway is down", url, w.settle().secretValue("server"))
+			testkit.Equal(t, "exposed until then", true, exposed())
+
+			w.gatewayDown = false
+			w.settle().expectPublished(t, gatewayURL, "guest-gateway", serviceName)
+			testkit.Equal(t, "exposed after", false, exposed())
+
+			w = running(from)
+			w.edit(`{}`)
+			w.settle().expectPublished(t, inClusterURL, "guest-in-cluster", "kubernetes")
+			testkit.Equal(t, "exposed with no successor", false, exposed())
+		})
+	}
+}
+
+func TestAMoveThatKeepsTheURLEnds(t *testing.T) {
+	const named = "loadBalancer: {hostname: k8s.example.com}"
+	for from, to := range map[string]string{
+		named: sharedGateway, sharedGateway: named,
+		`loadBalancer: {externalAddress: "a.io:443"}`: `nodePort: {externalAddress: "a.io:443"}`,
+	} {
+		w := running(exposing("%s", from))
+		w.edit(exposing("%s", to))
+		a, fresh := w.settle(), running(exposing("%s", to)).call()
+		a.expect(t, "Stalled=False/Healthy")
+		testkit.Equal(t, "resources", fresh.keys(), a.keys())
+		testkit.Equal(t, "contexts", fresh.contexts(), a.contexts())
+	}
+}
+
+func TestAWorkingURLIsNotGivenUpForANameThatTheServersLack(t *testing.T) {
+	for _, to := range []string{
+		`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`,
+		`{tlsSANs: [a.io], expose: {ingress: {}, primary: ingress}}`,
+	} {
+		w := running(exposing("loadBalancer: {}"))
+		w.edit(to)
+		a := w.settle()
+		a.expectPublished(t, firstAddressURL, "guest", "kubernetes")
+		a.expect(t, "Stalled=True/Stalled", "cannot verify a.io until the servers restart")
+		testkit.Equal(t, "Services", 1, len(a.services()))
+
+		w.live[keyCluster] = w.live[keyCluster].With(nil, "metadata", "annotations", ours+"unserved-names")
+		a = w.settle()
+		a.expect(t, "Stalled=False/Healthy")
+		testkit.Equal(t, "status.url once they have restarted", "https://a.io:443", a.status().Text("url"))
+		testkit.Equal(t, "Services then", 0, len(a.services()))
 	}
 }
 
@@ -246,6 +313,7 @@ func TestGatewayProfilesAndPolicy(t *testing.T) {
 profiles:
 - {name: balanced, loadBalancer: {externalAddress: "{name}.nat.example.com"}}
 - {name: shared, gateway: {parentRef: {name: shared}, hostname: k8s.example.com}}
+- {name: joined, gateway: {parentRef: {name: shared}, hostname: "{name}-{namespace}.example.com", routeBy: Hostname}}
 - {name: open, gateway: {parentRef: {name: shared}}}
 - {name: named, gateway: {parentRef: {name: shared}, hostname: "{name}.{namespace}.example.com", routeBy: Hostname}}
 `
@@ -256,14 +324,14 @@ profiles:
 	}{
 		"ProfileAndPrimary": {"requireProfile: true", "gateway: {profile: shared}, primary: gateway", "Valid", nil},
 		"Fixed":             {"", "gateway: {profile: shared, hostname: a.io}", "InvalidSpec", []string{"is fixed"}},
-		"WrongKind":         {"", "gateway: {profile: balanced}", "InvalidSpec", []string{"shared, open, named"}},
+		"WrongKind":         {"", "gateway: {profile: balanced}", "InvalidSpec", []string{"shared, joined, open"}},
 		"OtherWrongKind":    {"", "loadBalancer: {profile: shared}", "InvalidSpec", []string{"for expose.gateway"}},
 		"Guarded":           {"", own, "PolicyViolation", []string{"gateway.parentRef: is guarded"}},
 		"PortGuarded":       {"", "gateway: {profile: shared, port: 1}", "PolicyViolation", []string{"gateway.port"}},
 		"NoProfile": {
 			`requireProfile: true, allowedFields: [expose.gateway], allowedHostnames: ["*"]`,
 			own, "PolicyViolation",
-			[]string{"gateway.profile: is required", "shared, open, named"},
+			[]string{"gateway.profile: is required", "shared, joined, open, named"},
 		},
 		"HostnameNotAllowed": {
 			"allowedFields: [expose.gateway]", own, "PolicyViolation", []string{"allowed hostnames"},
@@ -277,6 +345,7 @@ profiles:
 			"gateway: {profile: shared, routeBy: Hostname}", "ValidWithWarnings",
 			[]string{"take the other's clients"},
 		},
+		"NoDotBetween": {"", "gateway: {profile: joined}", "ValidWithWarnings", []string{"{name}.{namespace}"}},
 		"NAT": {
 			"", "loadBalancer: {externalAddress: a.io}", "PolicyViolation", []string{"externalAddress: is guarded"},
 		},

@@ -49,6 +49,9 @@ type world struct {
 	// gatewayDown keeps settle from answering for the route.
 	gatewayDown bool
 
+	// breakerOpen is what Crossplane reports as Responsive=False.
+	breakerOpen bool
+
 	addresses int
 }
 
@@ -135,9 +138,13 @@ func (w *world) reconcile() answer {
 	if !status.Has("deletionPolicy") && !w.releasedXRD {
 		status = status.With("Delete", "deletionPolicy")
 	}
-	var conditions []testkit.Object
+	conditions := []testkit.Object{{
+		"type": "Synced", "status": trueIf(a.fatal() == "" && !w.refuseCluster),
+		"observedGeneration": w.xr.Int("metadata", "generation"),
+	}, {"type": "Responsive", "status": trueIf(!w.breakerOpen)}}
 	for _, c := range a.GetConditions() {
 		next := testkit.Object{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()}
+		next["status"] = trueIf(c.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
 		next["lastTransitionTime"] = w.now.Format(time.RFC3339)
 		for _, shown := range w.xr.Objects("status", "conditions") {
 			if maps.Equal(shown.Without("lastTransitionTime"), next.Without("lastTransitionTime")) {
@@ -147,7 +154,14 @@ func (w *world) reconcile() answer {
 		conditions = append(conditions, next)
 	}
 	w.xr = w.xr.With(status.With(conditions, "conditions"), "status")
+	if !w.releasedXRD && !w.xr.Has("status", "observedGeneration") {
+		w.xr = w.xr.With(0, "status", "observedGeneration")
+	}
 	return a
+}
+
+func trueIf(holds bool) string {
+	return map[bool]string{true: "True", false: "False"}[holds]
 }
 
 // apply takes over any object of a desired name, as Crossplane does.
@@ -282,6 +296,10 @@ func (a answer) fatal() string {
 		}
 	}
 	return ""
+}
+
+func (a answer) ttl() time.Duration {
+	return a.GetMeta().GetTtl().AsDuration()
 }
 
 func (a answer) keys() []string {

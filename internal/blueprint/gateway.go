@@ -75,10 +75,16 @@ func (r *resolver) gateway(cluster fields.Map, balancers []*loadBalancer) *model
 
 // warnOfSharedName is for a profile that would give every cluster the same server name.
 func (r *resolver) warnOfSharedName(routeBy v1alpha1.RouteBy, pattern string, at origin) {
-	unique := strings.Contains(pattern, "{name}") && strings.Contains(pattern, "{namespace}")
+	// No name or namespace has a dot, so only a dot keeps a-b in c apart from a in b-c.
+	labels := strings.Split(pattern, ".")
+	labelWith := func(placeholder string) int {
+		return slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, placeholder) })
+	}
+	name, namespace := labelWith("{name}"), labelWith("{namespace}")
+	unique := name >= 0 && namespace >= 0 && name != namespace
 	if routeBy == v1alpha1.RouteByHostname && !unique {
 		r.verdict.Warnings.Add(at.path, "%s can be the same for two clusters, and with routeBy Hostname one would "+
-			"take the other's clients; put {name} and {namespace} in it%s", report.Quote(pattern), at.remedy())
+			"take the other's clients; put {name}.{namespace} in it%s", report.Quote(pattern), at.remedy())
 	}
 }
 

@@ -251,10 +251,15 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 			"serverResources",
 			"workerResources",
 			"expose",
+			"kubeconfig", // Its own fields are guarded.
 		},
 		func(field string) string { return "{" + field + "}" },
 		"spec.",
 	)
+	for _, field := range decode.Names[v1alpha1.Kubeconfig]() {
+		expect(t, `{kubeconfig: {`+field+`: {a: b}}}`, `{policy: {}}`,
+			"PolicyViolation", "spec.kubeconfig."+field+": is guarded")
+	}
 	check(decode.Names[v1alpha1.Expose](),
 		[]string{"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary"},
 		func(field string) string { return "{expose: {" + field + "}}" }, "spec.expose.")

@@ -74,6 +74,8 @@ func compose(observed *model.Observed, wanted *model.Blueprint, assumeApplied bo
 	if !assumeApplied {
 		held = awaitingSuccessor(observed, wanted)
 	}
+	p.Ways.Chosen = wanted.Chosen()
+	wanted = keepPublished(observed, wanted, held, p.EditApplied)
 	p.composeWaysIn(observed, wanted, held)
 	p.Cluster = k3k.Compose(observed, wanted, digest, p.Ways.Endpoints)
 	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, &p.Ways, wanted.Kubeconfig)

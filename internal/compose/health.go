@@ -25,45 +25,35 @@ func Stalled(cause model.Condition) []model.Condition {
 }
 
 // health returns Reconciling and Stalled for an XR that is accepted.
-func health(o *model.Observed, p *Parts) []model.Condition {
-	if cause, found := p.stall(o); found {
-		return Stalled(cause)
-	}
+func health(o *model.Observed, editApplied bool, cluster, endpoints, secret model.Condition) []model.Condition {
 	reconciling := model.Condition{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonHealthy}
-	if waiting, found := p.awaited(); found {
-		reconciling.OK, reconciling.Reason, reconciling.Message = true, v1alpha1.ReasonProgressing, waiting
-	}
-	return []model.Condition{reconciling, {Type: v1alpha1.ConditionStalled, Reason: reconciling.Reason}}
-}
-
-// awaited says what has yet to happen before clients have what was asked for.
-func (p *Parts) awaited() (string, bool) {
-	if !p.EditApplied {
-		return "The edit has not applied to the Cluster yet. " + report.SeeEvents, true
-	}
-	for _, c := range []model.Condition{p.Cluster.Condition, p.WaysIn.Condition, p.Kubeconfig.Condition} {
-		if c.Waits() {
-			return c.Message, true
+	parts := []model.Condition{cluster, endpoints, secret}
+	if i := slices.IndexFunc(parts, model.Condition.Waits); i >= 0 || !editApplied {
+		reconciling.OK, reconciling.Reason = true, v1alpha1.ReasonProgressing
+		if reconciling.Message = "The edit has not applied to the Cluster yet. " + report.SeeEvents; editApplied {
+			reconciling.Message = parts[i].Message
 		}
 	}
-	return "", false
-}
 
-// stall returns what waiting will not mend.
-func (p *Parts) stall(o *model.Observed) (model.Condition, bool) {
 	if keys := rejected(&o.XR); keys != "" {
-		return model.Condition{Reason: v1alpha1.ReasonRejected, Message: "The API server refuses " + keys +
-			" as invalid. The VirtualCluster's events name the field; mend it there."}, true
+		return Stalled(model.Condition{Reason: v1alpha1.ReasonRejected, Message: "The API server refuses " + keys +
+			" as invalid. The VirtualCluster's events name the field; mend it there."})
 	}
-	// Until an edit has applied, k3k's verdict is of the spec before it.
-	if p.EditApplied && k3k.Refuses(o.Cluster.Object) {
-		return p.Cluster.Condition, true
+	// k3k's verdict names no generation. After an edit, it may be of the spec before.
+	isStalled := o.XR.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue
+	if editApplied && k3k.Refuses(o.Cluster.Object) && (isStalled || o.ShownFor(reconciling) >= WaitingTTL) {
+		return Stalled(cluster)
 	}
-	conditions := []model.Condition{p.WaysIn.Condition, p.Kubeconfig.Condition}
-	if i := slices.IndexFunc(conditions, model.Condition.NeedsAttention); i >= 0 {
-		return conditions[i], true
+	for _, c := range []model.Condition{endpoints, secret} {
+		if c.NeedsAttention() {
+			return Stalled(c)
+		}
+		// Once the cluster runs, nothing else has a good reason to take long.
+		if editApplied && cluster.OK && !c.OK && min(o.ShownFor(cluster), o.ShownFor(c)) >= model.StalledAfter {
+			return Stalled(model.Condition{Reason: v1alpha1.ReasonStalled, Message: c.Message})
+		}
 	}
-	return model.Condition{}, false
+	return []model.Condition{reconciling, {Type: v1alpha1.ConditionStalled, Reason: reconciling.Reason}}
 }
 
 // rejected returns the resources that the API server found invalid in the last reconcile

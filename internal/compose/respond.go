@@ -13,13 +13,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 )
 
-// Crossplane reconciles again when the TTL is over, or when it sees a change.
-const (
-	restingTTL  = time.Minute
-	WaitingTTL  = 15 * time.Second
-	shortestTTL = time.Second
-)
-
 // The first release's XRD holds this many entries in status.endpoints.
 const firstXRDEndpoints = 8
 
@@ -60,8 +53,7 @@ func respond(
 	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.WaysIn.Events, p.Kubeconfig.Events)
 	result := &Result{
 		Conditions:   all,
-		Health:       health(o, &p),
-		TTL:          ttl(all, slices.Concat(p.WaysIn.Deadlines, p.Kubeconfig.Deadlines), o.Now),
+		Health:       health(o, p.EditApplied, all[1], all[2], all[3]),
 		Requirements: requirements,
 		Resources:    resources(o, &p, hasSecret),
 		Status:       status(o, wanted, &p, hasSecret),
@@ -70,6 +62,7 @@ func respond(
 		Wanted:       wanted,
 		Parts:        p,
 	}
+	result.TTL = ttl(result)
 	if o.XR.HasTodaysXRD() {
 		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, result.Health)
 	}
@@ -126,19 +119,6 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 		s.ClusterCreatedAt = &cluster.CreationTimestamp
 	}
 	return s
-}
-
-func ttl(conditions []model.Condition, deadlines []time.Time, now time.Time) time.Duration {
-	ttl := restingTTL
-	if slices.ContainsFunc(conditions, model.Condition.Waits) {
-		ttl = WaitingTTL
-	}
-	for _, deadline := range deadlines {
-		if deadline.After(now) {
-			ttl = min(ttl, deadline.Sub(now))
-		}
-	}
-	return max(ttl, shortestTTL)
 }
 
 // newTrouble warns of each condition that needs someone, unless the XR shows it already.

@@ -42,18 +42,23 @@ func (p *Parts) composeWaysIn(o *model.Observed, wanted *model.Blueprint, held [
 	add(loadbalancer.Build(p.Decisions, o))
 	add(gateway.Compose(o, wanted.Gateway, holdRoute))
 	add(k3k.Expose(o, wanted))
+
+	chosen := p.Ways.Named(p.Ways.Chosen)
+	needsRestart, unserved := k3k.NeedsRestart(o, wanted, chosen)
+	if unserved {
+		conditions = append(conditions, needsRestart)
+	}
 	p.WaysIn.Condition = model.Summarize(conditions)
 
 	if i := slices.IndexFunc(p.Ways.Endpoints, func(e model.Endpoint) bool { return e.Name == wanted.Primary }); i > 0 {
 		p.Ways.Endpoints = slices.Concat(p.Ways.Endpoints[i:i+1], p.Ways.Endpoints[:i], p.Ways.Endpoints[i+1:])
 	}
-	p.Ways.Chosen = wanted.Chosen()
-	p.Ways.Published = publish(o, &p.Ways, p.EditApplied)
+	p.Ways.Published = publish(o, &p.Ways, p.EditApplied, unserved)
 }
 
 // publish returns the chosen way in. A working URL is never given up for none, so until
-// that has a URL, it returns the one that clients are sent to now.
-func publish(o *model.Observed, ways *model.Ways, editApplied bool) model.Endpoint {
+// that has a URL whose name the servers have, it returns the one that clients are sent to now.
+func publish(o *model.Observed, ways *model.Ways, editApplied, unserved bool) model.Endpoint {
 	inCluster := k3k.InCluster(o)
 	before := model.Endpoint{}
 	for _, url := range slices.Backward(publishedURLs(o)) {
@@ -68,7 +73,7 @@ func publish(o *model.Observed, ways *model.Ways, editApplied bool) model.Endpoi
 	}
 
 	switch chosen := ways.Named(ways.Chosen); {
-	case chosen.URL != "":
+	case chosen.URL != "" && (!unserved || before.URL == ""):
 		return chosen
 	case ways.Chosen == inCluster.Name && (editApplied || before.URL == ""):
 		return inCluster
@@ -91,11 +96,33 @@ func publishedURLs(o *model.Observed) []string {
 // load balancer does not wait for another, which may need its address or its quota.
 func awaitingSuccessor(o *model.Observed, wanted *model.Blueprint) []v1alpha1.Endpoint {
 	chosen, urls := wanted.Chosen(), publishedURLs(o)
+	// The successor may have the same URL, which then leaves nothing to wait for.
+	urls = slices.DeleteFunc(urls, func(url string) bool {
+		isSuccessor := func(e v1alpha1.Endpoint) bool { return e.Name == chosen && e.URL == url }
+		return slices.ContainsFunc(o.XR.Status.Endpoints, isSuccessor)
+	})
 	return slices.DeleteFunc(slices.Clone(o.XR.Status.Endpoints), func(e v1alpha1.Endpoint) bool {
 		bothLoadBalancers := e.Type == v1alpha1.TypeLoadBalancer && wanted.HasLoadBalancer(chosen)
 		hasSuccessor := chosen != e.Name && chosen != v1alpha1.EndpointInCluster && !bothLoadBalancers
 		return !hasSuccessor || !slices.Contains(urls, e.URL)
 	})
+}
+
+// keepPublished puts back k3k's Ingress or node port, while clients cannot be sent away from it.
+func keepPublished(
+	o *model.Observed, wanted *model.Blueprint, held []v1alpha1.Endpoint, editApplied bool,
+) *model.Blueprint {
+	if !editApplied {
+		held = slices.DeleteFunc(slices.Clone(o.XR.Status.Endpoints), func(e v1alpha1.Endpoint) bool {
+			return !slices.Contains(publishedURLs(o), e.URL)
+		})
+	}
+	for _, e := range held {
+		if e.Type == v1alpha1.TypeIngress || e.Type == v1alpha1.TypeNodePort {
+			return k3k.KeepExposing(o, wanted, e)
+		}
+	}
+	return wanted
 }
 
 // stillServes reports whether an entry of status, for a way in that is no load balancer, still holds.

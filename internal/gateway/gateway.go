@@ -15,7 +15,7 @@ import (
 )
 
 // Compose returns the route and its condition, and its Endpoint if it has one. A route
-// that is no longer wanted, and still serves, stays for as long as it is held.
+// that is no longer wanted stays for as long as it is held.
 func Compose(o *model.Observed, wanted *model.Gateway, held bool) (model.Part, []model.Endpoint) {
 	if wanted == nil {
 		return leaving(o, held)
@@ -137,7 +137,6 @@ func leaving(o *model.Observed, held bool) (model.Part, []model.Endpoint) {
 	}
 	// Crossplane would forget, and not delete, one that the XR does not list or control.
 	wouldLeak := o.Route.Standing != model.Composed || metav1.GetControllerOfNoCopy(route) == nil
-	held = held && Serves(o)
 	if !held && !wouldLeak {
 		deleting := model.Event{Reason: "DeletingRoute", Message: "Deleting " + Kind + " " + o.Route.Name + "."}
 		return model.Part{Events: []model.Event{deleting}}, nil
@@ -147,7 +146,7 @@ func leaving(o *model.Observed, held bool) (model.Part, []model.Endpoint) {
 	r := resource(o, have, publishedName(route), time.Time{})
 	r.Ready = true
 	part := model.Part{Resources: []model.Resource{r}}
-	if !held || shown(o).URL == "" {
+	if !held || !Serves(o) || shown(o).URL == "" {
 		return part, nil
 	}
 	e := model.Endpoint{Endpoint: shown(o), ServerName: have.serverName}

@@ -120,7 +120,8 @@ func TestSpecHasEveryFieldOfTheNewestK3k(t *testing.T) {
 	ours := xrd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
 	compareSchemas(t, "spec", schemas[releases[len(releases)-1]].Properties["spec"], ours)
 
-	delete(ours.Properties, "deletionPolicy") // The one that is ours.
+	delete(ours.Properties, "deletionPolicy") // These two are not k3k's.
+	delete(ours.Properties, "kubeconfig")
 	for name, field := range ours.Properties {
 		i := slices.IndexFunc(
 			releases,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -48,6 +49,22 @@ func StillExposes(o *model.Observed, e v1alpha1.Endpoint) bool {
 		return host != "" && e.URL == model.Address(host).URL(httpsPort)
 	}
 	return hasNodePort(running) && (o.K3kService == nil || e.Port == openNodePort(o))
+}
+
+// KeepExposing returns a Blueprint that still has the Ingress or node port of an entry of
+// status. k3k takes only one of them, so a Blueprint that asks for either stays as it is.
+func KeepExposing(o *model.Observed, wanted *model.Blueprint, e v1alpha1.Endpoint) *model.Blueprint {
+	if fields.Has(wanted.Cluster, "expose", "ingress") || hasNodePort(wanted.Cluster) || !StillExposes(o, e) {
+		return wanted
+	}
+	kept, running, name := *wanted, o.Cluster.Object.Spec, "nodePort"
+	if e.Type == v1alpha1.TypeIngress {
+		name, kept.Cluster = "ingress", fields.With(kept.Cluster, running["tlsSANs"], "tlsSANs")
+	} else {
+		kept.NodePortAddress = model.Address(strings.TrimPrefix(e.URL, "https://"))
+	}
+	kept.Cluster = fields.With(kept.Cluster, fields.Get[any](running, "expose", name), "expose", name)
+	return &kept
 }
 
 // ExposesService reports whether a Cluster, which may be nil, opens k3k's own Service to the outside.

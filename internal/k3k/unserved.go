@@ -31,6 +31,18 @@ func unservedNames(wanted *model.Blueprint, desired fields.Map, cluster *model.C
 	})
 }
 
+// NeedsRestart returns EndpointsReady for a way in that has its URL, but whose server name is unserved.
+func NeedsRestart(o *model.Observed, wanted *model.Blueprint, e model.Endpoint) (model.Condition, bool) {
+	if e.URL == "" || e.URL != e.EventualURL || e.ServerName == ServerName {
+		return model.Condition{}, false
+	}
+	cluster := o.Cluster.Object
+	names := unservedNames(wanted, desiredSpec(wanted, cluster, wanted.Gateway.DNSNames()), cluster)
+	return model.EndpointCondition(e.Endpoint, v1alpha1.ReasonStalled,
+		"Clients cannot verify "+e.ServerName+" until the servers restart: see SpecValid.",
+	), slices.Contains(names, e.ServerName)
+}
+
 // warnOfUnservedNames warns of those that a client would ask the servers for.
 func warnOfUnservedNames(wanted *model.Blueprint, names []string, warnings *report.Problems) {
 	warn := func(name string, path *field.Path) {

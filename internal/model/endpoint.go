@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -92,11 +94,24 @@ func Summarize(conditions []Condition) Condition {
 
 // WaitedTooLong times the wait for an object that does not exist, and so cannot hold a
 // timer. It goes by how long EndpointsReady has said that it is waiting, and holds for
-// as long as that says that it has stalled.
+// as long as that says that it has stalled, or until the next edit.
 func (o *Observed) WaitedTooLong(waiting, stalled string) bool {
 	shown := o.XR.Condition(v1alpha1.ConditionEndpointsReady)
+	if seen := o.XR.Condition(xpv2.TypeSynced).ObservedGeneration; seen != 0 && seen != o.XR.Generation {
+		return false
+	}
 	overdue := !shown.LastTransitionTime.IsZero() && !o.Now.Before(shown.LastTransitionTime.Add(StalledAfter))
 	return strings.Contains(shown.Message, stalled) || (overdue && strings.Contains(shown.Message, waiting))
+}
+
+// ShownFor returns how long the XR has shown a condition just as it is, or 0.
+func (o *Observed) ShownFor(c Condition) time.Duration {
+	shown := o.XR.Condition(xpv2.ConditionType(c.Type))
+	since := shown.LastTransitionTime.Time
+	if string(shown.Reason) != c.Reason || shown.Message != c.Message || !Running(since, o.Now) {
+		return 0
+	}
+	return o.Now.Sub(since)
 }
 
 // Running is false of a timer that has not started, or that starts in the future.

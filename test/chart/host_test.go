@@ -23,6 +23,7 @@ func TestChartOnAHost(t *testing.T) {
 	expect.NoError(t, stack.RunEmpty(t.Context(), expect.Steps(t,
 		expect.Step{Name: "OneInstallLeadsToAReadyCluster", Run: install},
 		expect.Step{Name: "UpgradeAppliesAPolicy", Run: upgrade},
+		expect.Step{Name: "WavesEndWithOrWithoutALoadBalancer", Run: moveInWaves},
 		expect.Step{Name: "EditRoleMakesAClusterAndReadsWhyOneFails", Run: addTeam},
 		expect.Step{Name: "StockRolesHaveOnlyTheListedVerbs", Run: checkVerbs},
 		expect.Step{Name: "CrossplanesRoleCannotChoose", Run: tryChoosing},

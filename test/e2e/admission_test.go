@@ -60,7 +60,7 @@ spec: {%s}
 func applyShipped(t *testing.T, name string) {
 	t.Helper()
 	_, err := host.Kubectl(t.Context(), nil, "apply", "--server-side", "-f", checkout.Path("package", "cluster", name))
-	must(t, err)
+	expect.NoError(t, err)
 }
 
 func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
@@ -68,12 +68,12 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	tenant, elsewhere := newNamespace(t), newNamespace(t)
 	markAsTenant := `{"metadata": {"labels": {"` + stack.Group + `/tenant": "true"}}}`
 	mergePatch(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}, markAsTenant)
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "developer", "")))
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "wildcard", `"*"`)))
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "self-appointed", "choose-composition")))
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "")))
-	must(t, host.Apply(t.Context(), chooser))
-	must(t, host.Apply(t.Context(), fmt.Sprintf(userRole, elsewhere, "developer", "")))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "developer", "")))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "wildcard", `"*"`)))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "self-appointed", "choose-composition")))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "")))
+	expect.NoError(t, host.Apply(t.Context(), chooser))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, elsewhere, "developer", "")))
 	applyShipped(t, "admission-policy.yaml")
 
 	applyAs := func(user, namespace, name, spec string, flags ...string) error {
@@ -90,10 +90,10 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 
 	// Crossplane writes the guarded fields itself, and that must not lock the user out.
 	vc := newVirtualCluster(t, tenant, "running")
-	must(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"))
+	expect.NoError(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"))
 	vc.waitReady()
 	const edited = "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"
-	must(t, applyAs("developer", tenant, vc.Name, edited))
+	expect.NoError(t, applyAs("developer", tenant, vc.Name, edited))
 	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
 
 	for _, choice := range []string{
@@ -110,17 +110,17 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 				t.Errorf("a user could set %s on the %s XR", choice, name)
 				continue
 			}
-			mentions(t, err.Error(), refusal)
+			expect.Mentions(t, err.Error(), refusal)
 		}
 	}
 
 	// Whoever has the wildcard and may write Roles can give themselves the verb by name.
 	for _, user := range []string{"wildcard", "self-appointed"} {
-		must(t, applyAs(user, tenant, "new", "mode: shared", dryRun))
-		must(t, expect.Refusal(refusal, applyAs(user, tenant, "new", ownRef, dryRun)))
+		expect.NoError(t, applyAs(user, tenant, "new", "mode: shared", dryRun))
+		expect.NoError(t, expect.Refusal(refusal, applyAs(user, tenant, "new", ownRef, dryRun)))
 	}
-	must(t, applyAs("operator", tenant, "new", ownRef, dryRun))
-	must(t, applyAs("developer", elsewhere, "new", ownRef, dryRun))
+	expect.NoError(t, applyAs("operator", tenant, "new", ownRef, dryRun))
+	expect.NoError(t, applyAs("developer", elsewhere, "new", ownRef, dryRun))
 }
 
 func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
@@ -128,7 +128,7 @@ func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
 	const label = stack.Group + "/tenant"
 	tenant := newNamespace(t)
 	applyShipped(t, "admission-policy.yaml")
-	must(t, host.Apply(t.Context(), fmt.Sprintf(binding, tenant, "owner", "cluster-admin")))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(binding, tenant, "owner", "cluster-admin")))
 	setLabel := func(labels string, flags ...string) error {
 		patch := `{"metadata": {"labels": {` + labels + `}}}`
 		args := []string{"patch", "namespace", tenant, "--type", "merge", "--patch", patch}
@@ -140,28 +140,28 @@ func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
 		dryRun  = "--dry-run=server"
 		removed = `"` + label + `": null`
 	)
-	eventually(t, func() error { return setLabel(`"`+label+`": "true"`, asOwner) })
+	expect.Eventually(t, func() error { return setLabel(`"`+label+`": "true"`, asOwner) })
 
 	waitRefused(t, label, func() error { return setLabel(removed, asOwner, dryRun) })
-	must(t, expect.Refusal(label, setLabel(`"`+label+`": "false"`, asOwner)))
-	must(t, expect.Refusal(label, setLabel(removed, asOwner, "--subresource=status")))
-	must(t, setLabel(`"team": "a"`, asOwner))
-	must(t, setLabel(removed))
+	expect.NoError(t, expect.Refusal(label, setLabel(`"`+label+`": "false"`, asOwner)))
+	expect.NoError(t, expect.Refusal(label, setLabel(removed, asOwner, "--subresource=status")))
+	expect.NoError(t, setLabel(`"team": "a"`, asOwner))
+	expect.NoError(t, setLabel(removed))
 }
 
 func TestStockEditRoleMakesACluster(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	applyShipped(t, "tenant-roles.yaml")
-	must(t, host.Apply(t.Context(), fmt.Sprintf(binding, vc.Namespace, "editor", "edit")))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(binding, vc.Namespace, "editor", "edit")))
 	asEditor := func(stdin []byte, args ...string) error {
 		_, err := host.Kubectl(t.Context(), stdin, append(args, "--as", "editor", "--namespace", vc.Namespace)...)
 		return err
 	}
-	eventually(t, func() error { return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-") })
+	expect.Eventually(t, func() error { return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-") })
 	vc.waitReady()
-	eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
-	must(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
+	expect.Eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
+	expect.NoError(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
 }
 
 func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
@@ -175,15 +175,15 @@ func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": "true"}}}`)
 
 	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })
-	must(t, expect.Refusal(label, host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
-	must(t, expect.Refusal(label, host.Client.Delete(t.Context(), namespace)))
+	expect.NoError(t, expect.Refusal(label, host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
+	expect.NoError(t, expect.Refusal(label, host.Client.Delete(t.Context(), namespace)))
 	vc.waitReady()
 	stillLive(t, service)
-	must(t, host.Client.Delete(t.Context(), unguarded.object()))
+	expect.NoError(t, host.Client.Delete(t.Context(), unguarded.object()))
 
 	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": null}}}`)
-	eventually(t, func() error { return host.Client.Delete(t.Context(), vc.object()) })
-	must(t, host.Client.Delete(t.Context(), namespace))
+	expect.Eventually(t, func() error { return host.Client.Delete(t.Context(), vc.object()) })
+	expect.NoError(t, host.Client.Delete(t.Context(), namespace))
 }
 
 func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
@@ -200,5 +200,5 @@ func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
 	stillLive(t, service)
 
 	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": null}}}`)
-	must(t, host.Client.Delete(t.Context(), vc.object()))
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 }

@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
@@ -25,8 +27,8 @@ func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
 		if !lb.Pool.Contains(addressOf(service)) {
 			t.Errorf("%s has address %s, want one from %s", name, addressOf(service), lb.Pool)
 		}
-		equal(t, "URL", urlOf(service, 443), xr.Status.URL)
-		equal(t, "endpoints", []stack.Endpoint{{
+		expect.Equal(t, "URL", urlOf(service, 443), xr.Status.URL)
+		expect.Equal(t, "endpoints", []stack.Endpoint{{
 			Name:              "default",
 			Type:              "LoadBalancer",
 			Phase:             "Ready",
@@ -37,14 +39,14 @@ func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
 			URL:               urlOf(service, 443),
 		}}, xr.Status.Endpoints)
 		sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
-		equal(t, "tlsSANs", []string{addressOf(service).String()}, sans)
+		expect.Equal(t, "tlsSANs", []string{addressOf(service).String()}, sans)
 	}
 
 	// Both controllers have now served a Service that is younger than this one.
 	unserved.reconcile()
 	xr := unserved.waitReason("EndpointsReady", "Pending")
-	equal(t, "unserved ingress", nil, unserved.waitOnlyService(unservedClass).Status.LoadBalancer.Ingress)
-	equal(t, "unserved URL", "", xr.Status.URL)
-	equal(t, "unserved Ready", metav1.ConditionFalse, xr.Condition("Ready").Status)
-	mentions(t, xr.Condition("EndpointsReady").Message, waiting.Name, unservedClass, "443")
+	expect.Equal(t, "unserved ingress", nil, unserved.waitOnlyService(unservedClass).Status.LoadBalancer.Ingress)
+	expect.Equal(t, "unserved URL", "", xr.Status.URL)
+	expect.Equal(t, "unserved Ready", metav1.ConditionFalse, xr.Condition("Ready").Status)
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, waiting.Name, unservedClass, "443")
 }

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // port8888Spec takes more cluster fields, then more load balancer fields.
@@ -47,9 +49,9 @@ func TestPortSurvivesOtherEdits(t *testing.T) {
 	for _, edit := range edits {
 		vc.apply(port8888Spec, edit.cluster, edit.loadBalancer)
 		xr := vc.waitReady()
-		equal(t, "URL after "+edit.cluster+edit.loadBalancer, urlOf(first, 8888), xr.Status.URL)
+		expect.Equal(t, "URL after "+edit.cluster+edit.loadBalancer, urlOf(first, 8888), xr.Status.URL)
 		ports := targetsByPort(vc.waitOnlyService(stack.Blue.Class))
-		equal(t, "ports after "+edit.cluster+edit.loadBalancer, edit.want, ports)
+		expect.Equal(t, "ports after "+edit.cluster+edit.loadBalancer, edit.want, ports)
 	}
 	stillLive(t, first)
 }
@@ -69,27 +71,27 @@ func TestManualChangesArePutBack(t *testing.T) {
 		if summary(editByHand(t, first, change)) == summary(first) {
 			t.Fatalf("%s changed nothing", change)
 		}
-		eventually(t, func() error {
+		expect.Eventually(t, func() error {
 			if got := summary(vc.waitOnlyService(stack.Blue.Class)); got != summary(first) {
 				return fmt.Errorf("%s left %s, want %s", change, got, summary(first))
 			}
 			return nil
 		})
 	}
-	equal(t, "URL", urlOf(first, 8888), vc.waitReady().Status.URL)
+	expect.Equal(t, "URL", urlOf(first, 8888), vc.waitReady().Status.URL)
 	stillLive(t, first)
 }
 
 func TestDeletedServiceIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	vc, first := startOnPort8888(t, "")
-	must(t, host.Client.Delete(t.Context(), first))
+	expect.NoError(t, host.Client.Delete(t.Context(), first))
 	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
 	second := vc.waitOnlyService(stack.Blue.Class)
 	if second.UID == first.UID {
 		t.Fatal("the Service was not deleted")
 	}
-	equal(t, "ports", targetsByPort(first), targetsByPort(second))
+	expect.Equal(t, "ports", targetsByPort(first), targetsByPort(second))
 }
 
 // Server-side apply tells ports apart by number, so a renumbered one is its
@@ -98,7 +100,7 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 	t.Parallel()
 	vc, first := startOnPort8888(t, "")
 	editByHand(t, first, `{"op": "replace", "path": "/spec/ports/0/port", "value": 443}`)
-	eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		got := targetsByPort(vc.waitOnlyService(stack.Blue.Class))
 		if !maps.Equal(got, map[int32]int{443: 6443, 8888: 6443}) {
 			return fmt.Errorf("the ports are %v, want 8888 beside 443", got)
@@ -107,18 +109,18 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 	})
 	settled(t, vc)
 	xr := vc.waitReason("EndpointsReady", "Updating")
-	mentions(t, xr.Condition("EndpointsReady").Message, first.Name, "443")
-	equal(t, "URL", urlOf(first, 8888), xr.Status.URL)
-	equal(t, "the kubeconfig's server", urlOf(first, 8888), string(vc.secret("guest-kubeconfig").Data["server"]))
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, first.Name, "443")
+	expect.Equal(t, "URL", urlOf(first, 8888), xr.Status.URL)
+	expect.Equal(t, "the kubeconfig's server", urlOf(first, 8888), string(vc.secret("guest-kubeconfig").Data["server"]))
 
 	ports := vc.waitOnlyService(stack.Blue.Class).Spec.Ports
 	stray := slices.IndexFunc(ports, func(p corev1.ServicePort) bool { return p.Port == 443 })
 	editByHand(t, first, fmt.Sprintf(`{"op": "remove", "path": "/spec/ports/%d"}`, stray))
-	equal(t, "URL once the stray port is gone", urlOf(first, 8888), vc.waitReady().Status.URL)
+	expect.Equal(t, "URL once the stray port is gone", urlOf(first, 8888), vc.waitReady().Status.URL)
 	settled(t, vc)
 	last := vc.waitOnlyService(stack.Blue.Class)
-	equal(t, "ports once the stray one is gone", targetsByPort(first), targetsByPort(last))
-	equal(t, "the port's name", first.Spec.Ports[0].Name, last.Spec.Ports[0].Name)
+	expect.Equal(t, "ports once the stray one is gone", targetsByPort(first), targetsByPort(last))
+	expect.Equal(t, "the port's name", first.Spec.Ports[0].Name, last.Spec.Ports[0].Name)
 	stillLive(t, first)
 }
 
@@ -132,12 +134,12 @@ func TestTurningNodePortsOffFreesThem(t *testing.T) {
 
 	vc.apply(port8888Spec, "", "allocateLoadBalancerNodePorts: false")
 	vc.waitReady()
-	equal(t, "node port", 0, nodePort())
+	expect.Equal(t, "node port", 0, nodePort())
 	before := settled(t, vc)
 	for range 3 {
 		vc.reconcile()
 	}
-	equal(t, "composed objects at rest", before, composed(t, vc.Namespace))
+	expect.Equal(t, "composed objects at rest", before, composed(t, vc.Namespace))
 
 	vc.apply(port8888Spec, "", "")
 	vc.waitReady()
@@ -165,13 +167,13 @@ func TestRemovedSettingsLeaveTheService(t *testing.T) {
 		}
 	}
 	want := []string{"[127.0.0.0/8]", "a", "b", "guest.example.com", "Local", "PreferDualStack", fixedIP}
-	equal(t, "settings", want, settings(first))
+	expect.Equal(t, "settings", want, settings(first))
 
 	vc.apply(port8888Spec, "", "")
 	vc.waitReady()
 	settled(t, vc)
 	want = []string{"[]", "", "", "", "Cluster", "SingleStack", ""}
-	equal(t, "settings once removed", want, settings(vc.waitOnlyService(stack.Blue.Class)))
+	expect.Equal(t, "settings once removed", want, settings(vc.waitOnlyService(stack.Blue.Class)))
 	stillLive(t, first)
 }
 
@@ -181,7 +183,7 @@ func editByHand(t *testing.T, service *corev1.Service, operation string) *corev1
 	edited := &corev1.Service{}
 	edited.Namespace, edited.Name = service.Namespace, service.Name
 	patch := client.RawPatch(types.JSONPatchType, []byte("["+operation+"]"))
-	must(t, host.Client.Patch(t.Context(), edited, patch, client.FieldOwner("kubectl-edit")))
+	expect.NoError(t, host.Client.Patch(t.Context(), edited, patch, client.FieldOwner("kubectl-edit")))
 	return edited
 }
 

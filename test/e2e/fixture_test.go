@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const (
@@ -24,37 +25,9 @@ const (
 	unservedClass = "example.com/nobody"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, try func() error) {
-	t.Helper()
-	must(t, stack.Eventually(t.Context(), try))
-}
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s: -want, +got:\n%s", what, diff)
-	}
-}
-
-func mentions(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q does not mention %q", text, part)
-		}
-	}
-}
-
 func mergePatch(t *testing.T, object client.Object, patch string) {
 	t.Helper()
-	must(t, host.Client.Patch(t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+	expect.NoError(t, host.Client.Patch(t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
 // newNamespace returns a namespace with a name that is also free at cluster scope.
@@ -62,7 +35,7 @@ func newNamespace(t *testing.T) string {
 	t.Helper()
 	name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(t.Name(), "Test"), "/", "-"))
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%.30s-", name)}}
-	must(t, host.Client.Create(t.Context(), namespace))
+	expect.NoError(t, host.Client.Create(t.Context(), namespace))
 	return namespace.Name
 }
 
@@ -88,7 +61,7 @@ func newVirtualCluster(t *testing.T, namespace, name string) virtualCluster {
 // apply sets the XR's spec, given as a format for YAML.
 func (v virtualCluster) apply(spec string, args ...any) {
 	v.t.Helper()
-	must(v.t, host.ApplyXR(v.t.Context(), v.ObjectKey, fmt.Sprintf(spec, args...)))
+	expect.NoError(v.t, host.ApplyXR(v.t.Context(), v.ObjectKey, fmt.Sprintf(spec, args...)))
 }
 
 func (v virtualCluster) object() *unstructured.Unstructured {
@@ -98,13 +71,13 @@ func (v virtualCluster) object() *unstructured.Unstructured {
 // reconcile returns once Crossplane has reconciled the XR again.
 func (v virtualCluster) reconcile() {
 	v.t.Helper()
-	must(v.t, host.Reconcile(v.t.Context(), v.ObjectKey))
+	expect.NoError(v.t, host.Reconcile(v.t.Context(), v.ObjectKey))
 }
 
 func (v virtualCluster) waitUntil(check func(*stack.XR) error) *stack.XR {
 	v.t.Helper()
 	xr, err := host.WaitXR(v.t.Context(), v.ObjectKey, check)
-	must(v.t, err)
+	expect.NoError(v.t, err)
 	return xr
 }
 
@@ -160,7 +133,7 @@ func (v virtualCluster) waitPhase(phase string) {
 func (v virtualCluster) services() []corev1.Service {
 	v.t.Helper()
 	var list corev1.ServiceList
-	must(v.t, host.Client.List(v.t.Context(), &list, client.InNamespace(v.Namespace),
+	expect.NoError(v.t, host.Client.List(v.t.Context(), &list, client.InNamespace(v.Namespace),
 		client.MatchingLabels{endpointLabel: "default", "crossplane.io/composite": v.Name}))
 	return list.Items
 }
@@ -169,7 +142,7 @@ func (v virtualCluster) services() []corev1.Service {
 func (v virtualCluster) waitOnlyService(class string) *corev1.Service {
 	v.t.Helper()
 	var services []corev1.Service
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		services = v.services()
 		if len(services) != 1 || classOf(&services[0]) != class || services[0].DeletionTimestamp != nil {
 			return fmt.Errorf("want one live Service of class %q, have %v", class, describe(services))
@@ -183,7 +156,7 @@ func (v virtualCluster) waitOnlyService(class string) *corev1.Service {
 func (v virtualCluster) waitAddress(lb stack.MetalLB) *corev1.Service {
 	v.t.Helper()
 	var found corev1.Service
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		services := v.services()
 		for _, found = range services {
 			if lb.Pool.Contains(addressOf(&found)) {
@@ -198,14 +171,14 @@ func (v virtualCluster) waitAddress(lb stack.MetalLB) *corev1.Service {
 func (v virtualCluster) cluster() *unstructured.Unstructured {
 	v.t.Helper()
 	cluster := stack.Object(standin.ClusterKind, v.ObjectKey)
-	must(v.t, host.Client.Get(v.t.Context(), v.ObjectKey, cluster))
+	expect.NoError(v.t, host.Client.Get(v.t.Context(), v.ObjectKey, cluster))
 	return cluster
 }
 
 func (v virtualCluster) secret(name string) *corev1.Secret {
 	v.t.Helper()
 	secret := &corev1.Secret{}
-	must(v.t, host.Client.Get(v.t.Context(), client.ObjectKey{Namespace: v.Namespace, Name: name}, secret))
+	expect.NoError(v.t, host.Client.Get(v.t.Context(), client.ObjectKey{Namespace: v.Namespace, Name: name}, secret))
 	return secret
 }
 
@@ -223,14 +196,14 @@ func settled(t *testing.T, vcs ...virtualCluster) map[string]stack.Revision {
 		names = append(names, vc.Name)
 	}
 	revisions, err := host.Settle(t.Context(), vcs[0].Namespace, names...)
-	must(t, err)
+	expect.NoError(t, err)
 	return revisions
 }
 
 func composed(t *testing.T, namespace string) map[string]stack.Revision {
 	t.Helper()
 	revisions, err := host.Composed(t.Context(), namespace)
-	must(t, err)
+	expect.NoError(t, err)
 	return revisions
 }
 
@@ -238,7 +211,7 @@ func composed(t *testing.T, namespace string) map[string]stack.Revision {
 func stillLive(t *testing.T, service *corev1.Service) {
 	t.Helper()
 	var now corev1.Service
-	must(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(service), &now))
+	expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(service), &now))
 	if now.UID != service.UID || now.DeletionTimestamp != nil {
 		t.Fatalf("Service %s was deleted", service.Name)
 	}
@@ -276,7 +249,7 @@ func describe(services []corev1.Service) []string {
 // admission rules are in force.
 func waitRefused(t *testing.T, message string, request func() error) {
 	t.Helper()
-	eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		if err := request(); err == nil || !strings.Contains(err.Error(), message) {
 			return errors.Join(fmt.Errorf("want a refusal that mentions %q", message), err)
 		}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // waitConnects waits until the composed kubeconfig reaches the guest. kube-proxy lags behind an XR's status.
@@ -25,7 +27,7 @@ func (v virtualCluster) waitConnects() stack.Call {
 func (v virtualCluster) waitConnectsWith(kubeconfig []byte, source netip.Addr) stack.Call {
 	v.t.Helper()
 	var call stack.Call
-	eventually(v.t, func() (err error) {
+	expect.Eventually(v.t, func() (err error) {
 		call, err = stack.ConnectFrom(v.t.Context(), kubeconfig, source)
 		return err
 	})
@@ -36,7 +38,7 @@ func (v virtualCluster) waitConnectsWith(kubeconfig []byte, source netip.Addr) s
 func (v virtualCluster) waitUnreachable(kubeconfig []byte) error {
 	v.t.Helper()
 	var failure error
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		var call stack.Call
 		if call, failure = stack.Connect(v.t.Context(), kubeconfig); failure == nil {
 			return fmt.Errorf("%s still answers", call.URL)
@@ -58,7 +60,7 @@ func (v virtualCluster) follow() func() stack.Traffic {
 // waitK3kRests waits for k3k's last write to a Cluster that is Ready. It does not wait for any other.
 func (v virtualCluster) waitK3kRests() {
 	v.t.Helper()
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		cluster := stack.Object(standin.ClusterKind, v.ObjectKey)
 		if err := host.Client.Get(v.t.Context(), v.ObjectKey, cluster); err != nil {
 			return client.IgnoreNotFound(err)
@@ -79,14 +81,14 @@ func phaseOf(cluster *unstructured.Unstructured) string {
 func (v virtualCluster) servers() map[string]types.UID {
 	v.t.Helper()
 	servers, err := host.Servers(v.t.Context(), v.ObjectKey)
-	must(v.t, err)
+	expect.NoError(v.t, err)
 	return servers
 }
 
 func (v virtualCluster) volumeClaims() map[string]types.UID {
 	v.t.Helper()
 	claims, err := host.VolumeClaims(v.t.Context(), v.ObjectKey)
-	must(v.t, err)
+	expect.NoError(v.t, err)
 	return claims
 }
 
@@ -99,9 +101,9 @@ func (v virtualCluster) adminAt(port uint16) standin.Answer {
 func editCluster(t *testing.T, kubeconfig []byte, edit func(*clientcmdapi.Cluster)) []byte {
 	t.Helper()
 	config, err := clientcmd.Load(kubeconfig)
-	must(t, err)
+	expect.NoError(t, err)
 	edit(config.Clusters[config.Contexts[config.CurrentContext].Cluster])
 	edited, err := clientcmd.Write(*config)
-	must(t, err)
+	expect.NoError(t, err)
 	return edited
 }

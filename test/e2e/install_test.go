@@ -13,6 +13,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestCrossplaneIsNotAnAdministrator(t *testing.T) {
@@ -34,8 +36,8 @@ func TestCrossplaneIsNotAnAdministrator(t *testing.T) {
 				Resource: tc.resource,
 			},
 		}}
-		must(t, host.Client.Create(t.Context(), review))
-		equal(t, name, tc.want, review.Status.Allowed)
+		expect.NoError(t, host.Client.Create(t.Context(), review))
+		expect.Equal(t, name, tc.want, review.Status.Allowed)
 	}
 }
 
@@ -49,9 +51,9 @@ func TestEveryExampleApplies(t *testing.T) {
 		}
 		for _, file := range files {
 			text, err := os.ReadFile(file)
-			must(t, err)
+			expect.NoError(t, err)
 			objects, err := checkout.ParseObjects(text)
-			must(t, err)
+			expect.NoError(t, err)
 			for _, object := range objects {
 				object.SetNamespace(namespace) // The client ignores it for a Composition.
 				object.SetName("example")      // One has the name of the packaged Composition.
@@ -67,7 +69,7 @@ func TestEveryExampleApplies(t *testing.T) {
 func TestRuntimeConfigReachesTheDependency(t *testing.T) {
 	t.Parallel()
 	deployment := host.Function.Deployment
-	equal(t, "replicas", 2, *deployment.Spec.Replicas)
+	expect.Equal(t, "replicas", 2, *deployment.Spec.Replicas)
 	resources := deployment.Spec.Template.Spec.Containers[0].Resources
 	if resources.Requests.Cpu().IsZero() || resources.Limits.Memory().IsZero() {
 		t.Errorf("no CPU request or no memory limit in %v", resources)
@@ -86,9 +88,9 @@ func TestProbesAnswerWithoutACertificate(t *testing.T) {
 		if probe == nil || probe.HTTPGet == nil {
 			t.Fatalf("no HTTP %s probe", name)
 		}
-		equal(t, name+" port", 8080, ports[probe.HTTPGet.Port.String()])
+		expect.Equal(t, name+" port", 8080, ports[probe.HTTPGet.Port.String()])
 		// Another test may be restarting the function.
-		eventually(t, func() error {
+		expect.Eventually(t, func() error {
 			url := "http://" + stack.FunctionHTTPAddress + probe.HTTPGet.Path
 			_, err := stack.Fetch(t.Context(), http.DefaultClient, url)
 			return err
@@ -110,5 +112,5 @@ func TestPodMeetsTheRestrictedStandard(t *testing.T) {
 	lax.Spec.Containers[0].SecurityContext = nil
 	createLax := func() error { return host.Client.Create(t.Context(), lax.DeepCopy(), client.DryRunAll) }
 	waitRefused(t, "violates PodSecurity", createLax)
-	must(t, host.Client.Create(t.Context(), pod, client.DryRunAll))
+	expect.NoError(t, host.Client.Create(t.Context(), pod, client.DryRunAll))
 }

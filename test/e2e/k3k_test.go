@@ -14,6 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // These tests have no XR. They state what other tests rely on in k3k, so that a
@@ -23,7 +25,7 @@ import (
 func (v virtualCluster) applyCluster(fields string) map[string]types.UID {
 	v.t.Helper()
 	const cluster = `{apiVersion: k3k.io/v1beta1, kind: Cluster, metadata: {namespace: %s, name: %s}, spec: {%s}}`
-	must(v.t, host.Apply(v.t.Context(), "---\n"+fmt.Sprintf(cluster, v.Namespace, v.Name, fields)))
+	expect.NoError(v.t, host.Apply(v.t.Context(), "---\n"+fmt.Sprintf(cluster, v.Namespace, v.Name, fields)))
 	return v.servers()
 }
 
@@ -38,12 +40,12 @@ func TestK3kRewritesTheClusterWhenItAddsItsFinalizer(t *testing.T) {
 	vc.applyCluster(`serverResources: {limits: {memory: 1.5Gi}}, serverArgs: []`)
 	cluster := vc.cluster()
 	spec, _, err := unstructured.NestedMap(cluster.Object, "spec")
-	must(t, err)
-	equal(t, "finalizers", []string{"cluster.k3k.io/finalizer"}, cluster.GetFinalizers())
+	expect.NoError(t, err)
+	expect.Equal(t, "finalizers", []string{"cluster.k3k.io/finalizer"}, cluster.GetFinalizers())
 	respelled := map[string]any{"limits": map[string]any{"memory": "1536Mi"}}
 	equal[any](t, "serverResources", respelled, spec["serverResources"])
 	equal[any](t, "persistence", map[string]any{"type": "dynamic", "storageRequestSize": "2G"}, spec["persistence"])
-	equal(t, "serverArgs", nil, spec["serverArgs"])
+	expect.Equal(t, "serverArgs", nil, spec["serverArgs"])
 }
 
 func TestK3kRestartsServersOnlyForSomeEdits(t *testing.T) {
@@ -66,7 +68,7 @@ func TestK3kRestartsServersOnlyForSomeEdits(t *testing.T) {
 		before := servers
 		fields = append(fields, edit.field)
 		servers = vc.applyCluster(strings.Join(fields, ", "))
-		equal(t, "restart after "+edit.field, edit.restarts, before[first] != servers[first])
+		expect.Equal(t, "restart after "+edit.field, edit.restarts, before[first] != servers[first])
 	}
 }
 
@@ -75,35 +77,35 @@ func TestK3kServesANewNameOnlyAfterARestart(t *testing.T) {
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.applyCluster("")
 	claims := vc.volumeClaims()
-	equal(t, "volume claims", 1, len(claims))
+	expect.Equal(t, "volume claims", 1, len(claims))
 	for name := range claims {
 		var claim corev1.PersistentVolumeClaim
-		must(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: name}, &claim))
-		equal(t, "the Cluster controls its claim", true, metav1.IsControlledBy(&claim, vc.cluster()))
+		expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: name}, &claim))
+		expect.Equal(t, "the Cluster controls its claim", true, metav1.IsControlledBy(&claim, vc.cluster()))
 	}
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
 	askForNewName := func(c *clientcmdapi.Cluster) { c.TLSServerName = "new.example.com" }
 	byName := editCluster(t, vc.adminKubeconfig(), askForNewName)
 
 	vc.applyCluster("tlsSANs: [new.example.com]")
-	mentions(t, vc.waitUnreachable(byName).Error(), "not new.example.com")
+	expect.Mentions(t, vc.waitUnreachable(byName).Error(), "not new.example.com")
 
 	// The kubeconfig is from before the restart, so the volume has kept the cluster's identity.
 	vc.applyCluster("tlsSANs: [new.example.com], serverArgs: [--debug]")
 	vc.waitConnectsWith(byName, netip.Addr{})
-	equal(t, "volume claims", claims, vc.volumeClaims())
+	expect.Equal(t, "volume claims", claims, vc.volumeClaims())
 }
 
 func TestK3kLosesAnEphemeralClusterInARestart(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.applyCluster("persistence: {type: ephemeral}")
-	equal(t, "volume claims", 0, len(vc.volumeClaims()))
+	expect.Equal(t, "volume claims", 0, len(vc.volumeClaims()))
 	old := vc.adminKubeconfig()
 	vc.waitConnectsWith(old, netip.Addr{})
 
 	vc.applyCluster("persistence: {type: ephemeral}, serverArgs: [--debug]")
-	must(t, host.ReconcileK3k(t.Context(), vc.ObjectKey))
+	expect.NoError(t, host.ReconcileK3k(t.Context(), vc.ObjectKey))
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
-	mentions(t, vc.waitUnreachable(old).Error(), "unknown authority")
+	expect.Mentions(t, vc.waitUnreachable(old).Error(), "unknown authority")
 }

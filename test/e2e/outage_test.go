@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // The test holds each phase for as long as a restart takes: Replacing with a pool
@@ -37,10 +39,10 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 	restartIn := func(phase string) {
 		t.Helper()
 		vc.waitPhase(phase)
-		must(t, host.Function.Restart(t.Context()))
+		expect.NoError(t, host.Function.Restart(t.Context()))
 		vc.reconcile()
 		xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "Ready") })
-		equal(t, "phase after a restart", phase, xr.Status.Endpoints[0].Phase)
+		expect.Equal(t, "phase after a restart", phase, xr.Status.Endpoints[0].Phase)
 	}
 
 	moves := []struct {
@@ -54,7 +56,7 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 		restartIn("Ready")
 		vc.apply(outageSpec, move.to.Class, vc.Namespace, time.Hour)
 		restartIn("Replacing")
-		must(t, host.Apply(t.Context(), fmt.Sprintf(latePool, vc.Namespace, move.to.Namespace, move.address)))
+		expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(latePool, vc.Namespace, move.to.Namespace, move.address)))
 		restartIn("Draining")
 		vc.apply(outageSpec, move.to.Class, vc.Namespace, 10*time.Second)
 		vc.waitOnlyService(move.to.Class)
@@ -67,11 +69,11 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 	if err := traffic.Err(); err != nil {
 		t.Error(err)
 	}
-	equal(t, "URLs that answered, in turn", urls, traffic.URLs)
-	equal(t, "Services", 1, len(vc.services()))
+	expect.Equal(t, "URLs that answered, in turn", urls, traffic.URLs)
+	expect.Equal(t, "Services", 1, len(vc.services()))
 
 	// If a deleted Service's address still answered, an outage would go unseen.
-	mentions(t, vc.waitUnreachable(firstKubeconfig).Error(), "connection refused")
+	expect.Mentions(t, vc.waitUnreachable(firstKubeconfig).Error(), "connection refused")
 }
 
 func TestNoCallFailsInTenClassChanges(t *testing.T) {
@@ -92,6 +94,6 @@ func TestNoCallFailsInTenClassChanges(t *testing.T) {
 	}
 	traffic := stop()
 	t.Logf("%d calls were answered", traffic.Answered)
-	must(t, traffic.Err())
-	equal(t, "URLs that answered, in turn", urls, traffic.URLs)
+	expect.NoError(t, traffic.Err())
+	expect.Equal(t, "URLs that answered, in turn", urls, traffic.URLs)
 }

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const existingCluster = `
@@ -26,9 +28,9 @@ spec:
 func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	must(t, host.Apply(t.Context(), fmt.Sprintf(existingCluster, vc.Namespace)))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(existingCluster, vc.Namespace)))
 	servers := vc.servers()
-	eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		if phase := phaseOf(vc.cluster()); phase != "Ready" {
 			return fmt.Errorf("the Cluster is %q", phase)
 		}
@@ -45,8 +47,8 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 			}
 			return nil
 		})
-		equal(t, "Cluster", before, vc.cluster())
-		equal(t, "composed objects", 0, len(composed(t, vc.Namespace)))
+		expect.Equal(t, "Cluster", before, vc.cluster())
+		expect.Equal(t, "composed objects", 0, len(composed(t, vc.Namespace)))
 		return xr
 	}
 
@@ -54,16 +56,16 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
   tlsSANs: [%s], %s}`
 	vc.apply(spec, 1, "", "")
 	vc.waitReason("SpecValid", "NameInUse")
-	mentions(t, untouched().Condition("SpecValid").Message, stack.Group+"/adopt")
+	expect.Mentions(t, untouched().Condition("SpecValid").Message, stack.Group+"/adopt")
 
 	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"`+stack.Group+`/adopt": "true"}}}`)
-	mentions(t, untouched().Condition("SpecValid").Message, "servers", "old.example.com")
+	expect.Mentions(t, untouched().Condition("SpecValid").Message, "servers", "old.example.com")
 
 	vc.apply(spec, 3, "old.example.com", "")
 	xr := vc.waitReady()
 	adopted := vc.cluster()
-	equal(t, "UID", before.GetUID(), adopted.GetUID())
-	equal(t, "spec", before.Object["spec"], adopted.Object["spec"])
+	expect.Equal(t, "UID", before.GetUID(), adopted.GetUID())
+	expect.Equal(t, "spec", before.Object["spec"], adopted.Object["spec"])
 	if !metav1.IsControlledBy(adopted, xr) {
 		t.Errorf("the XR does not control the Cluster, whose owners are %v", adopted.GetOwnerReferences())
 	}
@@ -71,8 +73,8 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	vc.apply(spec, 3, "old.example.com", "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
 	vc.waitReady()
 	sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
-	equal(t, "tlsSANs", []string{"old.example.com", addressOf(vc.waitAddress(stack.Blue)).String()}, sans)
-	equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "tlsSANs", []string{"old.example.com", addressOf(vc.waitAddress(stack.Blue)).String()}, sans)
+	expect.Equal(t, "servers", servers, vc.servers())
 }
 
 func TestExistingSecretIsLeftAlone(t *testing.T) {
@@ -82,13 +84,13 @@ func TestExistingSecretIsLeftAlone(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: vc.Namespace, Name: "guest-kubeconfig"},
 		StringData: map[string]string{"value": "somebody else's"},
 	}
-	must(t, host.Client.Create(t.Context(), secret))
+	expect.NoError(t, host.Client.Create(t.Context(), secret))
 
 	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
-	mentions(t, vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message, secret.Name)
-	equal(t, "resourceVersion", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
+	expect.Mentions(t, vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message, secret.Name)
+	expect.Equal(t, "resourceVersion", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
 
-	must(t, host.Client.Delete(t.Context(), secret))
+	expect.NoError(t, host.Client.Delete(t.Context(), secret))
 	vc.reconcile()
 	vc.waitReady()
 }
@@ -105,9 +107,9 @@ expose:
 	// Mid-replacement is when the XR has the most to lose track of.
 	vc.apply(spec, stack.Green.Class)
 	vc.waitPhase("Draining")
-	equal(t, "composed objects", 5, len(composed(t, vc.Namespace)))
+	expect.Equal(t, "composed objects", 5, len(composed(t, vc.Namespace)))
 
-	must(t, host.Client.Delete(t.Context(), vc.object()))
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 	vc.waitGone()
 	vc.waitNothingIsLeft()
 }

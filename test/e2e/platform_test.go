@@ -10,6 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const composition = `
@@ -28,7 +30,7 @@ spec:
 // applyComposition sets a Composition's Input, given as a format for YAML.
 func applyComposition(t *testing.T, name, input string, args ...any) {
 	t.Helper()
-	must(t, host.Apply(t.Context(), fmt.Sprintf(composition, name, host.Function.Name, fmt.Sprintf(input, args...))))
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(composition, name, host.Function.Name, fmt.Sprintf(input, args...))))
 }
 
 func TestEditingAProfileMovesAFleet(t *testing.T) {
@@ -52,22 +54,22 @@ func TestEditingAProfileMovesAFleet(t *testing.T) {
 	stop := recordURLs(t, namespace)
 	defer stop()
 	applyComposition(t, namespace, input, stack.Green.Class)
-	eventually(t, func() error { return movedToGreen(t, namespace) })
+	expect.Eventually(t, func() error { return movedToGreen(t, namespace) })
 	for _, vc := range fleet {
 		vc.waitOnlyService(stack.Green.Class)
 		vc.waitReady()
 		want[vc.Name] = append(want[vc.Name], urlOf(vc.waitAddress(stack.Green), 443))
 	}
-	equal(t, "every URL that each XR showed", want, stop())
+	expect.Equal(t, "every URL that each XR showed", want, stop())
 }
 
 // movedToGreen also fails the test if an XR's URL leads to no live Service.
 func movedToGreen(t *testing.T, namespace string) error {
 	t.Helper()
 	xrs, err := host.ListXRs(t.Context(), namespace)
-	must(t, err)
+	expect.NoError(t, err)
 	var services corev1.ServiceList
-	must(t, host.Client.List(t.Context(), &services, client.InNamespace(namespace), client.HasLabels{endpointLabel}))
+	expect.NoError(t, host.Client.List(t.Context(), &services, client.InNamespace(namespace), client.HasLabels{endpointLabel}))
 	live, blue := map[string]bool{}, 0
 	for _, service := range services.Items {
 		live[urlOf(&service, 443)] = service.DeletionTimestamp == nil
@@ -94,9 +96,9 @@ func recordURLs(t *testing.T, namespace string) func() map[string][]string {
 	stop, err := host.WatchXRs(t.Context(), namespace, func(xr *stack.XR) {
 		urls[xr.Name] = slices.Compact(append(urls[xr.Name], xr.Status.URL))
 	})
-	must(t, err)
+	expect.NoError(t, err)
 	return func() map[string][]string {
-		must(t, stop())
+		expect.NoError(t, stop())
 		return urls
 	}
 }
@@ -111,7 +113,7 @@ crossplane: {compositionRef: {name: %s}}
 expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
 	url := vc.waitReady().Status.URL
 	before := settled(t, vc)
-	equal(t, "composed objects", 3, len(before))
+	expect.Equal(t, "composed objects", 3, len(before))
 
 	steps := []struct {
 		enforcement, reason string
@@ -125,10 +127,10 @@ expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
 		vc.waitReason("SpecValid", step.reason)
 		vc.reconcile()
 		xr := vc.waitReason("SpecValid", step.reason)
-		equal(t, "SpecValid under "+step.enforcement, step.status, xr.Condition("SpecValid").Status)
-		mentions(t, xr.Condition("SpecValid").Message, stack.Blue.Class, stack.Green.Class)
-		equal(t, "URL under "+step.enforcement, url, xr.Status.URL)
-		equal(t, "composed objects under "+step.enforcement, before, composed(t, vc.Namespace))
+		expect.Equal(t, "SpecValid under "+step.enforcement, step.status, xr.Condition("SpecValid").Status)
+		expect.Mentions(t, xr.Condition("SpecValid").Message, stack.Blue.Class, stack.Green.Class)
+		expect.Equal(t, "URL under "+step.enforcement, url, xr.Status.URL)
+		expect.Equal(t, "composed objects under "+step.enforcement, before, composed(t, vc.Namespace))
 	}
 }
 
@@ -158,16 +160,16 @@ expose:
 	url := vc.waitReady().Status.URL
 	api := vc.waitAddress(stack.Blue)
 
-	must(t, host.Apply(t.Context(), fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))))
-	eventually(t, func() error {
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))))
+	expect.Eventually(t, func() error {
 		var web corev1.Service
-		must(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: "web"}, &web))
+		expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: "web"}, &web))
 		if addressOf(&web) != addressOf(api) {
 			return fmt.Errorf("the application has address %s, want %s", addressOf(&web), addressOf(api))
 		}
 		return nil
 	})
 	vc.reconcile()
-	equal(t, "URL", url, vc.waitReady().Status.URL)
+	expect.Equal(t, "URL", url, vc.waitReady().Status.URL)
 	stillLive(t, api)
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // These are specs that k3k brings to work only as we send them.
@@ -20,7 +22,7 @@ func TestASizeThatK3kRespellsIsProvisioned(t *testing.T) {
 	vc.apply(port8888Spec, "persistence: {storageRequestSize: 1.5Gi},", "")
 	vc.waitReady()
 	vc.waitConnects()
-	equal(t, "volume claims", 1, len(vc.volumeClaims()))
+	expect.Equal(t, "volume claims", 1, len(vc.volumeClaims()))
 }
 
 func TestAnIngressBesideALoadBalancerGetsNoAddressAsAName(t *testing.T) {
@@ -34,8 +36,8 @@ func TestAnIngressBesideALoadBalancerGetsNoAddressAsAName(t *testing.T) {
 	vc.waitReason("KubeconfigReady", "Available")
 	vc.waitConnects()
 	names, _, err := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
-	must(t, err)
-	equal(t, "tlsSANs", []string{"guest.example.com"}, names)
+	expect.NoError(t, err)
+	expect.Equal(t, "tlsSANs", []string{"guest.example.com"}, names)
 }
 
 func TestAFixedIPIsInTheFirstCertificate(t *testing.T) {
@@ -53,7 +55,7 @@ func TestAClusterWithPersistenceNoneIsAdopted(t *testing.T) {
 	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"virtualcluster.fn.crossplane.io/adopt": "true"}}}`)
 	vc.waitReady()
 	vc.waitConnects()
-	equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.servers())
 }
 
 func TestAnnotatingTheClusterMakesK3kWriteItsSecretAgain(t *testing.T) {
@@ -61,8 +63,8 @@ func TestAnnotatingTheClusterMakesK3kWriteItsSecretAgain(t *testing.T) {
 	vc, _ := startOnPort8888(t, "")
 	vc.waitK3kRests()
 	source := vc.secret(standin.ChildKey(vc.ObjectKey, "kubeconfig").Name)
-	must(t, host.Client.Delete(t.Context(), source))
+	expect.NoError(t, host.Client.Delete(t.Context(), source))
 	mergePatch(t, vc.cluster(), `{"metadata": {"annotations": {"reconcile-at": "1"}}}`)
-	eventually(t, func() error { return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source) })
+	expect.Eventually(t, func() error { return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source) })
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
 }

@@ -6,6 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestBadEditDeletesNothing(t *testing.T) {
@@ -15,18 +17,18 @@ func TestBadEditDeletesNothing(t *testing.T) {
 	url := vc.waitReady().Status.URL
 	service := vc.waitOnlyService(stack.Blue.Class)
 	before := settled(t, vc)
-	equal(t, "composed objects", 3, len(before))
+	expect.Equal(t, "composed objects", 3, len(before))
 
 	// Taken at its word, this asks for a class-less load balancer in place of ours.
 	vc.apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/blue}}`)
 	vc.waitReason("SpecValid", "InvalidSpec")
 	vc.reconcile()
 	xr := vc.waitReason("SpecValid", "InvalidSpec")
-	equal(t, "SpecValid", metav1.ConditionFalse, xr.Condition("SpecValid").Status)
-	mentions(t, xr.Condition("SpecValid").Message, "loadBalancerKlass", "loadBalancerClass")
-	equal(t, "Ready", metav1.ConditionTrue, xr.Condition("Ready").Status)
-	equal(t, "URL", url, xr.Status.URL)
-	equal(t, "composed objects", before, composed(t, vc.Namespace))
+	expect.Equal(t, "SpecValid", metav1.ConditionFalse, xr.Condition("SpecValid").Status)
+	expect.Mentions(t, xr.Condition("SpecValid").Message, "loadBalancerKlass", "loadBalancerClass")
+	expect.Equal(t, "Ready", metav1.ConditionTrue, xr.Condition("Ready").Status)
+	expect.Equal(t, "URL", url, xr.Status.URL)
+	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
 
 	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}`)
 	vc.waitReadyAt(urlOf(service, 8888))

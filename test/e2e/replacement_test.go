@@ -18,6 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const shortDrain = 2 * time.Second
@@ -52,17 +54,17 @@ func TestMoveToAnUnservedClassKeepsTheEndpoint(t *testing.T) {
 	vc.waitPhase("Replacing")
 	outlastDrain(vc)
 	xr := vc.waitReason("EndpointsReady", "Replacing")
-	must(t, xr.Holds("Ready", "EndpointsReady"))
-	mentions(t, xr.Condition("EndpointsReady").Message, unservedClass)
-	equal(t, "URL", urlOf(old, 443), xr.Status.URL)
-	equal(t, "Services", 2, len(vc.services()))
+	expect.NoError(t, xr.Holds("Ready", "EndpointsReady"))
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, unservedClass)
+	expect.Equal(t, "URL", urlOf(old, 443), xr.Status.URL)
+	expect.Equal(t, "Services", 2, len(vc.services()))
 	if string(vc.kubeconfig()) != kubeconfig {
 		t.Error("the kubeconfig changed")
 	}
 
 	vc.apply(classSpec, stack.Blue.Class, shortDrain)
 	vc.waitReady()
-	equal(t, "Service after going back", old.UID, vc.waitOnlyService(stack.Blue.Class).UID)
+	expect.Equal(t, "Service after going back", old.UID, vc.waitOnlyService(stack.Blue.Class).UID)
 }
 
 const freezeKubeconfig = `
@@ -95,7 +97,7 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			t.Parallel()
 			vc, old := startOnBlue(t)
 			policy := fmt.Sprintf(freezeKubeconfig, vc.Namespace, reason)
-			must(t, host.Apply(t.Context(), policy))
+			expect.NoError(t, host.Apply(t.Context(), policy))
 			tamper := func() error {
 				secret := vc.secret("guest-kubeconfig")
 				secret.Data["value"] = nil
@@ -107,16 +109,16 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			replacement := vc.waitAddress(stack.Green)
 			outlastDrain(vc)
 			stillLive(t, old)
-			equal(t, "the kubeconfig's server", urlOf(old, 443), string(vc.secret("guest-kubeconfig").Data["server"]))
+			expect.Equal(t, "the kubeconfig's server", urlOf(old, 443), string(vc.secret("guest-kubeconfig").Data["server"]))
 
 			_, err := host.Kubectl(t.Context(), []byte(policy), "delete", "--filename", "-")
-			must(t, err)
-			eventually(t, tamper)
+			expect.NoError(t, err)
+			expect.Eventually(t, tamper)
 			vc.reconcile()
 			vc.waitReady()
-			equal(t, "Service", replacement.UID, vc.waitOnlyService(stack.Green.Class).UID)
+			expect.Equal(t, "Service", replacement.UID, vc.waitOnlyService(stack.Green.Class).UID)
 			server := string(vc.secret("guest-kubeconfig").Data["server"])
-			equal(t, "the kubeconfig's server", urlOf(replacement, 443), server)
+			expect.Equal(t, "the kubeconfig's server", urlOf(replacement, 443), server)
 		})
 	}
 }
@@ -129,8 +131,8 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 
 	vc.apply(classSpec, stack.Green.Class, shortDrain)
 	green := vc.waitAddress(stack.Green)
-	eventually(t, func() error {
-		must(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(old), old))
+	expect.Eventually(t, func() error {
+		expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(old), old))
 		if old.DeletionTimestamp == nil {
 			return fmt.Errorf("the old Service is not terminating: %v", describe(vc.services()))
 		}
@@ -142,9 +144,9 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 	xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Ready") })
 	serving := &corev1.Service{}
 	key := client.ObjectKey{Namespace: vc.Namespace, Name: xr.Status.Endpoints[0].ServiceName}
-	must(t, host.Client.Get(t.Context(), key, serving))
+	expect.NoError(t, host.Client.Get(t.Context(), key, serving))
 	stillLive(t, serving)
-	equal(t, "URL", urlOf(serving, 443), xr.Status.URL)
+	expect.Equal(t, "URL", urlOf(serving, 443), xr.Status.URL)
 
 	mergePatch(t, old, `{"metadata": {"finalizers": null}}`)
 	blue := vc.waitOnlyService(stack.Blue.Class)
@@ -188,8 +190,8 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 	defer server.Close()
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 	bundle := base64.StdEncoding.EncodeToString(ca)
-	must(t, host.Apply(t.Context(), fmt.Sprintf(classWebhook, vc.Namespace, server.URL, bundle)))
-	eventually(t, func() error {
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(classWebhook, vc.Namespace, server.URL, bundle)))
+	expect.Eventually(t, func() error {
 		probe := &corev1.Service{
 			ObjectMeta: metav1.ObjectMeta{Namespace: vc.Namespace, Name: "probe"},
 			Spec: corev1.ServiceSpec{
@@ -197,7 +199,7 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 				Ports: []corev1.ServicePort{{Port: 443}},
 			},
 		}
-		must(t, host.Client.Create(t.Context(), probe, client.DryRunAll))
+		expect.NoError(t, host.Client.Create(t.Context(), probe, client.DryRunAll))
 		if classOf(probe) == "" {
 			return errors.New("the webhook is not in force")
 		}
@@ -210,8 +212,8 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 	for _, class := range []string{"", stack.Blue.Class} {
 		vc.apply(classSpec, class, shortDrain)
 		vc.reconcile()
-		equal(t, "URL when asking for class "+class, urlOf(first, 443), vc.waitReady().Status.URL)
-		equal(t, "Services when asking for class "+class, describe([]corev1.Service{*first}), describe(vc.services()))
+		expect.Equal(t, "URL when asking for class "+class, urlOf(first, 443), vc.waitReady().Status.URL)
+		expect.Equal(t, "Services when asking for class "+class, describe([]corev1.Service{*first}), describe(vc.services()))
 		stillLive(t, first)
 	}
 }

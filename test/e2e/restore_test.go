@@ -8,6 +8,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // restoreWithoutOwner pauses an XR, and makes its Service anew as a backup tool does.
@@ -15,7 +17,7 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 	t := vc.t
 	t.Helper()
 	pause(vc)
-	must(t, host.Client.Delete(t.Context(), service))
+	expect.NoError(t, host.Client.Delete(t.Context(), service))
 
 	restored := &corev1.Service{
 		ObjectMeta: metav1.ObjectMeta{
@@ -27,7 +29,7 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 		Spec: *service.Spec.DeepCopy(),
 	}
 	restored.Spec.ClusterIP, restored.Spec.ClusterIPs, restored.Spec.Ports[0].NodePort = "", nil, 0
-	eventually(t, func() error { return host.Client.Create(t.Context(), restored, client.FieldOwner("restore")) })
+	expect.Eventually(t, func() error { return host.Client.Create(t.Context(), restored, client.FieldOwner("restore")) })
 	return vc.waitAddress(stack.Blue)
 }
 
@@ -51,7 +53,7 @@ func TestRestoredServiceIsOwnedAgain(t *testing.T) {
 	settled(t, vc)
 	xr := vc.waitReady()
 	stillLive(t, restored)
-	equal(t, "URL", urlOf(restored, 443), xr.Status.URL)
+	expect.Equal(t, "URL", urlOf(restored, 443), xr.Status.URL)
 	if service := vc.waitOnlyService(stack.Blue.Class); !metav1.IsControlledBy(service, xr) {
 		t.Errorf("the XR does not control the Service, whose owners are %v", service.OwnerReferences)
 	}
@@ -82,20 +84,20 @@ func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
 	before := settled(t, vc)
-	equal(t, "composed objects", 3, len(before))
+	expect.Equal(t, "composed objects", 3, len(before))
 
 	// Unless paused, a reconcile under way can own an orphan again, and so doom it.
 	pause(vc)
-	must(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
 	resume(vc)
 	vc.waitGone()
-	equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))
+	expect.Equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))
 
 	vc.apply(classSpec, stack.Blue.Class, shortDrain)
-	equal(t, "URL", urlOf(service, 443), vc.waitReady().Status.URL)
+	expect.Equal(t, "URL", urlOf(service, 443), vc.waitReady().Status.URL)
 	after := composed(t, vc.Namespace)
-	equal(t, "composed objects", len(before), len(after))
+	expect.Equal(t, "composed objects", len(before), len(after))
 	for name, revision := range before {
-		equal(t, "UID of "+name, revision.UID, after[name].UID)
+		expect.Equal(t, "UID of "+name, revision.UID, after[name].UID)
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const policySpec = `{deletionPolicy: %s, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
@@ -60,7 +62,7 @@ func (v virtualCluster) everything() (map[string]types.UID, error) {
 
 func (v virtualCluster) waitNothingIsLeft() {
 	v.t.Helper()
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		left, err := v.everything()
 		if len(left) > 0 {
 			return fmt.Errorf("these are left: %v", left)
@@ -72,7 +74,7 @@ func (v virtualCluster) waitNothingIsLeft() {
 // waitLeftBehind waits until the garbage collector is done with a deleted XR's objects.
 func (v virtualCluster) waitLeftBehind() {
 	v.t.Helper()
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		controlled, err := host.Composed(v.t.Context(), v.Namespace)
 		if len(controlled) > 0 {
 			return fmt.Errorf("the XR still controls %v", controlled)
@@ -83,7 +85,7 @@ func (v virtualCluster) waitLeftBehind() {
 
 func (v virtualCluster) waitGone() {
 	v.t.Helper()
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		xrs, err := host.ListXRs(v.t.Context(), v.Namespace)
 		if len(xrs) > 0 {
 			return fmt.Errorf("XR %s is not gone", v.ObjectKey)
@@ -95,16 +97,16 @@ func (v virtualCluster) waitGone() {
 func (v virtualCluster) waitKubectlGetsThrough() {
 	v.t.Helper()
 	file := filepath.Join(v.t.TempDir(), "kubeconfig")
-	must(v.t, os.WriteFile(file, v.kubeconfig(), 0o600))
+	expect.NoError(v.t, os.WriteFile(file, v.kubeconfig(), 0o600))
 	var answer standin.Answer
-	eventually(v.t, func() error {
+	expect.Eventually(v.t, func() error {
 		out, err := host.Kubectl(v.t.Context(), nil, "--kubeconfig", file, "get", "--raw", "/version")
 		if err != nil {
 			return err
 		}
 		return json.Unmarshal(out, &answer)
 	})
-	equal(v.t, "kubectl's answer", v.adminAt(6443), answer)
+	expect.Equal(v.t, "kubectl's answer", v.adminAt(6443), answer)
 }
 
 // survives checks that a retained cluster works on after a deletion, and is taken back whole.
@@ -114,14 +116,14 @@ func survives(vc virtualCluster, remove, makeRoom func()) {
 	url := vc.waitReady().Status.URL
 	vc.waitConnects()
 	before, err := vc.everything()
-	must(t, err)
-	equal(t, "volume claims", 1, len(vc.volumeClaims()))
+	expect.NoError(t, err)
+	expect.Equal(t, "volume claims", 1, len(vc.volumeClaims()))
 	unchanged := func(when string) {
 		t.Helper()
 		vc.waitKubectlGetsThrough()
 		after, err := vc.everything()
-		must(t, err)
-		equal(t, "the objects "+when, before, after)
+		expect.NoError(t, err)
+		expect.Equal(t, "the objects "+when, before, after)
 	}
 
 	remove()
@@ -132,8 +134,8 @@ func survives(vc virtualCluster, remove, makeRoom func()) {
 	vc.apply(policySpec, "Retain")
 	vc.waitReadyAt(url)
 	vc.waitDeletionPolicy("Retain")
-	equal(t, "objects that the new XR controls", 3, len(composed(t, vc.Namespace)))
-	equal(t, "ClusterReady's message", "", vc.waitReady().Condition("ClusterReady").Message)
+	expect.Equal(t, "objects that the new XR controls", 3, len(composed(t, vc.Namespace)))
+	expect.Equal(t, "ClusterReady's message", "", vc.waitReady().Condition("ClusterReady").Message)
 	unchanged("once taken back")
 }
 
@@ -145,17 +147,17 @@ func TestRetainedClusterSurvivesTheXRD(t *testing.T) {
 	}
 	xrd := stack.Object(xrdKind, client.ObjectKey{Name: "virtualclusters." + stack.Group})
 	remove := func() {
-		must(t, host.Client.Delete(t.Context(), xrd))
+		expect.NoError(t, host.Client.Delete(t.Context(), xrd))
 		// Crossplane v2.4.3 then only waits for the XRs to go. Deleting the CRD takes them all.
 		_, err := host.Kubectl(t.Context(), nil, "delete", "--wait=false", "--ignore-not-found", "crd/"+xrd.GetName())
-		must(t, err)
+		expect.NoError(t, err)
 	}
 	survives(vc, remove, func() {
 		_, err := host.Kubectl(t.Context(), nil, "wait", "--for=delete", "--timeout=2m", "xrd/"+xrd.GetName())
-		must(t, err)
+		expect.NoError(t, err)
 		definition := checkout.Path("package", "configuration", "definition.yaml")
 		_, err = host.Kubectl(t.Context(), nil, "apply", "--server-side", "--filename", definition)
-		must(t, err)
+		expect.NoError(t, err)
 		vc.waitGone() // A list works only once the kind is served again.
 	})
 }
@@ -166,13 +168,15 @@ func TestRetainedClusterSurvivesItsXR(t *testing.T) {
 		t.Run(string(policy), func(t *testing.T) {
 			t.Parallel()
 			vc := startRetained(t)
-			remove := func() { must(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(policy))) }
+			remove := func() {
+				expect.NoError(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(policy)))
+			}
 			survives(vc, remove, vc.waitGone)
 
 			remove()
 			vc.waitGone()
 			vc.waitLeftBehind()
-			must(t, host.Client.Delete(t.Context(), vc.cluster(), client.PropagationPolicy(policy)))
+			expect.NoError(t, host.Client.Delete(t.Context(), vc.cluster(), client.PropagationPolicy(policy)))
 			vc.waitNothingIsLeft()
 		})
 	}
@@ -183,7 +187,7 @@ func TestGoingBackToDelete(t *testing.T) {
 	vc := startRetained(t)
 	vc.apply(policySpec, "Delete")
 	vc.waitDeletionPolicy("Delete")
-	must(t, host.Client.Delete(t.Context(), vc.object()))
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 	vc.waitNothingIsLeft()
 }
 
@@ -195,18 +199,18 @@ func TestTakingBackDoesNotWipeAnEphemeralCluster(t *testing.T) {
 	vc.waitReady()
 	vc.waitDeletionPolicy("Retain")
 	servers := vc.servers()
-	must(t, host.Client.Delete(t.Context(), vc.object()))
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 	vc.waitGone()
 	vc.waitLeftBehind()
 
 	vc.apply(spec, "servers: 1")
 	message := vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message
-	mentions(t, message, "spec.servers", "from 3 to 1", "spec.securityContext")
+	expect.Mentions(t, message, "spec.servers", "from 3 to 1", "spec.securityContext")
 
 	// Another XR, but one that asks the same of k3k.
 	vc.apply(spec, "servers: 3, securityContext: {}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
 	vc.waitReady()
-	equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.servers())
 }
 
 func TestAdoptionJudgesTheModeThatExists(t *testing.T) {
@@ -216,11 +220,11 @@ func TestAdoptionJudgesTheModeThatExists(t *testing.T) {
 	// Only a virtual cluster has anything on this port.
 	xr, err := stack.NewXR(vc.ObjectKey,
 		`expose: {loadBalancer: {loadBalancerClass: example.com/blue, additionalPorts: [{name: web, port: 30080}]}}`)
-	must(t, err)
+	expect.NoError(t, err)
 	xr.SetAnnotations(map[string]string{stack.Group + "/adopt": "true"})
-	must(t, host.Client.Create(t.Context(), xr))
+	expect.NoError(t, host.Client.Create(t.Context(), xr))
 	vc.waitReady()
-	equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.servers())
 }
 
 func TestClusterDeletedByHandIsReported(t *testing.T) {
@@ -237,7 +241,7 @@ func TestClusterDeletedByHandIsReported(t *testing.T) {
 	}
 	vc.waitUntil(createdAt(first.GetCreationTimestamp()))
 
-	must(t, host.Client.Delete(t.Context(), first))
+	expect.NoError(t, host.Client.Delete(t.Context(), first))
 	vc.waitMessage("ClusterReady", "re-created empty")
 	second := vc.cluster()
 	if second.GetUID() == first.GetUID() {

@@ -17,6 +17,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // A rule is one of the XRD's CEL rules, by the field that it blames.
@@ -31,7 +33,7 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 	refused := func(name, spec string) {
 		t.Helper()
 		xr, err := stack.NewXR(client.ObjectKey{Namespace: namespace, Name: name}, spec)
-		must(t, err)
+		expect.NoError(t, err)
 		applied := client.ApplyConfigurationFromUnstructured(xr)
 		err = host.Client.Apply(t.Context(), applied, client.FieldOwner("user"), client.DryRunAll)
 		status, ok := errors.AsType[*apierrors.StatusError](err)
@@ -97,9 +99,9 @@ func (r rule) caused(cause metav1.StatusCause) bool {
 func celRules(t *testing.T) []rule {
 	t.Helper()
 	text, err := os.ReadFile(checkout.Path("package", "configuration", "definition.yaml"))
-	must(t, err)
+	expect.NoError(t, err)
 	var xrd apiextensionsv1.CustomResourceDefinition // An XRD keeps its schema where a CRD does.
-	must(t, yaml.Unmarshal(text, &xrd))
+	expect.NoError(t, yaml.Unmarshal(text, &xrd))
 	rules := rulesUnder("", xrd.Spec.Versions[0].Schema.OpenAPIV3Schema)
 	if len(rules) == 0 {
 		t.Fatal("found no CEL rules in the XRD")

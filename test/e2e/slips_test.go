@@ -2,25 +2,22 @@ package e2e
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // replace does what kubectl replace does with a file that lacks Crossplane's fields.
 func (v virtualCluster) replace(spec string, args ...any) {
 	v.t.Helper()
 	xr, err := stack.NewXR(v.ObjectKey, fmt.Sprintf(spec, args...))
-	must(v.t, err)
+	expect.NoError(v.t, err)
 	text, err := xr.MarshalJSON()
-	must(v.t, err)
-	eventually(v.t, func() error { // A reconcile under way makes it conflict.
+	expect.NoError(v.t, err)
+	expect.Eventually(v.t, func() error { // A reconcile under way makes it conflict.
 		_, err := host.Kubectl(v.t.Context(), text, "replace", "--filename", "-")
 		return err
 	})
@@ -35,7 +32,7 @@ func TestReplacingTheXRLeaksNoService(t *testing.T) {
 	vc.replace(classSpec, stack.Blue.Class, shortDrain)
 	vc.waitReady()
 	settled(t, vc)
-	equal(t, "the Secret's version", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
+	expect.Equal(t, "the Secret's version", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
 	stillLive(t, blue)
 
 	vc.replace(classSpec, stack.Green.Class, shortDrain)
@@ -52,9 +49,7 @@ func TestReplacingTheXRLeaksNoService(t *testing.T) {
 
 func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 	t.Parallel()
-	if os.Getenv("K3K_CRDS") == "" && os.Getenv("CI") != "true" {
-		t.Skip("only k3k's own CRD refuses this edit; set K3K_CRDS")
-	}
+	needK3kCRD(t)
 	for name, expose := range map[string]string{
 		"Recreate": `loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: Recreate}}`,
 		"Renamed":  `additionalLoadBalancers: [{name: renamed, loadBalancerClass: example.com/green}]`,
@@ -68,10 +63,10 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 			vc.waitMessage("Synced", "sync.service")
 			outlastDrain(vc)
 			stillLive(t, blue)
-			equal(t, "composed objects", 3, len(composed(t, vc.Namespace)))
+			expect.Equal(t, "composed objects", 3, len(composed(t, vc.Namespace)))
 			traffic := stop()
-			must(t, traffic.Err())
-			equal(t, "URLs that answered", []string{urlOf(blue, 443)}, traffic.URLs)
+			expect.NoError(t, traffic.Err())
+			expect.Equal(t, "URLs that answered", []string{urlOf(blue, 443)}, traffic.URLs)
 
 			vc.apply(`{sync: {services: {enabled: false}}, expose: {%s}}`, expose)
 			xr := vc.waitUntil(func(xr *stack.XR) error {
@@ -80,8 +75,8 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 				}
 				return xr.AllIsWell()
 			})
-			equal(t, "the URL that answers", xr.Status.URL, vc.waitConnects().URL)
-			eventually(t, func() error {
+			expect.Equal(t, "the URL that answers", xr.Status.URL, vc.waitConnects().URL)
+			expect.Eventually(t, func() error {
 				if objects := composed(t, vc.Namespace); len(objects) != 3 {
 					return fmt.Errorf("want a Cluster, a Secret and one Service, have %v", objects)
 				}
@@ -98,40 +93,22 @@ func TestRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
 	vc.waitPhase("Draining")
 	green := vc.waitAddress(stack.Green)
 	vc.apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/green}}`)
-	must(t, vc.waitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
+	expect.NoError(t, vc.waitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
 
-	must(t, host.Client.Delete(t.Context(), green))
+	expect.NoError(t, host.Client.Delete(t.Context(), green))
 	vc.waitUnreachable(vc.kubeconfig())
 	vc.reconcile()
 	for _, conditionType := range []string{"EndpointsReady", "KubeconfigReady"} {
 		c := vc.waitReason(conditionType, "Pending").Condition(conditionType)
-		equal(t, conditionType, "False", string(c.Status))
-		mentions(t, c.Message, urlOf(green, 443))
+		expect.Equal(t, conditionType, "False", string(c.Status))
+		expect.Mentions(t, c.Message, urlOf(green, 443))
 	}
 }
 
 func TestFamilyThatTheHostLacksStalls(t *testing.T) {
 	t.Parallel()
 	vc, blue := startOnBlue(t)
-	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, ipFamilies: [IPv6]}}`)
-	vc.waitMessage("EndpointsReady", "does not exist yet")
-
-	// Moving the condition's time back stands in for waiting five minutes.
-	xr := vc.waitUntil(func(xr *stack.XR) error {
-		if xr.Condition("EndpointsReady").Reason == "Stalled" {
-			return nil
-		}
-		i := slices.Index(xr.Status.Conditions, xr.Condition("EndpointsReady"))
-		patch := fmt.Appendf(
-			nil,
-			`[{"op": "replace", "path": "/status/conditions/%d/lastTransitionTime", "value": %q}]`,
-			i,
-			time.Now().Add(-5*time.Minute).UTC().Format(time.RFC3339),
-		)
-		must(t, host.Client.Status().Patch(t.Context(), vc.object(), client.RawPatch(types.JSONPatchType, patch)))
-		vc.reconcile()
-		return fmt.Errorf("it has not stalled: %+v", xr.Status)
-	})
-	mentions(t, xr.Condition("EndpointsReady").Message, "IP family", "still serves "+urlOf(blue, 443))
-	equal(t, "the URL that answers", urlOf(blue, 443), vc.waitConnects().URL)
+	xr := vc.stall()
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "IP family", "still serves "+urlOf(blue, 443))
+	expect.Equal(t, "the URL that answers", urlOf(blue, 443), vc.waitConnects().URL)
 }

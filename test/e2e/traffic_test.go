@@ -9,6 +9,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestEachPortLeadsToItsOwnCluster(t *testing.T) {
@@ -31,8 +33,8 @@ func TestEachPortLeadsToItsOwnCluster(t *testing.T) {
 			// kube-proxy picks a pod at random.
 			for range 10 {
 				call, err := stack.Connect(t.Context(), kubeconfig)
-				must(t, err)
-				equal(t, "answer at "+url, vc.adminAt(target), call.Answer)
+				expect.NoError(t, err)
+				expect.Equal(t, "answer at "+url, vc.adminAt(target), call.Answer)
 			}
 		}
 	}
@@ -43,7 +45,7 @@ func TestKubeconfigWorksWithNoLoadBalancer(t *testing.T) {
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.apply(`{}`)
 	url := vc.waitReady().Status.URL
-	equal(t, "call", stack.Call{URL: url, Answer: vc.adminAt(6443)}, vc.waitConnects())
+	expect.Equal(t, "call", stack.Call{URL: url, Answer: vc.adminAt(6443)}, vc.waitConnects())
 }
 
 func TestSourceRangesKeepOthersOut(t *testing.T) {
@@ -72,7 +74,7 @@ expose:
 
 	vc.apply(spec, stack.Green.Class, narrow, time.Hour)
 	vc.waitPhase("Draining")
-	equal(t, "URL", urlOf(vc.waitAddress(stack.Green), 443), vc.waitConnectsWith(vc.kubeconfig(), insider).URL)
+	expect.Equal(t, "URL", urlOf(vc.waitAddress(stack.Green), 443), vc.waitConnectsWith(vc.kubeconfig(), insider).URL)
 	onlyInsiderGetsIn("the new Service", vc.kubeconfig())
 	onlyInsiderGetsIn("the old Service", old)
 

@@ -15,6 +15,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const (
@@ -36,9 +38,9 @@ type verdict struct {
 func TestXRDAndFunctionGiveTheirVerdicts(t *testing.T) {
 	t.Parallel()
 	table, err := os.ReadFile(checkout.Path("fn", "testdata", "verdicts.yaml"))
-	must(t, err)
+	expect.NoError(t, err)
 	var verdicts []verdict
-	must(t, yaml.UnmarshalStrict(table, &verdicts))
+	expect.NoError(t, yaml.UnmarshalStrict(table, &verdicts))
 	if len(verdicts) == 0 {
 		t.Fatal("the table is empty")
 	}
@@ -53,7 +55,7 @@ func TestXRDAndFunctionGiveTheirVerdicts(t *testing.T) {
 			if v.Old != nil {
 				key.Namespace = newNamespace(t)
 				old := manifest(t, key, v.Old)
-				must(t, host.Apply(t.Context(), string(old)))
+				expect.NoError(t, host.Apply(t.Context(), string(old)))
 				var refusal string
 				if observed, refusal = render(t, old, nil); refusal != "" {
 					t.Fatalf("the function refuses the old spec: %s", refusal)
@@ -62,11 +64,11 @@ func TestXRDAndFunctionGiveTheirVerdicts(t *testing.T) {
 			xr := manifest(t, key, v.Spec)
 
 			refusal := dryRun(t, xr)
-			equal(t, "the XRD's verdict "+refusal, v.XRD, verdictOf(refusal))
+			expect.Equal(t, "the XRD's verdict "+refusal, v.XRD, verdictOf(refusal))
 			_, refusal = render(t, xr, observed)
-			equal(t, "the function's verdict "+refusal, v.Function, verdictOf(refusal))
+			expect.Equal(t, "the function's verdict "+refusal, v.Function, verdictOf(refusal))
 			if v.Function == refuses {
-				mentions(t, refusal, v.Message)
+				expect.Mentions(t, refusal, v.Message)
 			}
 		})
 	}
@@ -88,7 +90,7 @@ func manifest(t *testing.T, key client.ObjectKey, spec map[string]any) []byte {
 		xr.Object["spec"] = spec
 	}
 	text, err := xr.MarshalJSON()
-	must(t, err)
+	expect.NoError(t, err)
 	return text
 }
 
@@ -111,16 +113,16 @@ func render(t *testing.T, xr, observed []byte) ([]byte, string) {
 	args := []string{"render", "-"}
 	if observed != nil {
 		file := filepath.Join(t.TempDir(), "observed.yaml")
-		must(t, os.WriteFile(file, observed, 0o600))
+		expect.NoError(t, os.WriteFile(file, observed, 0o600))
 		args = append(args, "--observed-resources", file)
 	}
 	cmd := exec.CommandContext(t.Context(), host.Function.Program, args...)
 	cmd.Stdin = bytes.NewReader(xr)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 && len(exit.Stderr) > 0 {
-		equal(t, "standard output of a refusal", "", string(out))
+		expect.Equal(t, "standard output of a refusal", "", string(out))
 		return nil, string(exit.Stderr)
 	}
-	must(t, err)
+	expect.NoError(t, err)
 	return out, ""
 }

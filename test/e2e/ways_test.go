@@ -8,16 +8,18 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func (v virtualCluster) waitKubectl() {
 	v.t.Helper()
 	var answer standin.Answer
-	eventually(v.t, func() (err error) {
+	expect.Eventually(v.t, func() (err error) {
 		answer, err = host.KubectlGuest(v.t.Context(), v.ObjectKey)
 		return err
 	})
-	equal(v.t, "who answered", v.adminAt(6443), answer)
+	expect.Equal(v.t, "who answered", v.adminAt(6443), answer)
 }
 
 func TestKubectlGetsThroughTheNodePort(t *testing.T) {
@@ -26,10 +28,10 @@ func TestKubectlGetsThroughTheNodePort(t *testing.T) {
 	vc.apply(`expose: {nodePort: {}}`)
 	endpoints := vc.waitReady().Status.Endpoints
 	var service corev1.Service
-	must(t, host.Client.Get(t.Context(), standin.ChildKey(vc.ObjectKey, "service"), &service))
+	expect.NoError(t, host.Client.Get(t.Context(), standin.ChildKey(vc.ObjectKey, "service"), &service))
 	port := service.Spec.Ports[0].NodePort
 	want := stack.Endpoint{Name: "node-port", Type: "NodePort", Phase: "Ready", Port: port}
-	equal(t, "endpoints", []stack.Endpoint{want}, endpoints)
+	expect.Equal(t, "endpoints", []stack.Endpoint{want}, endpoints)
 	servers := vc.servers()
 
 	vc.apply(`expose: {nodePort: {externalAddress: %s}}`, stack.NodeAddress)
@@ -40,14 +42,14 @@ func TestKubectlGetsThroughTheNodePort(t *testing.T) {
 	vc.apply(`expose: {nodePort: {externalAddress: %s, serverPort: 30001}}`, stack.NodeAddress)
 	vc.waitReadyAt("https://" + stack.NodeAddress + ":30001")
 	vc.waitKubectl()
-	equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.servers())
 }
 
 // A second Service stands in for the NAT: kube-proxy rewrites its address and port.
 func TestKubectlGetsThroughAnExternalAddress(t *testing.T) {
 	t.Parallel()
 	vc, address := newVirtualCluster(t, newNamespace(t), "guest"), newAddress("10.42.250")
-	must(t, host.Apply(t.Context(), fmt.Sprintf(`
+	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(`
 apiVersion: v1
 kind: Service
 metadata: {name: nat, namespace: %s}
@@ -70,8 +72,8 @@ func TestAskingForAGatewayWithoutItsAPIHarmsNothing(t *testing.T) {
 	vc.apply(spec, "gateway: {parentRef: {name: shared}, hostname: k8s.example.com}")
 	xr := vc.waitReason("Synced", "ReconcileError")
 	t.Logf("%+v", xr.Status.Conditions)
-	mentions(t, xr.Condition("Synced").Message, `no matches for kind "TLSRoute"`)
-	equal(t, "composed objects", before, composed(t, vc.Namespace))
+	expect.Mentions(t, xr.Condition("Synced").Message, `no matches for kind "TLSRoute"`)
+	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
 	vc.waitConnects()
 
 	vc.apply(spec, "")

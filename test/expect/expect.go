@@ -29,6 +29,16 @@ func Equal[T any](t *testing.T, what string, want, got T) {
 	}
 }
 
+// Mentions fails the test if a text lacks any of some parts.
+func Mentions(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q does not mention %q", text, part)
+		}
+	}
+}
+
 // Eventually waits until try succeeds.
 func Eventually(t *testing.T, try func() error) {
 	t.Helper()

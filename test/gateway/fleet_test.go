@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/check"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestTwentyClustersShareOneAddress(t *testing.T) {
@@ -39,7 +39,7 @@ func TestTwentyClustersShareOneAddress(t *testing.T) {
 			if err == nil {
 				t.Fatalf("the kubeconfig of %s reached %s", g.ObjectKey, answer.Pod)
 			}
-			check.Mentions(t, err.Error(), "unknown authority")
+			expect.Mentions(t, err.Error(), "unknown authority")
 		}
 	})
 
@@ -63,7 +63,7 @@ func wokenByAdding(t *testing.T, fleet []guest) []string {
 	for _, g := range fleet {
 		group.Go(func() error { return host.Reconcile(t.Context(), g.ObjectKey) }) // This starts its TTL again.
 	}
-	check.Must(t, group.Wait())
+	expect.NoError(t, group.Wait())
 	before := logOnceQuiet(t)
 
 	added := guest{fleet[0].ObjectKey, t}
@@ -72,15 +72,15 @@ func wokenByAdding(t *testing.T, fleet []guest) []string {
 	added.waitReadyAt(sharedURL, 1)
 	added.waitKubectl()
 	after, err := host.Function.Log()
-	check.Must(t, err)
+	expect.NoError(t, err)
 	_, err = host.Kubectl(t.Context(), nil, "delete", "virtualcluster", added.Name, "--namespace", added.Namespace,
 		"--cascade=foreground")
-	check.Must(t, err)
+	expect.NoError(t, err)
 
 	calledFor := func(g guest) bool {
 		return bytes.Contains(after[len(before):], fmt.Appendf(nil, `"namespace": %q, "name": %q`, g.Namespace, g.Name))
 	}
-	check.Equal(t, "the log shows calls for the new cluster", true, calledFor(added))
+	expect.Equal(t, "the log shows calls for the new cluster", true, calledFor(added))
 	var woken []string
 	for _, g := range slices.DeleteFunc(slices.Clone(fleet), func(g guest) bool { return !calledFor(g) }) {
 		woken = append(woken, g.String())
@@ -92,7 +92,7 @@ func wokenByAdding(t *testing.T, fleet []guest) []string {
 func logOnceQuiet(t *testing.T) []byte {
 	t.Helper()
 	var log []byte
-	check.Eventually(t, func() (err error) {
+	expect.Eventually(t, func() (err error) {
 		length := len(log)
 		time.Sleep(2 * time.Second)
 		if log, err = host.Function.Log(); err == nil && len(log) > length {

@@ -3,7 +3,7 @@ package gateway
 import (
 	"testing"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/check"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // Traefik plays the ingress controller, through its provider for ingress-nginx's annotations.
@@ -11,11 +11,11 @@ func TestAnIngressThatPassesTLSThroughHasAContext(t *testing.T) {
 	t.Parallel()
 	const spec = `{tlsSANs: [guest.example.com], expose: {primary: %q, ingress: {ingressClassName: nginx,
   annotations: {nginx.ingress.kubernetes.io/ssl-passthrough: "true"}}}}`
-	check.Must(t, host.PointAtNode("guest.example.com"))
+	expect.NoError(t, host.PointAtNode("guest.example.com"))
 	g := newGuest(t)
 	g.apply(spec, "")
 	xr := g.waitReadyAt("https://k3k-guest-service."+g.Namespace+".svc:443", 1)
-	check.Mentions(t, xr.Condition("EndpointsReady").Message, "set expose.primary to ingress")
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "set expose.primary to ingress")
 	g.waitKubectl("--context", "guest-ingress")
 
 	g.apply(spec, "ingress")

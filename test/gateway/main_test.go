@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/check"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
@@ -53,19 +53,19 @@ type guest struct {
 func newGuest(t *testing.T) guest {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
-	check.Must(t, host.Client.Create(t.Context(), namespace))
+	expect.NoError(t, host.Client.Create(t.Context(), namespace))
 	return guest{client.ObjectKey{Namespace: namespace.Name, Name: "guest"}, t}
 }
 
 func (g guest) apply(spec string, args ...any) {
 	g.t.Helper()
-	check.Must(g.t, host.ApplyXR(g.t.Context(), g.ObjectKey, fmt.Sprintf(spec, args...)))
+	expect.NoError(g.t, host.ApplyXR(g.t.Context(), g.ObjectKey, fmt.Sprintf(spec, args...)))
 }
 
 func (g guest) waitUntil(holds func(*stack.XR) error) *stack.XR {
 	g.t.Helper()
 	xr, err := host.WaitXR(g.t.Context(), g.ObjectKey, holds)
-	check.Must(g.t, err)
+	expect.NoError(g.t, err)
 	return xr
 }
 
@@ -84,10 +84,10 @@ func (g guest) waitReadyAt(url string, endpoints int) *stack.XR {
 func (g guest) waitKubectl(flags ...string) {
 	g.t.Helper()
 	var answer standin.Answer
-	check.Eventually(g.t, func() (err error) {
+	expect.Eventually(g.t, func() (err error) {
 		answer, err = host.KubectlGuest(g.t.Context(), g.ObjectKey, flags...)
 		return err
 	})
 	want := standin.Answer{User: "system:admin", Pod: standin.ChildKey(g.ObjectKey, "server-0"), Port: 6443}
-	check.Equal(g.t, "who answered", want, answer)
+	expect.Equal(g.t, "who answered", want, answer)
 }

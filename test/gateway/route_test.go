@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/check"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
@@ -21,13 +21,13 @@ var routeKind = schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Vers
 func (g guest) routes() []unstructured.Unstructured {
 	g.t.Helper()
 	routes, err := host.List(g.t.Context(), g.Namespace, routeKind)
-	check.Must(g.t, err)
+	expect.NoError(g.t, err)
 	return routes
 }
 
 func (g guest) waitNoRoute() {
 	g.t.Helper()
-	check.Eventually(g.t, func() error {
+	expect.Eventually(g.t, func() error {
 		if routes := g.routes(); len(routes) > 0 {
 			return fmt.Errorf("TLSRoute %s is left", routes[0].GetName())
 		}
@@ -38,7 +38,7 @@ func (g guest) waitNoRoute() {
 func (g guest) servers() map[string]types.UID {
 	g.t.Helper()
 	servers, err := host.Servers(g.t.Context(), g.ObjectKey)
-	check.Must(g.t, err)
+	expect.NoError(g.t, err)
 	return servers
 }
 
@@ -52,8 +52,8 @@ func (g guest) waitExplained(reason string) string {
 		}
 		return xr.Holds("Synced", "ClusterReady")
 	})
-	check.Equal(g.t, "EndpointsReady", "False", xr.Condition("EndpointsReady").Status)
-	check.Equal(g.t, "status.url", "", xr.Status.URL)
+	expect.Equal(g.t, "EndpointsReady", "False", xr.Condition("EndpointsReady").Status)
+	expect.Equal(g.t, "status.url", "", xr.Status.URL)
 	message := xr.Condition("EndpointsReady").Message
 	g.t.Log(message)
 	return message
@@ -71,7 +71,7 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	defer stop()
 
 	// A DNS name goes into tlsSANs, which must restart nothing.
-	check.Must(t, host.PointAtNode("k8s.example.com"))
+	expect.NoError(t, host.PointAtNode("k8s.example.com"))
 	const url = "https://k8s.example.com:8443"
 	gateway := strings.Replace(shared, stack.NodeAddress, "k8s.example.com", 1)
 	g.apply("expose: {%s, %s}", balancer, gateway)
@@ -81,7 +81,7 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	g.waitReadyAt(url, 2)
 	g.apply("expose: {%s, primary: gateway}", gateway)
 	xr := g.waitReadyAt(url, 1)
-	check.Eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		_, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--server", first, "--request-timeout=2s")
 		if err == nil {
 			return fmt.Errorf("%s still answers", first)
@@ -91,10 +91,10 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 
 	traffic := stop()
 	t.Logf("%d calls were answered", traffic.Answered)
-	check.Must(t, traffic.Err())
-	check.Equal(t, "URLs that answered, in turn", []string{first, url}, traffic.URLs)
-	check.Equal(t, "servers", servers, g.servers())
-	check.Equal(t, "SpecValid", "Valid", xr.Condition("SpecValid").Reason)
+	expect.NoError(t, traffic.Err())
+	expect.Equal(t, "URLs that answered, in turn", []string{first, url}, traffic.URLs)
+	expect.Equal(t, "servers", servers, g.servers())
+	expect.Equal(t, "SpecValid", "Valid", xr.Condition("SpecValid").Reason)
 }
 
 func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
@@ -103,7 +103,7 @@ func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
   hostname: %s.k8s.example.com, port: 8444, routeBy: %s}}`
 	start := func(routeBy string) (guest, string) {
 		g := newGuest(t)
-		check.Must(t, host.PointAtNode(g.Namespace+".k8s.example.com"))
+		expect.NoError(t, host.PointAtNode(g.Namespace+".k8s.example.com"))
 		g.apply(spec, g.Namespace, routeBy)
 		return g, "https://" + g.Namespace + ".k8s.example.com:8444"
 	}
@@ -113,7 +113,7 @@ func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
 	byHostname.waitReadyAt(url, 1)
 	byHostname.waitKubectl()
 
-	check.Mentions(t, byService.waitExplained("NoMatchingListenerHostname"), "set expose.gateway.routeBy to Hostname")
+	expect.Mentions(t, byService.waitExplained("NoMatchingListenerHostname"), "set expose.gateway.routeBy to Hostname")
 	byService.apply(spec, byService.Namespace, "Hostname")
 	byService.waitReadyAt(laterURL, 1)
 	byService.waitKubectl()
@@ -127,13 +127,13 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	private.apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
 	stale.apply("expose: {%s}", shared)
 
-	check.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that it exists")
-	check.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
+	expect.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that it exists")
+	expect.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
 
 	stale.waitReadyAt(sharedURL, 1)
 	stale.apply("expose: {%s}", toNowhere)
-	check.Mentions(t, stale.waitExplained("left from an earlier one"), "gateways/nowhere", "generation 2")
-	check.Mentions(t, fmt.Sprint(stale.routes()[0].Object["status"]), "reason:Accepted status:True")
+	expect.Mentions(t, stale.waitExplained("left from an earlier one"), "gateways/nowhere", "generation 2")
+	expect.Mentions(t, fmt.Sprint(stale.routes()[0].Object["status"]), "reason:Accepted status:True")
 	stale.apply("expose: {%s}", shared)
 	stale.waitReadyAt(sharedURL, 1)
 	stale.waitKubectl()
@@ -153,8 +153,8 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 	uid := g.routes()[0].GetUID()
 
 	xr := stack.Object(stack.XRKind, g.ObjectKey)
-	check.Must(t, host.Client.Delete(t.Context(), xr, client.PropagationPolicy("Background")))
-	check.Eventually(t, func() error {
+	expect.NoError(t, host.Client.Delete(t.Context(), xr, client.PropagationPolicy("Background")))
+	expect.Eventually(t, func() error {
 		if owners := g.routes()[0].GetOwnerReferences(); len(owners) != 1 {
 			return fmt.Errorf("the route has the owners %v", owners)
 		}
@@ -164,13 +164,13 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 
 	g.apply("expose: {%s}", shared)
 	g.waitReadyAt(sharedURL, 1)
-	check.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
+	expect.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
 
 	// kubectl replace loses the XR's references, so only the Cluster tells of the route.
 	replaced := fmt.Appendf(nil,
 		`{"apiVersion": %q, "kind": "VirtualCluster", "metadata": {"name": "guest"}, "spec": {}}`, xr.GetAPIVersion())
 	_, err := host.Kubectl(t.Context(), replaced, "replace", "--namespace", g.Namespace, "--filename", "-")
-	check.Must(t, err)
+	expect.NoError(t, err)
 	g.waitNoRoute()
 	g.waitReadyAt("https://k3k-guest-service."+g.Namespace+".svc:443", 0)
 }
@@ -182,16 +182,16 @@ func TestAGatewayKeepsItsURLWhileTheServerRestarts(t *testing.T) {
 	g.waitReadyAt(sharedURL, 1)
 	before := g.servers()
 	stop, err := host.WatchXRs(t.Context(), g.Namespace, func(xr *stack.XR) {
-		check.Equal(t, "status.url", sharedURL, xr.Status.URL)
+		expect.Equal(t, "status.url", sharedURL, xr.Status.URL)
 	})
-	check.Must(t, err)
+	expect.NoError(t, err)
 	g.apply("{serverArgs: [--debug], expose: {%s}}", shared)
-	check.Eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		if now := g.servers(); now["k3k-guest-server-0"] == before["k3k-guest-server-0"] {
 			return fmt.Errorf("the server has not restarted: %v", now)
 		}
 		return nil
 	})
 	g.waitKubectl()
-	check.Must(t, stop())
+	expect.NoError(t, stop())
 }

@@ -7,6 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const (
@@ -76,7 +78,7 @@ func startFleet(t *testing.T, host *stack.Stack) fleet {
 func (f fleet) settled() map[string]state {
 	f.t.Helper()
 	_, err := f.host.Settle(f.t.Context(), namespace, names...)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	states := map[string]state{}
 	for _, name := range names {
 		// A status field that the XRD lacks shows here, as Synced=False.
@@ -88,7 +90,7 @@ func (f fleet) settled() map[string]state {
 
 func (f fleet) apply(name, spec string) {
 	f.t.Helper()
-	must(f.t, f.host.ApplyXR(f.t.Context(), key(name), spec))
+	expect.NoError(f.t, f.host.ApplyXR(f.t.Context(), key(name), spec))
 }
 
 func (f fleet) waitPhase(name, phase string) {
@@ -103,7 +105,7 @@ func (f fleet) waitPhase(name, phase string) {
 
 func (f fleet) waitUntil(name string, check func(*stack.XR) error) {
 	f.t.Helper()
-	eventually(f.t, func() error {
+	expect.Eventually(f.t, func() error {
 		xr, err := f.host.GetXR(f.t.Context(), key(name))
 		if err != nil {
 			return err

@@ -15,6 +15,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // A program is one version of the function, in a process of its own.
@@ -24,26 +26,26 @@ type program func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
 func serve(t *testing.T, p checkout.Packages) program {
 	t.Helper()
 	img, err := tarball.ImageFromPath(p.Function(runtime.GOARCH), nil)
-	must(t, err)
+	expect.NoError(t, err)
 	path, err := checkout.ExtractEntrypoint(img, t.TempDir())
-	must(t, err)
+	expect.NoError(t, err)
 
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
+	expect.NoError(t, err)
 	address := listener.Addr().String()
-	must(t, listener.Close())
+	expect.NoError(t, listener.Close())
 
 	cmd := exec.CommandContext(t.Context(), path, "--insecure", "--address", address, "--metrics-address=")
 	log, err := os.Create(path + ".log")
-	must(t, err)
+	expect.NoError(t, err)
 	cmd.Stderr = log
-	must(t, cmd.Start())
-	must(t, log.Close())
+	expect.NoError(t, cmd.Start())
+	expect.NoError(t, log.Close())
 	t.Cleanup(func() { _ = cmd.Wait() }) // The error says only that the context killed it.
 
 	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
-	must(t, err)
-	t.Cleanup(func() { must(t, conn.Close()) })
+	expect.NoError(t, err)
+	t.Cleanup(func() { expect.NoError(t, conn.Close()) })
 	client := fnv1.NewFunctionRunnerServiceClient(conn)
 
 	return func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const (
@@ -22,9 +24,9 @@ const (
 
 func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 	releasedPackages, err := checkout.ReleasedPackages()
-	must(t, err)
+	expect.NoError(t, err)
 	builtPackages, err := checkout.BuiltPackages()
-	must(t, err)
+	expect.NoError(t, err)
 	released, today := serve(t, releasedPackages), serve(t, builtPackages)
 	admin := adminSecret(t)
 
@@ -120,7 +122,7 @@ func describe(w *world) string {
 	var stream []byte
 	for _, o := range objects {
 		document, err := yaml.Marshal(o)
-		must(w.t, err)
+		expect.NoError(w.t, err)
 		stream = fmt.Appendf(stream, "---\n%s", document)
 	}
 	return string(stream)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // A state is what an upgrade must leave alone. A release may add labels,
@@ -41,7 +43,7 @@ func (f fleet) state(name string) state {
 	t, c := f.t, f.host.Client
 	t.Helper()
 	xr, err := f.host.GetXR(t.Context(), key(name))
-	must(t, err)
+	expect.NoError(t, err)
 	s := state{
 		URL:      xr.Status.URL,
 		Ready:    xr.Condition("Ready").Status,
@@ -55,14 +57,14 @@ func (f fleet) state(name string) state {
 	}
 
 	var secret corev1.Secret
-	must(t, c.Get(t.Context(), key(name+"-kubeconfig"), &secret))
+	expect.NoError(t, c.Get(t.Context(), key(name+"-kubeconfig"), &secret))
 	kubeconfig, err := clientcmd.Load(secret.Data["value"])
-	must(t, err)
+	expect.NoError(t, err)
 	s.CurrentContext = kubeconfig.CurrentContext
 	s.Server = kubeconfig.Clusters[kubeconfig.Contexts[s.CurrentContext].Cluster].Server
 
 	var services corev1.ServiceList
-	must(t, c.List(t.Context(), &services, client.InNamespace(namespace)))
+	expect.NoError(t, c.List(t.Context(), &services, client.InNamespace(namespace)))
 	for _, svc := range services.Items {
 		if metav1.IsControlledBy(&svc, xr) {
 			s.Services[svc.UID] = service{Name: svc.Name, Terminating: svc.DeletionTimestamp != nil, Spec: svc.Spec}
@@ -70,12 +72,12 @@ func (f fleet) state(name string) state {
 	}
 
 	cluster := stack.Object(standin.ClusterKind, key(name))
-	must(t, c.Get(t.Context(), key(name), cluster))
+	expect.NoError(t, c.Get(t.Context(), key(name), cluster))
 	s.ClusterUID = cluster.GetUID()
 	s.ClusterSpec, _, err = unstructured.NestedMap(cluster.Object, "spec")
-	must(t, err)
+	expect.NoError(t, err)
 	delete(s.ClusterSpec, "tlsSANs")
 	s.Servers, err = f.host.Servers(t.Context(), key(name))
-	must(t, err)
+	expect.NoError(t, err)
 	return s
 }

@@ -15,15 +15,17 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestUpgradeDisturbsNothing(t *testing.T) {
 	released, err := checkout.ReleasedPackages()
-	must(t, err)
+	expect.NoError(t, err)
 	today, err := checkout.BuiltPackages()
-	must(t, err)
+	expect.NoError(t, err)
 
-	must(t, stack.RunWith(t.Context(), released, func(_ context.Context, host *stack.Stack) error {
+	expect.NoError(t, stack.RunWith(t.Context(), released, func(_ context.Context, host *stack.Stack) error {
 		// In a subtest, so that a fatal failure still stops the stack and keeps its logs.
 		if !t.Run("FunctionThenXRD", func(t *testing.T) { upgrade(t, host, released, today) }) {
 			return errors.New("the upgrade failed")
@@ -46,16 +48,16 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 			t.Errorf("%s was refused: %s", xr.Name, valid.Message)
 		}
 	})
-	must(t, err)
-	defer func() { must(t, stop()) }()
+	expect.NoError(t, err)
+	defer func() { expect.NoError(t, stop()) }()
 
-	must(t, host.UpgradeFunction(t.Context(), today))
+	expect.NoError(t, host.UpgradeFunction(t.Context(), today))
 	runsVersion(t, host, today.Version)
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
 		t.Fatalf("with today's function and the released XRD: -before, +after:\n%s", diff)
 	}
 
-	must(t, host.UpgradeConfiguration(t.Context(), today))
+	expect.NoError(t, host.UpgradeConfiguration(t.Context(), today))
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
 		t.Fatalf("with today's function and XRD: -before, +after:\n%s", diff)
 	}
@@ -63,7 +65,7 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 	// Today's function must also be able to finish what the released one began.
 	f.apply("draining", loadBalancer(stack.Green.Class, "1s"))
 	f.waitPhase("draining", "Ready")
-	eventually(t, func() error {
+	expect.Eventually(t, func() error {
 		if services := f.state("draining").Services; len(services) != 1 {
 			return fmt.Errorf("the drain left the Services %v", services)
 		}
@@ -74,20 +76,8 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 func runsVersion(t *testing.T, host *stack.Stack, version string) {
 	t.Helper()
 	out, err := exec.CommandContext(t.Context(), host.Function.Program, "version").Output()
-	must(t, err)
+	expect.NoError(t, err)
 	if !strings.Contains(string(out), version) {
 		t.Fatalf("the function's version is %q, want %s", out, version)
 	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, try func() error) {
-	t.Helper()
-	must(t, stack.Eventually(t.Context(), try))
 }

@@ -17,6 +17,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/cert"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const keyCluster = "virtualcluster/cluster"
@@ -76,7 +78,7 @@ func newWorld(t *testing.T, random *rand.Rand, admin object) *world {
 func adminSecret(t *testing.T) object {
 	t.Helper()
 	chain, key, err := cert.GenerateSelfSignedCertKey("admin", nil, nil)
-	must(t, err)
+	expect.NoError(t, err)
 	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
 		Clusters: map[string]*clientcmdapi.Cluster{
 			"default": {Server: "https://10.43.0.9", CertificateAuthorityData: chain},
@@ -87,7 +89,7 @@ func adminSecret(t *testing.T) object {
 		Contexts:       map[string]*clientcmdapi.Context{"default": {Cluster: "default", AuthInfo: "default"}},
 		CurrentContext: "default",
 	})
-	must(t, err)
+	expect.NoError(t, err)
 	secret := parse(`{apiVersion: v1, kind: Secret, metadata: {name: k3k-guest-kubeconfig, namespace: testing}}`)
 	put(secret, base64.StdEncoding.EncodeToString(kubeconfig), "data", "kubeconfig.yaml")
 	return secret
@@ -133,7 +135,7 @@ func (w *world) reconcile(p program) string {
 
 func (w *world) resource(o object) *fnv1.Resource {
 	s, err := structpb.NewStruct(o)
-	must(w.t, err)
+	expect.NoError(w.t, err)
 	return &fnv1.Resource{Resource: s}
 }
 

@@ -1,0 +1,145 @@
+package fn_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+const onBlue = `{expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+
+// runningAtGeneration returns a ready XR whose next edit is generation 2.
+func runningAtGeneration(spec string) *world {
+	w := newWorld(spec)
+	w.xr = w.xr.With(1, "metadata", "generation")
+	w.settle()
+	return w
+}
+
+func (w *world) editGeneration(spec string) {
+	w.edit(spec)
+	w.xr = w.xr.With(w.xr.Int("metadata", "generation")+1, "metadata", "generation")
+}
+
+// showSynced sets Crossplane's own condition, until the next reconcile.
+func (w *world) showSynced(condition string) {
+	conditions := w.xr.Objects("status", "conditions")
+	conditions[0] = testkit.Parse(condition)
+	w.xr = w.xr.With(conditions, "status", "conditions")
+}
+
+func (w *world) reconcileFor(d time.Duration) {
+	w.reconcile()
+	w.reconcile()
+	w.now = w.now.Add(d)
+	w.reconcile()
+}
+
+func TestHealthOfEachState(t *testing.T) {
+	const (
+		healthy     = "Stalled=False/Healthy"
+		progressing = "Stalled=False/Progressing"
+		k3kRefuses  = `{status: {phase: Pending,
+			conditions: [{type: Ready, reason: ValidationFailed, message: quota}]}}`
+		unsynced    = `{type: Synced, status: "False", message: "Unsynced resources: a/b", observedGeneration: %d}`
+	)
+	for name, c := range map[string]struct {
+		reach         func(*world)
+		stalled, says string
+		observed      int
+	}{
+		"AtRest":  {func(*world) {}, healthy, "", 1},
+		"Warned":  {func(w *world) { w.editGeneration(`{version: latest}`); w.settle() }, healthy, "", 2},
+		"Edited":  {func(w *world) { w.editGeneration(`{servers: 3}`) }, progressing, "", 1},
+		"Refused": {func(w *world) { w.editGeneration(`{server: 3}`) }, "Stalled=True/InvalidSpec", "spec.server", 1},
+		"PolicyTightened": {
+			func(w *world) { w.input = testkit.Input(`{policy: {allowedClasses: []}}`) },
+			"Stalled=True/PolicyViolation", "example.com/blue", 1,
+		},
+		"Replacing": {func(w *world) { w.editGeneration(onGreen); w.reconcileFor(time.Minute) }, progressing, "", 2},
+		"Draining":  {func(w *world) { w.editGeneration(onGreen); w.settle() }, healthy, "", 2},
+		"NobodyServes": {
+			func(w *world) { w.editGeneration(onGreen); w.reconcileFor(5 * time.Minute) },
+			"Stalled=True/Stalled", "example.com/green", 2,
+		},
+		"Rejected": {
+			func(w *world) { w.editGeneration(`{servers: 3}`); w.showSynced(fmt.Sprintf(unsynced, 2)) },
+			"Stalled=True/Rejected", "a/b", 1,
+		},
+		"RejectedBeforeTheEdit": {
+			func(w *world) { w.editGeneration(`{servers: 3}`); w.showSynced(fmt.Sprintf(unsynced, 1)) },
+			progressing, "", 1,
+		},
+		"K3kRetries": {func(w *world) { w.set(keyCluster, `{status: {phase: Failed}}`) }, progressing, "", 1},
+		"K3kRefuses": {
+			func(w *world) { w.set(keyCluster, k3kRefuses); w.reconcileFor(15 * time.Second) },
+			"Stalled=True/Failed", "quota", 1,
+		},
+		"K3kHasYetToSeeTheMend": {func(w *world) {
+			w.set(keyCluster, k3kRefuses)
+			w.reconcileFor(time.Hour)
+			w.editGeneration(`{servers: 3}`)
+			w.reconcileFor(time.Second)
+		}, progressing, "", 2},
+		"NoCredentials": {func(w *world) {
+			delete(w.live, keySecret)
+			w.others = nil
+			w.reconcileFor(5 * time.Minute)
+		}, "Stalled=True/Stalled", "To make k3k write it again", 1},
+		"NodePortNotGranted": {func(w *world) {
+			w.editGeneration(`{expose: {nodePort: {serverPort: 30001}}}`)
+			w.settle()
+			w.editGeneration(`{expose: {nodePort: {serverPort: 30002}}}`)
+			w.reconcileFor(5 * time.Minute)
+		}, "Stalled=True/Stalled", "30002", 3},
+		"StallIsNotCarriedOverAnEdit": {func(w *world) {
+			w.editGeneration(`{expose: {nodePort: {serverPort: 30001}}}`)
+			w.reconcileFor(5 * time.Minute)
+			w.editGeneration(`{expose: {nodePort: {serverPort: 30002}}}`)
+			w.reconcileFor(time.Second)
+		}, progressing, "", 3},
+		"K3kRefusedTheSpecBefore": {
+			func(w *world) { w.set(keyCluster, k3kRefuses); w.editGeneration(`{servers: 3}`) }, progressing, "", 1,
+		},
+		"Expired": {func(w *world) { w.now = w.now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := runningAtGeneration(onBlue)
+			c.reach(w)
+			a := w.reconcile()
+			a.expect(t, c.stalled, c.says)
+			switch c.stalled {
+			case healthy:
+				a.expect(t, "Reconciling=False/Healthy")
+			case progressing:
+				a.expect(t, "Reconciling=True/Progressing")
+			default:
+				a.expect(t, "Reconciling=False/Stalled")
+			}
+			testkit.Equal(t, "observedGeneration", c.observed, w.xr.Int("status", "observedGeneration"))
+		})
+	}
+}
+
+// Crossplane writes status before conditions, so a tool would see the old stall at the new generation.
+func TestGenerationWaitsUntilAnEndedStallIsNoLongerShown(t *testing.T) {
+	w := runningAtGeneration(onBlue)
+	w.editGeneration(`{server: 3}`)
+	w.reconcile()
+	w.editGeneration(onBlue)
+	for _, want := range []int{1, 3} {
+		a := w.reconcile()
+		a.expect(t, "Stalled=False/Healthy")
+		testkit.Equal(t, "observedGeneration", want, a.status().Int("observedGeneration"))
+	}
+}
+
+func TestGenerationIsNotSentToAnXRDThatLacksIt(t *testing.T) {
+	w := newWorld(onBlue)
+	w.xr, w.releasedXRD = w.xr.With(1, "metadata", "generation"), true
+	a := w.settle()
+	a.expect(t, "Stalled=False/Healthy")
+	testkit.Equal(t, "sent", false, a.status().Has("observedGeneration"))
+}

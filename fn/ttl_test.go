@@ -1,0 +1,95 @@
+package fn_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+// follow reconciles at the end of each TTL, scaled by Crossplane's jitter, until
+// something holds. It returns how often that was, and how long it took.
+func (w *world) follow(jitter float64, until func(answer) bool) (reconciles int, took time.Duration) {
+	began := w.now
+	for {
+		w.reconcile() // Any write of status brings one more.
+		a := w.reconcile()
+		if until(a) {
+			return reconciles, w.now.Sub(began)
+		}
+		w.now = w.now.Add(time.Duration(float64(a.ttl()) * jitter))
+		reconciles++
+	}
+}
+
+func TestASettledXRCostsUnderOneRequestAMinute(t *testing.T) {
+	for _, expose := range []string{
+		"", "loadBalancer: {}", "nodePort: {}, " + sharedGateway + `, loadBalancer: {},
+		additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}]`,
+	} {
+		a := running(exposing("%s", expose)).reconcile()
+		// As make fleet counts them: two writes of the XR, three reads of a Secret, and a write of each resource.
+		if requests := float64(5 + len(a.keys())); requests/a.ttl().Minutes() > 0.9 {
+			t.Errorf("%v requests every %s, for %s", requests, a.ttl(), expose)
+		}
+	}
+}
+
+func TestTTLIsShortWhileCrossplaneMayMissAChange(t *testing.T) {
+	for name, trouble := range map[string]func(*world){
+		"BreakerOpen": func(w *world) { w.breakerOpen = true; w.reconcile() },
+		"NotSynced":   func(w *world) { w.showSynced(`{type: Synced, status: "False"}`) },
+		"NeverSynced": func(w *world) { w.showSynced(`{type: Other}`) },
+	} {
+		w := running(onBlue)
+		trouble(w)
+		testkit.Equal(t, name+", at rest", time.Minute, w.call().ttl())
+
+		w = newWorld(onBlue)
+		w.reconcileFor(time.Hour)
+		w.now = w.now.Add(time.Hour)
+		trouble(w)
+		testkit.Equal(t, name+", waiting", 15*time.Second, w.call().ttl())
+	}
+}
+
+func TestALongWaitBacksOff(t *testing.T) {
+	w := running(onBlue)
+	w.edit(onGreen)
+	end := w.now.Add(24 * time.Hour)
+	reconciles, took := w.follow(1, func(answer) bool { return w.now.After(end) })
+	if perMinute := 9 * float64(reconciles) / took.Minutes(); perMinute > 1 {
+		t.Errorf("a stalled XR costs %.2f requests a minute", perMinute)
+	}
+	w.call().expect(t, "Stalled=True/Stalled")
+}
+
+func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
+	stalled := func(a answer) bool { return a.condition("Stalled").GetReason() == "Stalled" }
+	for name, c := range map[string]struct {
+		begin func(*world)
+		until func(answer) bool
+		want  time.Duration
+	}{
+		"NoAddress":  {func(w *world) { w.edit(onGreen) }, stalled, 5 * time.Minute},
+		"NoNodePort": {func(w *world) { w.edit(`{expose: {nodePort: {}}}`) }, stalled, 5 * time.Minute},
+		"NoAnswer":   {func(w *world) { w.edit(exposing(sharedGateway)) }, stalled, 5 * time.Minute},
+		"NoSource":   {func(w *world) { delete(w.live, keySecret); w.others = nil }, stalled, 5 * time.Minute},
+		"Drain": {
+			func(w *world) { w.edit(onGreen); w.settle() },
+			func(a answer) bool { return len(a.services()) == 1 }, 15 * time.Minute,
+		},
+		"Expiry": {
+			func(w *world) { w.now = start.Add(testkit.Year - time.Hour) },
+			func(a answer) bool { return a.condition("KubeconfigReady").GetReason() == "Expired" }, time.Hour,
+		},
+	} {
+		for _, jitter := range []float64{0.9, 1, 1.1} {
+			w := running(onBlue)
+			c.begin(w)
+			if _, took := w.follow(jitter, c.until); (took - c.want).Abs() > 2*time.Second {
+				t.Errorf("%s, with jitter %v: took %s, want %s", name, jitter, took, c.want)
+			}
+		}
+	}
+}

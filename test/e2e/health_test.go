@@ -1,0 +1,173 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+)
+
+// Only k3k's own CRD knows the keys of sync.
+const rejectedByK3k = `{sync: {service: {enabled: false}}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+
+func needK3kCRD(t *testing.T) {
+	t.Helper()
+	if os.Getenv("K3K_CRDS") == "" && os.Getenv("CI") != "true" {
+		t.Skip("only k3k's own CRD refuses this edit; set K3K_CRDS")
+	}
+}
+
+// helmUpgrade deploys the XR as the only object of a chart, and waits as Flux does.
+func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
+	v.t.Helper()
+	chart := v.t.TempDir()
+	xr, err := stack.NewXR(v.ObjectKey, spec)
+	expect.NoError(v.t, err)
+	text, err := xr.MarshalJSON()
+	expect.NoError(v.t, err)
+	expect.NoError(v.t, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
+	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "templates", "xr.yaml"), text, 0o600))
+	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: a, version: 1.0.0}"), 0o600))
+	_, err = host.Shell(v.t.Context(), fmt.Sprintf("helm upgrade --install guest %q --namespace %s --wait --timeout %s",
+		chart, v.Namespace, timeout))
+	return err
+}
+
+func TestHelmWaitFailsUntilAnEditIsMended(t *testing.T) {
+	t.Parallel()
+	needK3kCRD(t)
+	for name, c := range map[string]struct{ spec, status string }{
+		"Refused":       {`expose: {loadBalancer: {profile: nope}}`, "InvalidSpec"},
+		"RejectedByK3k": {rejectedByK3k, "Rejected"},
+		"UnservedClass": {fmt.Sprintf(classSpec, unservedClass, shortDrain), "Progressing"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			vc := newVirtualCluster(t, newNamespace(t), "guest")
+			expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(classSpec, stack.Blue.Class, shortDrain), stack.Patience))
+			vc.waitReady()
+
+			err := vc.helmUpgrade(c.spec, 20*time.Second)
+			if err == nil {
+				t.Fatal("Helm passed the edit")
+			}
+			expect.Mentions(t, err.Error(), "not ready", "VirtualCluster")
+			vc.waitColumn(c.status)
+
+			expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(classSpec, stack.Green.Class, shortDrain), stack.Patience))
+			xr, err := host.GetXR(t.Context(), vc.ObjectKey)
+			expect.NoError(t, err)
+			expect.Equal(t, "the URL when Helm returns", urlOf(vc.waitAddress(stack.Green), 443), xr.Status.URL)
+		})
+	}
+}
+
+// waitColumn waits until kubectl shows a word under STATUS.
+func (v virtualCluster) waitColumn(want string) {
+	v.t.Helper()
+	expect.Eventually(v.t, func() error {
+		out, err := host.Kubectl(v.t.Context(), nil, "get", "vc", v.Name, "--namespace", v.Namespace)
+		expect.NoError(v.t, err)
+		heading, row, _ := strings.Cut(string(out), "\n")
+		if !strings.HasPrefix(row[strings.Index(heading, "STATUS"):], want+" ") {
+			return fmt.Errorf("STATUS is not %s:\n%s", want, out)
+		}
+		return nil
+	})
+}
+
+// age moves the time of a condition back, which stands in for waiting.
+func (v virtualCluster) age(xr *stack.XR, conditionType string, by time.Duration) {
+	v.t.Helper()
+	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/lastTransitionTime", "value": %q}]`,
+		slices.Index(xr.Status.Conditions, xr.Condition(conditionType)), time.Now().Add(-by).UTC().Format(time.RFC3339))
+	expect.NoError(v.t, host.Client.Status().Patch(v.t.Context(), v.object(), client.RawPatch(types.JSONPatchType, patch)))
+	v.reconcile()
+}
+
+// stall waits for a Service that the host cannot make, as if for five minutes.
+func (v virtualCluster) stall() *stack.XR {
+	v.t.Helper()
+	v.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, ipFamilies: [IPv6]}}`)
+	v.waitMessage("EndpointsReady", "does not exist yet")
+	return v.waitUntil(func(xr *stack.XR) error {
+		if xr.Condition("EndpointsReady").Reason == "Stalled" {
+			return nil
+		}
+		v.age(xr, "EndpointsReady", 5*time.Minute)
+		return fmt.Errorf("it has not stalled: %+v", xr.Status)
+	})
+}
+
+func TestKstatusJudgesEachState(t *testing.T) {
+	t.Parallel()
+	needK3kCRD(t)
+	const current, inProgress, failed = kstatus.CurrentStatus, kstatus.InProgressStatus, kstatus.FailedStatus
+	edit := func(spec string, args ...any) func(virtualCluster) {
+		return func(vc virtualCluster) { vc.apply(spec, args...) }
+	}
+	// Each starts from a ready XR.
+	for name, c := range map[string]struct {
+		reach  func(virtualCluster)
+		column string
+		want   kstatus.Status
+	}{
+		"AtRest":         {func(virtualCluster) {}, "Healthy", current},
+		"NoLoadBalancer": {edit(`{}`), "Healthy", current},
+		"Pending":        {edit(`expose: {additionalLoadBalancers: [{name: a}]}`), "Progressing", inProgress},
+		"Replacing":      {edit(classSpec, unservedClass, time.Hour), "Progressing", inProgress},
+		"Draining": {func(vc virtualCluster) {
+			vc.apply(classSpec, stack.Green.Class, time.Hour)
+			vc.waitPhase("Draining")
+		}, "Healthy", current},
+		"EditRefused":  {edit(`expose: {loadBalancer: {profile: nope}}`), "InvalidSpec", inProgress},
+		"EditRejected": {edit(rejectedByK3k), "Rejected", inProgress},
+		"EditUnseen": {func(vc virtualCluster) {
+			mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
+			vc.waitReason("Synced", "ReconcilePaused")
+			mergePatch(vc.t, vc.object(), `{"spec": {"agents": 1}}`)
+		}, "Healthy", inProgress},
+		"EndpointStalled": {func(vc virtualCluster) { vc.stall() }, "Rejected", failed},
+		"InputBroken": {func(vc virtualCluster) {
+			applyComposition(vc.t, vc.Namespace, `policy: {enforcement: Warn}`)
+			mergePatch(vc.t, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
+			vc.waitReady()
+			vc.reconcile()
+			applyComposition(vc.t, vc.Namespace, `policy: {maxServer: 1}`)
+		}, "InvalidInput", failed},
+		"Deleting": {func(vc virtualCluster) {
+			mergePatch(vc.t, vc.object(), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
+			expect.NoError(vc.t, host.Client.Delete(vc.t.Context(), vc.object()))
+		}, "Healthy", kstatus.TerminatingStatus},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			vc, _ := startOnBlue(t)
+			c.reach(vc)
+			if c.want != kstatus.TerminatingStatus {
+				vc.reconcile()
+			}
+			vc.waitColumn(c.column)
+			expect.Eventually(t, func() error {
+				xr := vc.object()
+				expect.NoError(t, host.Client.Get(t.Context(), vc.ObjectKey, xr))
+				got, err := kstatus.Compute(xr)
+				if err == nil && got.Status != c.want {
+					err = fmt.Errorf("want %s, got %s: %s", c.want, got.Status, got.Message)
+				}
+				return err
+			})
+		})
+	}
+}
