@@ -26,7 +26,7 @@ generate: ## The XRD, the Input's CRD, the chart's values schema, the field refe
 	PATH="$(TOOLS):$$PATH" go generate ./...
 
 GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/configuration/definition.yaml package/function/input/input.yaml \
-	package/chart/values.schema.json docs/reference.md
+	package/chart/values.schema.json package/schemas/*.json docs/reference.md
 
 check-generated: ## Fail if generated files or a go.mod are out of date.
 	before=$$(cksum $(GENERATED)) && $(MAKE) generate && test "$$before" = "$$(cksum $(GENERATED))" \
@@ -50,7 +50,7 @@ bench-render: ## render beside crossplane render, and on ten times the XRs.
 	@hack/tools.sh crossplane crossplane-core
 	@$(BENCH) render
 
-fleet: ## 1,000 XRs on a real control plane.
+fleet: ## What 100 XRs cost a real control plane, beside function-go-templating.
 	hack/e2e.sh fleet
 
 fuzz: ## Each fuzz target, for FUZZTIME.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,6 +21,9 @@ import (
 
 // version is set by the linker when a package is built.
 var version string
+
+// heapLimit leaves room under the 256Mi that package/cluster/runtime-config.yaml allows.
+const heapLimit = 160 << 20
 
 type cli struct {
 	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve the function over gRPC. This is the default."`
@@ -41,6 +45,9 @@ func (c *serveCmd) Run() error {
 	if os.Getenv("GOGC") == "" {
 		// Next to nothing outlives a call, so the default would collect every few calls.
 		debug.SetGCPercent(400)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(heapLimit)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
@@ -82,9 +89,12 @@ func run(args []string, streams render.Streams) (exitCode int) {
 		_, _ = fmt.Fprintf(streams.Err, "error: %v; see --help\n", err)
 		return 2
 	}
-	if err := command.Run(); err != nil {
-		_, _ = fmt.Fprintf(streams.Err, "error: %v\n", err)
-		return 1
+	if err = command.Run(); err == nil {
+		return 0
 	}
-	return 0
+	_, _ = fmt.Fprintf(streams.Err, "error: %v\n", err)
+	if errors.Is(err, render.ErrFailOn) {
+		return 3
+	}
+	return 1
 }

@@ -1,25 +1,16 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"flag"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/render"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "write the examples' expected output")
@@ -120,6 +111,8 @@ func TestExitCodes(t *testing.T) {
 		},
 		"MissingFile":    {[]string{"render", "nowhere.yaml"}, 1, []string{"nowhere.yaml"}},
 		"UnknownFormat":  {[]string{"render", "-", "--format", "xml"}, 2, []string{"--format", "plan"}},
+		"UnknownEffect":  {[]string{"render", "-", "--format=plan", "--fail-on=loss"}, 2, []string{"data-loss"}},
+		"GateWithNoPlan": {[]string{"render", "-", "--fail-on=restart"}, 2, []string{"add --format plan"}},
 		"BadTime":        {[]string{"render", "-", "--now", "noon"}, 2, []string{"--now"}},
 		"NoCertificates": {nil, 1, []string{"TLS_SERVER_CERTS_DIR", "--insecure"}},
 		"BadCertificate": {[]string{"--tls-certs-dir", "nowhere"}, 1, []string{`"nowhere"`, "tls.crt"}},
@@ -141,37 +134,12 @@ func TestExitCodes(t *testing.T) {
 	}
 }
 
-// This runs the built program, since only that has a version and takes signals.
-func TestProgramServesUntilSIGTERM(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "function-virtualcluster")
-	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags", "-X main.version=v1.2.3", "-o", program, ".")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+func TestAPlanThatFailsTheGateIsPrintedAndExitsWithThree(t *testing.T) {
+	const dir = "example/replace-1-replacing/"
+	stdout, stderr, exitCode := command("", "render", dir+"xr.yaml", "-o", dir+"observed.yaml",
+		"--format", "plan", "--fail-on", "data-loss,replace")
+	printed := strings.Contains(stdout, "replace  load balancer")
+	if exitCode != 3 || !printed || !strings.HasSuffix(stderr, ": replace\n") {
+		t.Errorf("exit code %d, with:\n%s%s", exitCode, stdout, stderr)
 	}
-	printed, err := exec.CommandContext(t.Context(), program, "version").Output()
-	testkit.Must(t, err)
-	testkit.Equal(t, "version", "v1.2.3\n", string(printed))
-
-	cmd := exec.CommandContext(t.Context(), program, "--insecure", "-d", "--address=127.0.0.1:0", "--metrics-address=")
-	cmd.Env = []string{"TLS_SERVER_CERTS_DIR=nowhere"}
-	stderr, err := cmd.StderrPipe()
-	testkit.Must(t, err)
-	testkit.Must(t, cmd.Start())
-	log := bufio.NewReader(stderr)
-	first, _ := log.ReadString('\n')
-	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(first)
-
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
-	testkit.Must(t, err)
-	defer conn.Close() //nolint:errcheck // The test is over.
-	xr := testkit.XR(`{servers: 0, serverArgs: [--token=hunter2]}`)
-	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: xr.Struct()}}}
-	_, err = fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(t.Context(), req)
-	testkit.Must(t, err)
-
-	testkit.Must(t, cmd.Process.Signal(syscall.SIGTERM))
-	rest, _ := io.ReadAll(log)
-	testkit.Must(t, cmd.Wait())
-	testkit.Mentions(t, string(rest), "guest", "InvalidSpec", "Stopping")
-	testkit.Omits(t, string(rest), "hunter2")
 }

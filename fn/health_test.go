@@ -43,7 +43,7 @@ func TestHealthOfEachState(t *testing.T) {
 		progressing = "Stalled=False/Progressing"
 		k3kRefuses  = `{status: {phase: Pending,
 			conditions: [{type: Ready, reason: ValidationFailed, message: quota}]}}`
-		unsynced    = `{type: Synced, status: "False", message: "Unsynced resources: a/b", observedGeneration: %d}`
+		unsynced = `{type: Synced, status: "False", message: "Unsynced resources: a/b", observedGeneration: %d}`
 	)
 	for name, c := range map[string]struct {
 		reach         func(*world)

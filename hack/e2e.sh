@@ -30,6 +30,7 @@ done
 case ${1:-} in
 shell | fleet | capture)
 	hack/tools.sh kubernetes kube-proxy crossplane-core metallb
+	[[ $1 != fleet ]] || hack/tools.sh peer
 	ARCHS=$(go env GOARCH) hack/package.sh >/dev/null
 	go -C test build -o "$DIST/$1" "./cmd/$1"
 	hack/netns.sh "$DIST/$1" "${@:2}"
@@ -65,9 +66,9 @@ choose_suites() {
 	if [[ $(uname) != Linux ]]; then
 		skip "$all: they run the packaged binary, which needs Linux."
 		return
-	elif ! hack/tools.sh crossplane crossplane-core; then
-		skip "$all: Crossplane could not be built." \
-			"It needs a Go module proxy; try hack/tools.sh crossplane crossplane-core."
+	elif ! hack/tools.sh crossplane crossplane-core kubeconform; then
+		skip "$all: Crossplane or kubeconform could not be built." \
+			"They need a Go module proxy; try hack/tools.sh crossplane crossplane-core kubeconform."
 		return
 	fi
 	suites+=(./packaging)
@@ -89,7 +90,7 @@ choose_suites() {
 		skip "$stack: MetalLB could not be built. It needs a Go module proxy; try hack/tools.sh metallb."
 		return
 	fi
-	suites+=(./e2e)
+	suites+=(./e2e ./breaker)
 
 	if hack/tools.sh gateway; then
 		suites+=(./gateway)

@@ -5,8 +5,8 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy, gateway, monitoring or lint. Versions not below are in
-# hack/tools/*/go.mod.
+# kubernetes, kube-proxy, gateway, monitoring, kubeconform or lint. Versions not below
+# are in hack/tools/*/go.mod.
 set -euo pipefail
 
 controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
@@ -17,6 +17,7 @@ kube_proxy_package=kubernetes-node=1.34.3
 traefik_package=traefik=3.7.1
 gateway_api=sigs.k8s.io/gateway-api@v1.6.3
 kube_state_metrics=k8s.io/kube-state-metrics/v2@v2.19.1
+kubeconform=github.com/yannh/kubeconform/cmd/kubeconform@v0.7.0
 lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
 # Crossplane needs a newer Go than this project. The go command fetches it.
 toolchain=go1.27.3
@@ -153,7 +154,7 @@ install_lint() {
 }
 
 usage() {
-	echo "usage: $0 {controller-gen|crossplane|crossplane-core|metallb|peer|kubernetes|kube-proxy|gateway|monitoring|lint}..." >&2
+	echo "usage: $0 NAME..., with the names at the top of this file" >&2
 	exit 2
 }
 
@@ -172,6 +173,7 @@ for name; do
 	kubernetes) install_kubernetes ;;
 	kube-proxy) install_kube_proxy ;;
 	gateway) install_gateway ;;
+	kubeconform) once "$bin/kubeconform" $kubeconform go install $kubeconform ;;
 	monitoring) install_monitoring ;;
 	lint) install_lint ;;
 	*) usage ;;

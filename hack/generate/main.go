@@ -1,6 +1,6 @@
 // Command generate turns controller-gen's CRDs, read from standard input, into
-// the XRD, the Input's CRD, the API reference and the chart's values schema, under
-// the folder it is given.
+// the XRD, the Input's CRD, the API reference and the JSON Schemas, under the
+// folder it is given.
 package main
 
 import (
@@ -46,12 +46,15 @@ func generate(from io.Reader, root string) error {
 		return errors.New("controller-gen's output lacks VirtualCluster or Input; see its errors above")
 	}
 
+	schemas := filepath.Join(root, "package", "schemas")
 	return errors.Join(
 		write(filepath.Join(root, "docs", "reference.md"), reference(schemaOf(xr), schemaOf(input))),
 		writeYAML(filepath.Join(root, "package", "configuration", "definition.yaml"), definitionOf(xr)),
 		writeYAML(filepath.Join(root, "package", "function", "input", "input.yaml"), inputCRD(input)),
-		// Last, since inputCRD has by now loosened and bounded the schema.
-		writeValuesSchema(filepath.Join(root, "package", "chart", "values.schema.json"), schemaOf(input)),
+		// Last, since the two above have by now loosened and bounded the schemas.
+		writeJSONSchema(filepath.Join(root, "package", "chart", "values.schema.json"), valuesSchema(schemaOf(input))),
+		writeJSONSchema(filepath.Join(schemas, schemaFile(xr)), manifestSchema(xr)),
+		writeJSONSchema(filepath.Join(schemas, schemaFile(input)), manifestSchema(input)),
 	)
 }
 

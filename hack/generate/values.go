@@ -1,22 +1,13 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
-
-	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
-type (
-	schemaOrBool  = extv1.JSONSchemaPropsOrBool
-	schemaOrArray = extv1.JSONSchemaPropsOrArray
-)
-
-// writeValuesSchema writes the JSON Schema of the chart's values. With it Helm refuses
+// valuesSchema returns the JSON Schema of the chart's values. With it Helm refuses
 // a mistake that, once in the Composition, would refuse every XR.
-func writeValuesSchema(file string, input *schema) error {
+func valuesSchema(input *schema) schema {
 	text, flag, anyObject := schema{Type: "string"}, schema{Type: "boolean"}, schema{Type: "object"}
 	textMap := schema{Type: "object", AdditionalProperties: &schemaOrBool{Schema: &text}}
 	values := section(map[string]schema{
@@ -43,13 +34,7 @@ func writeValuesSchema(file string, input *schema) error {
 	})
 	// A chart that has this one as a dependency passes these on.
 	values.Properties["global"], values.Properties["enabled"] = anyObject, flag
-	values.Schema, values.Description = "http://json-schema.org/draft-07/schema#", notice
-
-	out, err := json.MarshalIndent(values, "", "  ")
-	if err != nil {
-		return fmt.Errorf("cannot encode the values schema: %w", err)
-	}
-	return write(file, string(out)+"\n")
+	return values
 }
 
 // section is an object with exactly these keys. Helm drops a key that is left empty,
@@ -63,19 +48,11 @@ func section(keys map[string]schema) schema {
 	}
 }
 
-// inputValues is the Input without what the chart fills in, and as strict about keys as the function is.
+// inputValues is the Input without what the chart fills in.
 func inputValues(input *schema) schema {
-	values := *input.DeepCopy()
+	values := plain(input)
 	for _, key := range []string{"apiVersion", "kind", "metadata"} {
 		delete(values.Properties, key)
 	}
-	walk(&values, "", func(s *schema, _ string) {
-		if len(s.Properties) > 0 {
-			s.AdditionalProperties = &schemaOrBool{Allows: false}
-		}
-		// Helm does not know Kubernetes' additions.
-		s.XValidations, s.XListType, s.XListMapKeys, s.XMapType = nil, nil, nil, nil
-		s.XIntOrString, s.XPreserveUnknownFields, s.Format = false, nil, ""
-	})
 	return values
 }

@@ -52,10 +52,24 @@ func observe(req *Request) *model.Observed {
 	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.ExposesService(o.Cluster.Object) {
 		o.K3kService = read[corev1.Service](found[0])
 	}
-	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping && o.Secret.Object != nil {
-		o.KubeconfigURLs = kubeconfig.URLs(o.XR.Name, o.Secret.Object)
+	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping {
+		o.KubeconfigURLs = kubeconfigURLs(o, req.AssumeApplied)
 	}
 	return o
+}
+
+// kubeconfigURLs can take status for the Secret, since a plan is seldom given one.
+func kubeconfigURLs(o *model.Observed, assumeApplied bool) map[string]string {
+	if o.Secret.Object != nil {
+		return kubeconfig.URLs(o.XR.Name, o.Secret.Object)
+	}
+	urls := map[string]string{}
+	if assumeApplied {
+		for _, e := range o.XR.Status.Endpoints {
+			urls[e.Name] = e.URL
+		}
+	}
+	return urls
 }
 
 func read[T any](object fields.Map) *T {

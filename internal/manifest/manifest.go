@@ -121,8 +121,10 @@ func countValues(text []byte) int {
 
 func appendObjects(documents []Document, v any, place string) ([]Document, error) {
 	m, _ := v.(fields.Map)
-	// managedFields are the largest part of what kubectl prints, and are never read.
-	o := &unstructured.Unstructured{Object: fields.With(m, nil, "metadata", "managedFields")}
+	o := &unstructured.Unstructured{Object: m}
+	if o.GetKind() != "Cluster" { // They are the largest part of what kubectl prints, and only a Cluster's are read.
+		unstructured.RemoveNestedField(m, "metadata", "managedFields")
+	}
 	items, isArray := v.([]any)
 	switch _, hasItems := m["items"]; {
 	case isArray:

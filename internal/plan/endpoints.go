@@ -110,10 +110,10 @@ func (p *plan) eventualWays() *model.Ways {
 // urls says what becomes of status.url, and of the other endpoints' URLs.
 func (p *plan) urls() {
 	before, after := loadbalancer.Serving(p.Observed), p.eventualWays()
-	p.line("  URL: %s", move(p.currentURL(before), after.Published.URL))
+	p.line("  URL: %s", p.move(p.currentURL(before), after.Published.URL))
 	for _, e := range after.Endpoints {
 		if e.Name != after.Published.Name && e.URL != "" {
-			p.line("  URL of %s: %s", e.Name, move(cmp.Or(before[e.Name], p.shownURL(e)), e.URL))
+			p.line("  URL of %s: %s", e.Name, p.move(cmp.Or(before[e.Name], p.shownURL(e)), e.URL))
 		}
 	}
 }
@@ -139,7 +139,7 @@ func (p *plan) currentURL(serving map[string]string) string {
 	return cmp.Or(p.Observed.XR.Status.URL, url)
 }
 
-func move(from, to string) string {
+func (p *plan) move(from, to string) string {
 	shown := strings.Replace(to, loadbalancer.UnknownAddress, "<new address>", 1)
 	if host, unknown := strings.CutSuffix(shown, fmt.Sprintf(":%d", k3k.UnknownPort)); unknown {
 		shown = host + ":<new port>"
@@ -150,6 +150,7 @@ func move(from, to string) string {
 	case to:
 		return "stays " + shown
 	default:
+		p.note(URLChange)
 		return "moves from " + report.Word(from) + " to " + shown
 	}
 }

@@ -7,13 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -22,26 +19,45 @@ import (
 type plan struct {
 	*compose.Result
 
-	out   strings.Builder
-	steps int
+	out     strings.Builder
+	steps   int
+	effects []Effect
 }
 
 // Describe returns the plan for a result that is no refusal. It shows no credential.
-func Describe(result *compose.Result) string {
-	p, xr := &plan{Result: result}, &result.Observed.XR
-	p.line("%s %s/%s", report.Word(xr.Kind), xr.Namespace, xr.Name)
+func Describe(result *compose.Result) Plan {
+	p := begin(&result.Observed.XR)
+	p.Result = result
 	servers := p.cluster()
 	p.loadBalancers()
 	p.route()
 	p.secret()
 	p.others()
-	if p.steps == 0 {
-		p.line("  No changes.")
+	outcome := Changed
+	if p.Observed.Cluster.Object == nil {
+		outcome = Created
+	} else if p.steps == 0 {
+		outcome = Unchanged
+		p.line("  No changes%s.", p.unseenChanges())
 	}
 	p.urls()
 	p.line("  Servers: %s", servers)
 	p.warnings()
-	return p.out.String()
+	return p.end(outcome)
+}
+
+func begin(xr *model.XR) *plan {
+	p := &plan{}
+	p.line("%s %s/%s", report.Word(xr.Kind), xr.Namespace, xr.Name)
+	return p
+}
+
+func (p *plan) end(outcome Outcome) Plan {
+	return Plan{Text: p.out.String(), Outcome: outcome, Effects: p.effects}
+}
+
+func (p *plan) note(effects ...Effect) {
+	p.effects = append(p.effects, effects...)
 }
 
 // line is the only way out, so no text of anyone's can steer the terminal.
@@ -50,7 +66,9 @@ func (p *plan) line(format string, args ...any) {
 }
 
 func (p *plan) step(verb, what string, changes ...report.Change) {
-	p.steps++
+	if p.steps++; verb == string(Delete) || verb == string(Replace) {
+		p.note(Effect(verb))
+	}
 	p.line("  %-8s %s", verb, what)
 	for _, c := range changes {
 		p.detail("%s: %s -> %s", c.Path, c.From, c.To)
@@ -70,8 +88,10 @@ func (p *plan) cluster() string {
 		return "start."
 	}
 	spec := fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
-	// Taking a Cluster over is refused if it would remove anything.
-	changes, restartedBy := k3k.Changes(spec, slot.Object, !ownership.TakesOver(p.Observed))
+	// Taking a Cluster over is refused if it would remove anything. One that has this
+	// very edit has lost all that it is going to.
+	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
+	changes, restartedBy := k3k.Changes(k3k.AfterApply(spec, slot.Object), slot.Object, mayRemove)
 	if ownership.TakesOver(p.Observed) {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
 	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {
@@ -81,10 +101,16 @@ func (p *plan) cluster() string {
 	case len(restartedBy) == 0:
 		return "do not restart."
 	case k3k.Ephemeral(slot.Object):
+		p.note(Restart, DataLoss)
 		return "restart, for " + report.List(restartedBy) + ". The cluster is ephemeral, so ALL ITS DATA IS LOST."
 	default:
+		p.note(Restart)
 		return "restart, for " + report.List(restartedBy) + "."
 	}
+}
+
+func (p *plan) clusterHasEdit() bool {
+	return k3k.Shows(p.Observed.Cluster.Object, k3k.Digest(p.Wanted))
 }
 
 func (p *plan) fateOfData() string {
@@ -104,55 +130,6 @@ func (p *plan) deletionPolicyChange() []report.Change {
 		return nil
 	}
 	return []report.Change{{Path: "deletionPolicy", From: string(from), To: string(to)}}
-}
-
-// secret names keys, and never shows their values.
-func (p *plan) secret() {
-	name, live := "Secret "+p.Observed.Secret.Name, p.Observed.Secret.Object
-	if len(p.Parts.Kubeconfig.Resources) == 0 {
-		p.step("create", name+", once k3k has issued credentials")
-		return
-	}
-	if live == nil {
-		p.step("create", name)
-		return
-	}
-	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualWays(), p.Wanted.Kubeconfig)
-	now := changedKeys(live, p.Parts.Kubeconfig)
-	later := slices.DeleteFunc(changedKeys(live, eventual), func(key string) bool { return slices.Contains(now, key) })
-	metadata := slices.Concat(changedEntries("labels", live.Labels, p.Wanted.Kubeconfig.Labels),
-		changedEntries("annotations", live.Annotations, p.Wanted.Kubeconfig.Annotations))
-	if len(metadata) > 0 {
-		p.step("change", name, metadata...)
-	}
-	if len(now) > 0 {
-		p.step("change", name+": keys "+report.List(now))
-	}
-	if len(later) > 0 {
-		p.step("change", name+", once the edit has reached the "+p.carriers()+": keys "+report.List(later))
-	}
-}
-
-// changedEntries cannot tell of one that is removed, since nothing records which were ours.
-func changedEntries(name string, live, wanted map[string]string) []report.Change {
-	var changes []report.Change
-	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		value, isSet := live[key]
-		change := report.Change{Path: "metadata." + name + "[" + key + "]", To: report.Quote(wanted[key])}
-		if change.From = report.Value(nil); isSet {
-			change.From = report.Quote(value)
-		}
-		if !isSet || value != wanted[key] {
-			changes = append(changes, change)
-		}
-	}
-	return changes
-}
-
-func changedKeys(live *corev1.Secret, part model.Part) []string {
-	data := fields.As[corev1.Secret](part.Resources[0].Object).Data
-	unchanged := func(key string) bool { return slices.Equal(data[key], live.Data[key]) }
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(data)), unchanged)
 }
 
 func (p *plan) others() {

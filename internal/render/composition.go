@@ -23,6 +23,9 @@ type step struct {
 	// Each is empty if there is none.
 	place    string
 	composes metav1.TypeMeta
+
+	// bare is true of an Input by itself, which stands for that of any Composition.
+	bare bool
 }
 
 const defaultName = "virtualcluster"
@@ -40,9 +43,11 @@ func (r *reader) readStep(path string) (*step, error) {
 	for _, d := range documents {
 		switch gvk := d.GroupVersionKind(); {
 		case gvk.Kind == v1alpha1.KindInput && gvk.Group == v1alpha1.Group:
-			found = append(found, &step{name: defaultName, composition: defaultName, input: d.Object, place: d.Place})
+			found = append(found, &step{
+				name: defaultName, composition: defaultName, input: d.Object, place: d.Place, bare: true,
+			})
 		case gvk.Kind == "Composition":
-			steps, err := r.stepsOf(d)
+			steps, err := stepsOf(d, func(step string) { r.note("%s: skipping step %s", d.Place, step) })
 			if err != nil {
 				return nil, err
 			}
@@ -64,13 +69,14 @@ func (r *reader) readStep(path string) (*step, error) {
 	}
 }
 
-func (r *reader) stepsOf(d manifest.Document) ([]*step, error) {
+// stepsOf returns our steps of a Composition or a revision of one.
+func stepsOf(d manifest.Document, skip func(step string)) ([]*step, error) {
 	// An input under a mistyped key or at the wrong depth would mean no policy.
 	var problems report.Problems
 	spec := fields.Get[fields.Map](d.Object, "spec")
 	checkKeys(d.Object, nil, &problems, "apiVersion", "kind", "metadata", "spec", "status")
 	checkKeys(spec, field.NewPath("spec"), &problems,
-		"compositeTypeRef", "mode", "pipeline", "writeConnectionSecretsToNamespace")
+		"compositeTypeRef", "mode", "pipeline", "writeConnectionSecretsToNamespace", "revision")
 
 	var ours []*step
 	composes := fields.As[metav1.TypeMeta](spec["compositeTypeRef"])
@@ -80,7 +86,7 @@ func (r *reader) stepsOf(d manifest.Document) ([]*step, error) {
 		input := fields.Get[fields.Map](s, "input")
 		hasOurInput := strings.HasPrefix(fields.Get[string](input, "apiVersion"), v1alpha1.Group+"/")
 		if !hasOurInput && !strings.Contains(function, defaultName) {
-			r.note("%s: skipping step %s, which runs %s", d.Place, report.Word(name), report.Word(function))
+			skip(report.Word(name) + ", which runs " + report.Word(function))
 			continue
 		}
 		path := field.NewPath("spec", "pipeline").Index(i)
@@ -89,7 +95,7 @@ func (r *reader) stepsOf(d manifest.Document) ([]*step, error) {
 		if s["input"] != nil && input == nil {
 			problems.Add(path.Child("input"), "is not an object; write an Input here")
 		}
-		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes})
+		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes, false})
 	}
 	if problems.Len() > 0 {
 		return nil, errors.New(problems.Message(d.Place + ": the Composition is not valid:"))

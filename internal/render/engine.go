@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -15,6 +14,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 )
 
 // The server's default, so that what renders also runs.
@@ -22,15 +22,20 @@ const maxRequestBytes = 4 << 20
 
 // reconcile calls the core as Crossplane would: again and again with the answers to its
 // requirements, until it has no new one.
-func (in *inputs) reconcile(xr *composite, now time.Time, forPlan bool) (*compose.Result, error) {
-	req := &compose.Request{XR: xr.Object, Input: in.step.input, Composed: map[string]fields.Map{}, Now: now}
+func (in *inputs) reconcile(xr *composite, s *step, forPlan bool) (*compose.Result, error) {
+	req := &compose.Request{XR: xr.Object, Input: s.input, Composed: map[string]fields.Map{}, Now: in.now}
 	req.AssumeApplied = forPlan
 	for key, o := range xr.observed {
+		// A handwritten object seldom names its owner, and has no UID. It would look left
+		// behind, and a plan would show no Service going.
+		if o.GetUID() == "" && (forPlan || k3k.IsCluster(o.GroupVersionKind())) {
+			xr.control(o)
+		}
 		req.Composed[key] = o.Object
 	}
 	req.Answers = map[string][]fields.Map{}
 	for {
-		result, err := in.call(req)
+		result, err := s.call(req)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +49,7 @@ func (in *inputs) reconcile(xr *composite, now time.Time, forPlan bool) (*compos
 	}
 }
 
-func (in *inputs) call(req *compose.Request) (*compose.Result, error) {
+func (s *step) call(req *compose.Request) (*compose.Result, error) {
 	if size := sizeOnTheWire(req); size > maxRequestBytes {
 		return nil, fmt.Errorf("with its Input and resources it makes a request of %d bytes, "+
 			"and the function takes %d; make it smaller", size, maxRequestBytes)
@@ -55,7 +60,7 @@ func (in *inputs) call(req *compose.Request) (*compose.Result, error) {
 	}
 	invalid := result.Conditions[0]
 	if invalid.Reason == v1alpha1.ReasonInvalidInput {
-		invalid.Message += "\nThe Input is in " + in.step.place + "."
+		invalid.Message += "\nThe Input is in " + s.place + "."
 	}
 	return nil, errors.New(invalid.Reason + ": " + invalid.Message)
 }

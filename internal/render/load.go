@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
+	extv1 "github.com/crossplane/crossplane/apis/v2/apiextensions/v1"
 	"github.com/google/uuid"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
@@ -25,8 +28,17 @@ const keyAnnotation, rootLabel = xcrd.AnnotationKeyCompositionResourceName, xcrd
 
 type inputs struct {
 	step     *step
+	kind     schema.GroupVersionKind
 	xrs      []*composite
 	existing store
+	now      time.Time
+
+	// unlisted are the observed XRs that are not among xrs, and revisions the observed
+	// CompositionRevisions, by name.
+	unlisted  []manifest.Document
+	revisions map[string]manifest.Document
+
+	refusals []error
 }
 
 // A composite is an XR and the resources observed for it, by key.
@@ -36,6 +48,9 @@ type composite struct {
 	// written lacks the UID and status that were filled in.
 	written  fields.Map
 	observed map[string]*unstructured.Unstructured
+
+	// live is the XR as the API server has it, if that was given.
+	live fields.Map
 }
 
 func load(opts *Options, r *reader) (*inputs, error) {
@@ -44,7 +59,8 @@ func load(opts *Options, r *reader) (*inputs, error) {
 		return nil, err
 	}
 	in := &inputs{step: s, existing: store{map[identity]fields.Map{}, map[identity][]fields.Map{}}}
-	if in.xrs, err = r.readXRs(opts.XR, s.composes, opts.Namespace); err != nil {
+	in.revisions = map[string]manifest.Document{}
+	if err := in.readXRs(r, opts); err != nil {
 		return nil, err
 	}
 	observed, observedErr := r.all(opts.ObservedResources)
@@ -60,12 +76,24 @@ func load(opts *Options, r *reader) (*inputs, error) {
 	for _, d := range slices.Concat(required, observed) {
 		admit(d.Unstructured, namespace)
 		in.existing.add(d.Unstructured)
+		if d.GetKind() == extv1.CompositionRevisionKind {
+			in.revisions[d.GetName()] = d
+		}
 	}
 	if err := in.assign(observed, r); err != nil {
 		return nil, err
 	}
 	for _, xr := range in.xrs {
 		xr.complete(in.existing.byName[identify(xr.Unstructured)])
+	}
+	switch n := len(in.unlisted); {
+	case n == 0 || opts.Format != formatPlan:
+	case !opts.Prune:
+		r.note("Observed XRs that are not in XR: %d, such as %s. To plan their deletion, add --prune.",
+			n, in.unlisted[0])
+	case len(in.refusals) > 0:
+		r.note("No deletion is planned, since what could not be read may hold the %d XRs that are missing.", n)
+		in.unlisted = nil
 	}
 	return in, nil
 }
@@ -101,13 +129,14 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		}
 		xr := xrs[types.NamespacedName{Namespace: o.GetNamespace(), Name: owner}]
 		switch key := fields.Get[string](o.Object, "metadata", "annotations", keyAnnotation); {
-		case identify(o).kind == identify(in.xrs[0].Unstructured).kind:
-			// An XR, whose status is read later.
-		case key == "":
-			r.skip(d, "as an observed resource, since it has no annotation "+keyAnnotation+
-				"; it still counts as a required one")
-		case xr == nil:
-			r.skip(d, "which belongs to none of the XRs")
+		case identify(o).kind == in.kind.GroupKind():
+			if xrs[types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}] == nil {
+				in.unlisted = append(in.unlisted, d)
+			}
+		case o.GetKind() == extv1.CompositionRevisionKind:
+		case key == "" || xr == nil:
+			r.skip(d, "which has no annotation "+keyAnnotation+" or belongs to none of the XRs, and so counts only "+
+				"as a required resource")
 		case xr.observed[key] != nil:
 			return fmt.Errorf("%s: %s is the second observed resource with the key %s; keep one",
 				d.Place, d, report.Quote(key))
@@ -121,6 +150,7 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 // complete gives an XR what a file in Git lacks: the status and UID of the live
 // one if that was given, or else the UID that crossplane render would make up.
 func (xr *composite) complete(live fields.Map) {
+	xr.live = live
 	if live["status"] != nil {
 		xr.Object = fields.With(xr.Object, live["status"], "status")
 	}

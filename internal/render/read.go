@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,15 @@ import (
 type reader struct {
 	stdin io.Reader
 	notes io.Writer
+
+	skipped []skipped
+}
+
+// skipped counts the documents that are left out for one reason.
+type skipped struct {
+	why   string
+	first manifest.Document
+	count int
 }
 
 func (r *reader) note(format string, args ...any) {
@@ -23,7 +33,22 @@ func (r *reader) note(format string, args ...any) {
 }
 
 func (r *reader) skip(d manifest.Document, why string) {
-	r.note("%s: skipping %s, %s", d.Place, d, why)
+	if i := slices.IndexFunc(r.skipped, func(s skipped) bool { return s.why == why }); i >= 0 {
+		r.skipped[i].count++
+	} else {
+		r.skipped = append(r.skipped, skipped{why, d, 1})
+	}
+}
+
+// flushSkipped writes one line for each reason.
+func (r *reader) flushSkipped() {
+	for _, s := range r.skipped {
+		more := ""
+		if s.count > 1 {
+			more = fmt.Sprintf(", and %d more like it", s.count-1)
+		}
+		r.note("%s: skipping %s, %s%s", s.first.Place, s.first, s.why, more)
+	}
 }
 
 // some reads a file that must not be empty.
@@ -61,12 +86,33 @@ func filesIn(path string) []string {
 	}
 	var files []string
 	for _, entry := range entries {
-		extension := strings.ToLower(filepath.Ext(entry.Name()))
-		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
+		if isManifest(entry) {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}
 	return files
+}
+
+// filesUnder also looks in a folder's folders, but for hidden ones such as .git.
+func filesUnder(folder string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", displayName(folder), err)
+		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case isManifest(entry):
+			files = append(files, filepath.Join(folder, path))
+		}
+		return nil
+	})
+	return files, err
+}
+
+func isManifest(entry fs.DirEntry) bool {
+	extension := strings.ToLower(filepath.Ext(entry.Name()))
+	return !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, extension)
 }
 
 func (r *reader) file(path string) ([]manifest.Document, error) {

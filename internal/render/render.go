@@ -4,6 +4,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,13 +15,12 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/plan"
 )
 
 // Options are the render command's arguments and flags.
 type Options struct {
-	XR          string `arg:"" help:"YAML or JSON with one or many XRs, or - for standard input." name:"xr"`
+	XR          string `arg:"" help:"A file or folder with one or many XRs, or - for standard input." name:"xr"`
 	Composition string `arg:"" help:"A Composition, or a bare Input." optional:""`
 	Functions   string `arg:"" help:"Accepted as by crossplane render, and unused." optional:""`
 
@@ -33,6 +33,18 @@ type Options struct {
 	Namespace string    `default:"default" help:"Namespace for an XR that has none." short:"n"`
 	Format    string    `default:"yaml" enum:"yaml,json,plan" help:"yaml, json (one List), or plan (for people)."`
 	Now       time.Time `help:"The time to assume, in RFC 3339." placeholder:"TIME"`
+
+	KeepGoing bool          `help:"Print the other XRs when one is refused. The exit code is still 1."`
+	Prune     bool          `help:"Plan the deletion of each observed XR that is not in XR."`
+	FailOn    []plan.Effect `enum:"data-loss,restart,replace,url-change,delete" help:"Exit with 3 on any of: ${enum}."`
+}
+
+// Validate refuses flags that would have no effect, since a gate would then pass everything.
+func (o *Options) Validate() error {
+	if (o.Prune || len(o.FailOn) > 0) && o.Format != formatPlan {
+		return fmt.Errorf("--prune and --fail-on do not work with --format %s; add --format plan", o.Format)
+	}
+	return nil
 }
 
 // Streams are a command's standard streams.
@@ -41,57 +53,53 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
-// Render prints every XR's result. If any is refused, it prints nothing on
-// standard output, and the error has every refusal.
+// Render prints every XR's result. The error has every refusal. If there is one, nothing
+// is printed on standard output, unless it is to keep going.
 func Render(opts *Options, streams Streams) error {
-	in, err := load(opts, &reader{stdin: streams.In, notes: streams.Err})
-	if err != nil {
+	r := &reader{stdin: streams.In, notes: streams.Err}
+	in, err := load(opts, r)
+	if r.flushSkipped(); err != nil {
 		return err
 	}
-	now := opts.Now
-	if now.IsZero() {
-		now = time.Now().Truncate(time.Second)
+	if in.now = opts.Now; in.now.IsZero() {
+		in.now = time.Now().Truncate(time.Second)
 	}
 
-	var refusals []error
 	p := &printer{format: opts.Format}
-	for _, xr := range in.xrs {
-		if err := in.print(p, xr, opts, now); err != nil {
-			refusals = append(refusals, fmt.Errorf("%s (%s): %w", xr.Place, xr, err))
+	var verdict error
+	if opts.Format == formatPlan {
+		verdict = in.plan(p, opts)
+	} else {
+		in.print(p, opts)
+	}
+	if len(in.refusals) == 0 || opts.KeepGoing {
+		if _, err := p.out.WriteTo(streams.Out); err != nil {
+			return err
 		}
 	}
-	if len(refusals) > 0 {
-		return errors.Join(refusals...)
-	}
-	if opts.Format == "json" {
-		p.out.WriteString("\n  ]\n}\n")
-	}
-	_, err = p.out.WriteTo(streams.Out)
-	return err
+	return cmp.Or(errors.Join(in.refusals...), verdict)
 }
 
-func (in *inputs) print(p *printer, xr *composite, opts *Options, now time.Time) error {
-	for _, o := range xr.observed {
-		// A handwritten object seldom names its owner, and has no UID. It would look left
-		// behind, and a plan would show no Service going.
-		if o.GetUID() == "" && (opts.Format == "plan" || k3k.IsCluster(o.GroupVersionKind())) {
-			xr.control(o)
+func (in *inputs) refuse(xr *composite, err error) {
+	in.refusals = append(in.refusals, fmt.Errorf("%s (%s): %w", xr.Place, xr, err))
+}
+
+func (in *inputs) print(p *printer, opts *Options) {
+	for _, xr := range in.xrs {
+		result, err := in.reconcile(xr, in.step, false)
+		if err != nil {
+			in.refuse(xr, err)
+			continue
+		}
+		for _, o := range in.objects(xr, result, opts) {
+			if err := p.object(o); err != nil {
+				in.refuse(xr, fmt.Errorf("cannot print its %s: %w", o["kind"], err))
+			}
 		}
 	}
-	result, err := in.reconcile(xr, now, opts.Format == "plan")
-	if err != nil {
-		return err
+	if opts.Format == "json" && p.out.Len() > 0 {
+		p.out.WriteString("\n  ]\n}\n")
 	}
-	if opts.Format == "plan" {
-		p.add("", "\n", plan.Describe(result))
-		return nil
-	}
-	for _, o := range in.objects(xr, result, opts) {
-		if err := p.object(o); err != nil {
-			return fmt.Errorf("cannot print its %s: %w", o["kind"], err)
-		}
-	}
-	return nil
 }
 
 // A printer keeps only text, which for a large fleet is far smaller than objects.

@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -23,38 +24,72 @@ func ourType() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(v1alpha1.APIVersion, v1alpha1.KindVirtualCluster)
 }
 
-func (r *reader) readXRs(path string, composes metav1.TypeMeta, namespace string) ([]*composite, error) {
-	documents, err := r.some(path, "a VirtualCluster")
+// readXRs fills in the XRs and their type. What is wrong with one file of a folder, or with
+// one XR, is a refusal, which leaves the others to be rendered.
+func (in *inputs) readXRs(r *reader, opts *Options) error {
+	documents, err := in.readDocuments(r, opts.XR)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	want := wantedType(documents, composes)
-	var xrs []*composite
+	in.kind = wantedType(documents, in.step.composes)
 	places := map[identity]string{}
 	for _, d := range documents {
-		gvk := d.GroupVersionKind()
-		if gvk.Group == v1alpha1.Group && gvk.Kind != v1alpha1.KindInput && gvk != ourType() {
-			return nil, fmt.Errorf("%s: there is no kind %s in %s; write %s and %s", d.Place,
-				report.Word(gvk.Kind), report.Word(d.GetAPIVersion()), v1alpha1.KindVirtualCluster, v1alpha1.APIVersion)
+		if err := checkType(d); err != nil {
+			in.refusals = append(in.refusals, err)
+			continue
 		}
-		if gvk.GroupKind() != want.GroupKind() {
-			r.skip(d, "which is not a "+report.Word(want.Kind)+" of "+report.Word(want.Group))
+		if d.GroupVersionKind().GroupKind() != in.kind.GroupKind() {
+			r.skip(d, "which is not a "+report.Word(in.kind.Kind)+" of "+report.Word(in.kind.Group))
 			continue
 		}
 		if err := checkMetadata(d); err != nil {
-			return nil, err
+			in.refusals = append(in.refusals, err)
+			continue
 		}
-		admit(d.Unstructured, namespace)
+		admit(d.Unstructured, opts.Namespace)
 		if first, twice := places[identify(d.Unstructured)]; twice {
-			return nil, fmt.Errorf("%s: %s is also in %s; keep one, or rename it", d.Place, d, first)
+			err := fmt.Errorf("%s: %s is also in %s; keep one, or rename it", d.Place, d, first)
+			in.refusals = append(in.refusals, err)
+			continue
 		}
 		places[identify(d.Unstructured)] = d.Place
-		xrs = append(xrs, &composite{Document: d, written: d.Object, observed: map[string]*unstructured.Unstructured{}})
+		observed := map[string]*unstructured.Unstructured{}
+		in.xrs = append(in.xrs, &composite{Document: d, written: d.Object, observed: observed})
 	}
-	if len(xrs) == 0 {
-		return nil, explainNoXR(path, documents, want)
+	// A folder from which the last XR has gone still has a plan.
+	if len(in.xrs)+len(in.refusals) == 0 && (!opts.Prune || !isFolder(opts.XR)) {
+		return explainNoXR(opts.XR, documents, in.kind)
 	}
-	return xrs, nil
+	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != "-" && err == nil && info.IsDir()
+}
+
+func (in *inputs) readDocuments(r *reader, path string) ([]manifest.Document, error) {
+	if !isFolder(path) {
+		return r.some(path, "a VirtualCluster")
+	}
+	files, err := filesUnder(path)
+	var all []manifest.Document
+	for _, file := range files {
+		documents, err := r.file(file)
+		if err != nil {
+			in.refusals = append(in.refusals, err)
+		}
+		all = append(all, documents...)
+	}
+	return all, err
+}
+
+func checkType(d manifest.Document) error {
+	if gvk := d.GroupVersionKind(); gvk.Group == v1alpha1.Group && gvk.Kind != v1alpha1.KindInput && gvk != ourType() {
+		return fmt.Errorf("%s: there is no kind %s in %s; write %s and %s", d.Place,
+			report.Word(gvk.Kind), report.Word(d.GetAPIVersion()), v1alpha1.KindVirtualCluster, v1alpha1.APIVersion)
+	}
+	return nil
 }
 
 // wantedType returns the XRs' type. A platform may define its own: the Composition
@@ -63,9 +98,12 @@ func wantedType(documents []manifest.Document, composes metav1.TypeMeta) schema.
 	if composes.Kind != "" {
 		return composes.GroupVersionKind()
 	}
+	if len(documents) != 1 {
+		return ourType()
+	}
 	first := documents[0].GroupVersionKind()
 	builtIn := !strings.Contains(first.Group, ".") || strings.HasSuffix(first.Group, ".k8s.io")
-	if len(documents) > 1 || builtIn || strings.HasSuffix(first.Group, ".crossplane.io") || first.Group == k3k.Group {
+	if builtIn || strings.HasSuffix(first.Group, ".crossplane.io") || first.Group == k3k.Group {
 		return ourType()
 	}
 	return first

@@ -47,7 +47,6 @@ func newMetered(fn fnv1.FunctionRunnerServiceServer) *metered {
 
 func (m *metered) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
 	start := time.Now()
-	dropManagedFields(req)
 	rsp, err := m.FunctionRunnerServiceServer.RunFunction(ctx, req)
 	m.calls.Inc()
 	m.duration.Observe(time.Since(start).Seconds())

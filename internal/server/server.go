@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
 	"time"
 
 	function "github.com/crossplane/function-sdk-go"
@@ -24,12 +22,11 @@ import (
 )
 
 const (
-	// Calls take milliseconds. A pod gets 30 seconds.
-	stopTimeout   = 10 * time.Second
-	headerTimeout = 10 * time.Second
+	// A stop waits for handshakes, and then for calls, which take milliseconds. It is over in 10 seconds.
+	handshakeTimeout = 5 * time.Second
+	stopTimeout      = 8 * time.Second
 
-	// A goroutine that is kept does not have to grow its stack again for each call.
-	workers = 4
+	headerTimeout = 10 * time.Second
 )
 
 // Config holds the flags that say where and how to serve.
@@ -59,11 +56,12 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 	}
 	defer listener.Close() //nolint:errcheck // The server has closed it, unless it never ran.
 
-	metered := newMetered(fn)
+	metered := newMetered(trimmed{fn, cfg.MaxRecvMessageSize * valuesPerMiB})
 	state := health.NewServer()
-	srv := grpc.NewServer(grpc.Creds(creds), grpc.MaxRecvMsgSize(cfg.MaxRecvMessageSize<<20),
-		grpc.NumStreamWorkers(workers))
-	fnv1.RegisterFunctionRunnerServiceServer(srv, metered)
+	srv := grpc.NewServer(append(loadLimits(),
+		grpc.Creds(creds), grpc.ConnectionTimeout(handshakeTimeout), grpc.MaxRecvMsgSize(cfg.MaxRecvMessageSize<<20),
+	)...)
+	srv.RegisterService(oneCallAtATime(), metered)
 	healthv1.RegisterHealthServer(srv, state)
 	reflection.Register(srv)
 
@@ -121,16 +119,4 @@ func handler(serving context.Context, m *metered) http.Handler {
 		}
 	})
 	return mux
-}
-
-// dropManagedFields spares the function from converting what is half of a request,
-// and of no use to it. Only the server owns the request, and so may change it.
-func dropManagedFields(req *fnv1.RunFunctionRequest) {
-	objects := slices.Collect(maps.Values(req.GetObserved().GetResources()))
-	for _, required := range req.GetRequiredResources() {
-		objects = append(objects, required.GetItems()...)
-	}
-	for _, o := range append(objects, req.GetObserved().GetComposite()) {
-		delete(o.GetResource().GetFields()["metadata"].GetStructValue().GetFields(), "managedFields")
-	}
 }

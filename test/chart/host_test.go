@@ -24,6 +24,7 @@ func TestChartOnAHost(t *testing.T) {
 		expect.Step{Name: "OneInstallLeadsToAReadyCluster", Run: install},
 		expect.Step{Name: "UpgradeAppliesAPolicy", Run: upgrade},
 		expect.Step{Name: "WavesEndWithOrWithoutALoadBalancer", Run: moveInWaves},
+		expect.Step{Name: "APlanGatesAFolder", Run: gateFolder},
 		expect.Step{Name: "EditRoleMakesAClusterAndReadsWhyOneFails", Run: addTeam},
 		expect.Step{Name: "StockRolesHaveOnlyTheListedVerbs", Run: checkVerbs},
 		expect.Step{Name: "CrossplanesRoleCannotChoose", Run: tryChoosing},

@@ -8,7 +8,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
-// moveInWaves has its own namespace in place of the docs', where one XR is refused.
+// moveInWaves undoes its edit, and has its own namespace in place of the docs', where one XR is refused.
 func moveInWaves(h expect.Host) {
 	t, commands := h.T, expect.Blocks(h.T, "platform.md#move-a-fleet-in-waves", 2)
 	run := func(script string) { h.Run(strings.ReplaceAll(script, "testing", "waves")) }
@@ -29,4 +29,5 @@ func moveInWaves(h expect.Host) {
 	run(commands[0] + commands[1])
 	expect.Equal(t, "the port once the wave has ended", "9999", h.Run(port))
 	h.Run("kubectl delete namespace waves")
+	h.Run("sed -i s/9999/8888/ values.yaml\n" + expect.Blocks(t, "install.md#upgrade", 1)[0])
 }

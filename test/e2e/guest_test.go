@@ -11,10 +11,9 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // waitConnects waits until the composed kubeconfig reaches the guest. kube-proxy lags behind an XR's status.

@@ -13,13 +13,13 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 // Only k3k's own CRD knows the keys of sync.
-const rejectedByK3k = `{sync: {service: {enabled: false}}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+const rejectedByK3k = `{sync: {service: {enabled: false}},
+	expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
 
 func needK3kCRD(t *testing.T) {
 	t.Helper()
@@ -38,7 +38,8 @@ func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
 	expect.NoError(v.t, err)
 	expect.NoError(v.t, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
 	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "templates", "xr.yaml"), text, 0o600))
-	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: a, version: 1.0.0}"), 0o600))
+	about := []byte("{apiVersion: v2, name: a, version: 1.0.0}")
+	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "Chart.yaml"), about, 0o600))
 	_, err = host.Shell(v.t.Context(), fmt.Sprintf("helm upgrade --install guest %q --namespace %s --wait --timeout %s",
 		chart, v.Namespace, timeout))
 	return err
@@ -92,7 +93,8 @@ func (v virtualCluster) age(xr *stack.XR, conditionType string, by time.Duration
 	v.t.Helper()
 	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/lastTransitionTime", "value": %q}]`,
 		slices.Index(xr.Status.Conditions, xr.Condition(conditionType)), time.Now().Add(-by).UTC().Format(time.RFC3339))
-	expect.NoError(v.t, host.Client.Status().Patch(v.t.Context(), v.object(), client.RawPatch(types.JSONPatchType, patch)))
+	err := host.Client.Status().Patch(v.t.Context(), v.object(), client.RawPatch(types.JSONPatchType, patch))
+	expect.NoError(v.t, err)
 	v.reconcile()
 }
 

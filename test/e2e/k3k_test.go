@@ -13,9 +13,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 // These tests have no XR. They state what other tests rely on in k3k, so that a
@@ -43,8 +42,8 @@ func TestK3kRewritesTheClusterWhenItAddsItsFinalizer(t *testing.T) {
 	expect.NoError(t, err)
 	expect.Equal(t, "finalizers", []string{"cluster.k3k.io/finalizer"}, cluster.GetFinalizers())
 	respelled := map[string]any{"limits": map[string]any{"memory": "1536Mi"}}
-	equal[any](t, "serverResources", respelled, spec["serverResources"])
-	equal[any](t, "persistence", map[string]any{"type": "dynamic", "storageRequestSize": "2G"}, spec["persistence"])
+	expect.Equal[any](t, "serverResources", respelled, spec["serverResources"])
+	expect.Equal[any](t, "persistence", map[string]any{"type": "dynamic", "storageRequestSize": "2G"}, spec["persistence"])
 	expect.Equal(t, "serverArgs", nil, spec["serverArgs"])
 }
 

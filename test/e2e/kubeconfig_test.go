@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,10 +15,9 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 func TestKubectlReachesTheGuest(t *testing.T) {
@@ -88,6 +89,26 @@ func TestKubeconfigOutlivesItsSource(t *testing.T) {
 		return xr.AllIsWell()
 	})
 	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
+}
+
+// A wait is shorter than the TTL at rest, so this relies on Crossplane's watch of what we require.
+func TestANewAuthorityReachesTheSecret(t *testing.T) {
+	t.Parallel()
+	vc, _ := startOnBlue(t)
+	settled(t, vc)
+	before := vc.secret("guest-kubeconfig").Data["ca.crt"]
+
+	source := vc.secret("k3k-guest-kubeconfig")
+	reissued, _, err := standin.AdminKubeconfigs()
+	expect.NoError(t, err)
+	source.Data["kubeconfig.yaml"] = reissued
+	expect.NoError(t, host.Client.Update(t.Context(), source))
+	expect.Eventually(t, func() error {
+		if bytes.Equal(before, vc.secret("guest-kubeconfig").Data["ca.crt"]) {
+			return errors.New("the Secret has the old authority")
+		}
+		return nil
+	})
 }
 
 func TestNothingChangesAtRest(t *testing.T) {

@@ -9,9 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 const composition = `
@@ -30,7 +29,8 @@ spec:
 // applyComposition sets a Composition's Input, given as a format for YAML.
 func applyComposition(t *testing.T, name, input string, args ...any) {
 	t.Helper()
-	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(composition, name, host.Function.Name, fmt.Sprintf(input, args...))))
+	text := fmt.Sprintf(composition, name, host.Function.Name, fmt.Sprintf(input, args...))
+	expect.NoError(t, host.Apply(t.Context(), text))
 }
 
 func TestEditingAProfileMovesAFleet(t *testing.T) {
@@ -69,7 +69,8 @@ func movedToGreen(t *testing.T, namespace string) error {
 	xrs, err := host.ListXRs(t.Context(), namespace)
 	expect.NoError(t, err)
 	var services corev1.ServiceList
-	expect.NoError(t, host.Client.List(t.Context(), &services, client.InNamespace(namespace), client.HasLabels{endpointLabel}))
+	err = host.Client.List(t.Context(), &services, client.InNamespace(namespace), client.HasLabels{endpointLabel})
+	expect.NoError(t, err)
 	live, blue := map[string]bool{}, 0
 	for _, service := range services.Items {
 		live[urlOf(&service, 443)] = service.DeletionTimestamp == nil
@@ -160,7 +161,8 @@ expose:
 	url := vc.waitReady().Status.URL
 	api := vc.waitAddress(stack.Blue)
 
-	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))))
+	text := fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))
+	expect.NoError(t, host.Apply(t.Context(), text))
 	expect.Eventually(t, func() error {
 		var web corev1.Service
 		expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKey{Namespace: vc.Namespace, Name: "web"}, &web))

@@ -8,10 +8,9 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // These are specs that k3k brings to work only as we send them.
@@ -65,6 +64,8 @@ func TestAnnotatingTheClusterMakesK3kWriteItsSecretAgain(t *testing.T) {
 	source := vc.secret(standin.ChildKey(vc.ObjectKey, "kubeconfig").Name)
 	expect.NoError(t, host.Client.Delete(t.Context(), source))
 	mergePatch(t, vc.cluster(), `{"metadata": {"annotations": {"reconcile-at": "1"}}}`)
-	expect.Eventually(t, func() error { return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source) })
+	expect.Eventually(t, func() error {
+		return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source)
+	})
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
 }

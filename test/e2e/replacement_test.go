@@ -17,9 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 const shortDrain = 2 * time.Second
@@ -109,7 +108,7 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			replacement := vc.waitAddress(stack.Green)
 			outlastDrain(vc)
 			stillLive(t, old)
-			expect.Equal(t, "the kubeconfig's server", urlOf(old, 443), string(vc.secret("guest-kubeconfig").Data["server"]))
+			expect.Equal(t, "server", urlOf(old, 443), string(vc.secret("guest-kubeconfig").Data["server"]))
 
 			_, err := host.Kubectl(t.Context(), []byte(policy), "delete", "--filename", "-")
 			expect.NoError(t, err)
@@ -213,7 +212,7 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 		vc.apply(classSpec, class, shortDrain)
 		vc.reconcile()
 		expect.Equal(t, "URL when asking for class "+class, urlOf(first, 443), vc.waitReady().Status.URL)
-		expect.Equal(t, "Services when asking for class "+class, describe([]corev1.Service{*first}), describe(vc.services()))
+		expect.Equal(t, "Services for class "+class, describe([]corev1.Service{*first}), describe(vc.services()))
 		stillLive(t, first)
 	}
 }

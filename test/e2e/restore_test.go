@@ -7,9 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 // restoreWithoutOwner pauses an XR, and makes its Service anew as a backup tool does.
@@ -29,7 +28,9 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 		Spec: *service.Spec.DeepCopy(),
 	}
 	restored.Spec.ClusterIP, restored.Spec.ClusterIPs, restored.Spec.Ports[0].NodePort = "", nil, 0
-	expect.Eventually(t, func() error { return host.Client.Create(t.Context(), restored, client.FieldOwner("restore")) })
+	expect.Eventually(t, func() error {
+		return host.Client.Create(t.Context(), restored, client.FieldOwner("restore"))
+	})
 	return vc.waitAddress(stack.Blue)
 }
 
@@ -88,7 +89,8 @@ func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
 
 	// Unless paused, a reconcile under way can own an orphan again, and so doom it.
 	pause(vc)
-	expect.NoError(t, host.Client.Delete(t.Context(), vc.object(), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	orphan := client.PropagationPolicy(metav1.DeletePropagationOrphan)
+	expect.NoError(t, host.Client.Delete(t.Context(), vc.object(), orphan))
 	resume(vc)
 	vc.waitGone()
 	expect.Equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))

@@ -15,10 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const policySpec = `{deletionPolicy: %s, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`

@@ -14,9 +14,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 const (

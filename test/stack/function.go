@@ -6,14 +6,13 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
-	"strconv"
 	"sync"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/crane"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/prometheus/procfs"
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -97,19 +96,26 @@ func (f *Function) findDeployment(ctx context.Context, image string) error {
 
 // Restart kills the function without warning, and starts it with extra flags.
 func (f *Function) Restart(ctx context.Context, flags ...string) error {
+	if err := f.Substitute(ctx, f.Program, append(flags, "--metrics-address", FunctionHTTPAddress)...); err != nil {
+		return err
+	}
+	return waitForURL(ctx, http.DefaultClient, "http://"+FunctionHTTPAddress+"/readyz")
+}
+
+// Substitute kills the function, and starts a program that serves under its name and certificates.
+func (f *Function) Substitute(ctx context.Context, program string, flags ...string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.kill()
 
-	flags = append(flags, "--metrics-address", FunctionHTTPAddress)
-	// The process outlives the test that restarts it.
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), f.Program, flags...)
+	// The process outlives the test that starts it.
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, flags...)
 	cmd.Env = []string{"TLS_SERVER_CERTS_DIR=" + f.CertsDir}
 	if err := f.stack.launch("function", cmd); err != nil {
 		return err
 	}
 	f.cmd = cmd
-	return waitForURL(ctx, http.DefaultClient, "http://"+FunctionHTTPAddress+"/readyz")
+	return nil
 }
 
 // Stop kills the function, as the kubelet would once its Deployment is gone.
@@ -130,18 +136,18 @@ func (f *Function) Log() ([]byte, error) {
 	return os.ReadFile(f.stack.path("logs", "function.log"))
 }
 
-// PeakMemory returns the most bytes that the present process has held resident.
-func (f *Function) PeakMemory() (int, error) {
+func (f *Function) proc() (procfs.Proc, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", f.cmd.Process.Pid))
+	return procfs.NewProc(f.cmd.Process.Pid)
+}
+
+// PeakMemory returns the most bytes that the present process has held resident.
+func (f *Function) PeakMemory() (uint64, error) {
+	proc, err := f.proc()
 	if err != nil {
 		return 0, err
 	}
-	match := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
-	if match == nil {
-		return 0, fmt.Errorf("no VmHWM in %q", status)
-	}
-	kib, err := strconv.Atoi(string(match[1]))
-	return kib << 10, err
+	status, err := proc.NewStatus()
+	return status.VmHWM, err
 }

@@ -49,6 +49,7 @@ func (s *Stack) daemon(name string, cmd *exec.Cmd) error {
 	if err := s.launch(name, cmd); err != nil {
 		return err
 	}
+	s.daemons[name] = cmd
 	s.stops = append(s.stops, func() { kill(cmd) })
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -37,6 +38,7 @@ type Stack struct {
 	hostsFile       string
 	k3kController   string
 	collecting      bool // The garbage collector runs.
+	daemons         map[string]*exec.Cmd
 	stops           []func()
 }
 
@@ -72,6 +74,7 @@ func RunEmpty(ctx context.Context, use func(context.Context, *Stack) error, cros
 func runEmpty(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags []string) error {
 	s := &Stack{
 		packages:        p,
+		daemons:         map[string]*exec.Cmd{},
 		crossplaneFlags: flags,
 		hostsFile:       os.Getenv("NETNS_HOSTS"),
 		k3kController:   os.Getenv("K3K_CONTROLLER"),

@@ -33,6 +33,7 @@ type XR struct {
 
 // Status is an XR's status.
 type Status struct {
+	ObservedGeneration  int64                    `json:"observedGeneration"`
 	URL                 string                   `json:"url"`
 	KubeconfigSecretRef corev1.SecretKeySelector `json:"kubeconfigSecretRef"`
 	DeletionPolicy      string                   `json:"deletionPolicy"`

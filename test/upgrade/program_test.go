@@ -14,9 +14,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
 // A program is one version of the function, in a process of its own.

@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 

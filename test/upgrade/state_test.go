@@ -8,10 +8,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 // A state is what an upgrade must leave alone. A release may add labels,

@@ -1,153 +1,112 @@
-// Command fleet brings many VirtualClusters to Ready on the stack, reports what
-// that cost, and fails if anything composed changes once they are at rest.
+// Command fleet brings many VirtualClusters to Ready on the stack, and reports what they
+// cost the control plane, beside the same under function-go-templating. It fails if ours
+// cost too much at rest, or if anything composed changes there.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"os"
+	"strings"
+	"text/tabwriter"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-const namespace = "default"
+// These are the TTLs at rest. Each XR is then reconciled once in such a period.
+const (
+	ourPeriod  = 10 * time.Minute
+	peerPeriod = time.Minute
+)
+
+const mostRequestsAMinute = 1
 
 func main() {
-	size := flag.Int("xrs", 1000, "How many VirtualClusters to create.")
-	rest := flag.Duration("rest", 2*time.Minute, "How long to watch them at rest.")
+	size := flag.Int("xrs", 100, "How many VirtualClusters to create, for each function.")
 	flag.Parse()
 	log.SetFlags(0)
 	if *size < 1 {
 		log.Fatal("-xrs must be at least 1")
 	}
-
-	if err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
-		return fleet{s, *size}.measure(ctx, *rest)
-	}); err != nil {
+	err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
+		return compare(ctx, s, *size)
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-type fleet struct {
-	*stack.Stack
+func compare(ctx context.Context, s *stack.Stack, size int) error {
+	idle, err := during(ctx, s, pause(time.Minute))
+	if err != nil {
+		return err
+	}
+	ours := fleet{s, "virtualcluster", size}
+	ourStart, ourRest, err := ours.measure(ctx, idle, ourPeriod)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(ours.checkSteady(ctx), ours.remove(ctx), startPeer(ctx, s)); err != nil {
+		return err
+	}
+	peerStart, peerRest, err := fleet{s, "peer", size}.measure(ctx, idle, peerPeriod)
+	if err != nil {
+		return err
+	}
 
-	size int
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintf(table, "For each of %d XRs\tRequests\tReconciles\tCPU\n", size)
+	_, _ = fmt.Fprintf(table, "Until Ready, ours\t%s\nUntil Ready, peer\t%s\n", ourStart, peerStart)
+	_, _ = fmt.Fprintf(table, "A minute at rest, ours\t%s\nA minute at rest, peer\t%s\n", ourRest, peerRest)
+	if ourRest.requests > mostRequestsAMinute {
+		err = fmt.Errorf("ours makes over %d request a minute at rest", mostRequestsAMinute)
+	}
+	return errors.Join(table.Flush(), err)
 }
 
-func (f fleet) measure(ctx context.Context, rest time.Duration) error {
-	start := time.Now()
-	if err := f.create(ctx); err != nil {
-		return err
-	}
-	// The first XR may wait behind all the others.
-	if err := f.waitReady(ctx, start.Add(stack.Patience+time.Duration(f.size)*time.Second)); err != nil {
-		return err
-	}
-	elapsed := time.Since(start)
-	callsToReady, err := f.FunctionCalls(ctx)
+// startPeer runs it in place of our function, with the template that make bench gives it.
+func startPeer(ctx context.Context, s *stack.Stack) error {
+	template, err := os.ReadFile(checkout.Path("test", "bench", "testdata", "template.yaml"))
 	if err != nil {
 		return err
 	}
+	const composition = `
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: {name: peer}
+spec:
+  compositeTypeRef: {apiVersion: %s, kind: %s}
+  pipeline:
+  - step: template
+    functionRef: {name: %s}
+    input:
+      %s`
+	input := strings.ReplaceAll(string(template), "\n", "\n      ")
+	return errors.Join(
+		s.Function.Substitute(ctx, checkout.Tool("function-go-templating")),
+		s.Apply(ctx, fmt.Sprintf(composition, stack.XRKind.GroupVersion(), stack.XRKind.Kind, s.Function.Name, input)),
+		pause(10*time.Second)(ctx), // For Crossplane to connect again.
+	)
+}
 
-	changed, total, err := f.changesAtRest(ctx, rest)
-	if err != nil {
+// checkSteady has k3k reissue every certificate, which must change nothing of ours.
+func (f fleet) checkSteady(ctx context.Context) error {
+	changed, total, changesErr := f.changesOnReissue(ctx, time.Duration(f.size)*200*time.Millisecond)
+	throttled, throttledErr := f.CircuitOpenings(ctx)
+	peak, peakErr := f.Function.PeakMemory()
+	if err := errors.Join(changesErr, throttledErr, peakErr); err != nil {
 		return err
 	}
-	calls, err := f.FunctionCalls(ctx)
-	if err != nil {
-		return err
-	}
-	throttled, err := f.CircuitOpenings(ctx)
-	if err != nil {
-		return err
-	}
-	peak, err := f.Function.PeakMemory()
-	if err != nil {
-		return err
-	}
-
-	fmt.Printf("XRs: %d\n", f.size)
-	fmt.Printf("time to Ready: %s\n", elapsed.Round(time.Second))
-	fmt.Printf("calls per XR to Ready: %.1f\n", float64(callsToReady)/float64(f.size))
-	fmt.Printf("calls per XR in %s at rest: %.1f\n", rest, float64(calls-callsToReady)/float64(f.size))
 	fmt.Printf("XRs throttled by Crossplane's circuit breaker: %d\n", throttled)
-	fmt.Printf("function's peak memory: %d MiB\n", peak>>20)
-	fmt.Printf("composed objects changed at rest: %d of %d\n", len(changed), total)
+	fmt.Printf("Our function's peak memory: %d MiB\n", peak>>20)
+	fmt.Printf("Composed objects changed when k3k reissued: %d of %d\n", len(changed), total)
 	if len(changed) > 0 {
 		return fmt.Errorf("objects changed at rest, such as %s", changed[0])
 	}
 	return nil
-}
-
-func key(i int) client.ObjectKey {
-	return client.ObjectKey{Namespace: namespace, Name: fmt.Sprintf("guest-%d", i)}
-}
-
-func (f fleet) create(ctx context.Context) error {
-	classes := []string{stack.Blue.Class, stack.Green.Class}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
-	for i := range f.size {
-		group.Go(func() error {
-			spec := "expose: {loadBalancer: {serverPort: 8888, loadBalancerClass: " + classes[i%2] + "}}"
-			return f.ApplyXR(ctx, key(i), spec)
-		})
-	}
-	return group.Wait()
-}
-
-// waitReady waits for each XR in turn, since polling them all would load the API server.
-func (f fleet) waitReady(ctx context.Context, deadline time.Time) error {
-	for i := 0; i < f.size; {
-		xr, err := f.GetXR(ctx, key(i))
-		if err != nil {
-			return err
-		}
-		switch err := xr.Holds("Synced", "Ready"); {
-		case err == nil:
-			i++
-		case time.Now().After(deadline):
-			return err
-		default:
-			time.Sleep(250 * time.Millisecond)
-		}
-	}
-	return nil
-}
-
-// changesAtRest has k3k reissue each certificate once over the period.
-// It returns the composed objects that changed, came or went, and how many there were.
-func (f fleet) changesAtRest(ctx context.Context, period time.Duration) ([]string, int, error) {
-	before, err := f.Composed(ctx, namespace)
-	if err != nil {
-		return nil, 0, err
-	}
-	start := time.Now()
-	for i := range f.size {
-		if err := f.WakeK3k(ctx, key(i)); err != nil {
-			return nil, 0, err
-		}
-		time.Sleep(time.Until(start.Add(period * time.Duration(i+1) / time.Duration(f.size))))
-	}
-	after, err := f.Composed(ctx, namespace)
-	if err != nil {
-		return nil, 0, err
-	}
-
-	var changed []string
-	for name, revision := range before {
-		if after[name] != revision {
-			changed = append(changed, name)
-		}
-		delete(after, name)
-	}
-	for name := range after {
-		changed = append(changed, name)
-	}
-	return changed, len(before), nil
 }

@@ -1,0 +1,253 @@
+package render_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/plan"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/render"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+const (
+	onBlue    = `{expose: {loadBalancer: {loadBalancerClass: blue}}}`
+	ephemeral = `{persistence: {type: ephemeral}}`
+)
+
+// export returns what kubectl get prints of a running XR and its objects, with no Secret.
+// A patch is merged into the objects of its kind.
+func export(t *testing.T, f files, patches ...string) string {
+	t.Helper()
+	text := ""
+	for range 3 {
+		f.observed = text
+		stdout, _, err := f.render(t, render.Options{Format: "json", IncludeFullXR: true})
+		testkit.Must(t, err)
+		text = ""
+		for _, d := range parse(t, stdout) {
+			o := testkit.Object(d.Object)
+			for _, patch := range append([]string{
+				`{kind: Cluster, status: {phase: Ready}}`,
+				`{kind: Service, status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}}`,
+			}, patches...) {
+				if patch := testkit.Parse(patch); patch.Kind() == o.Kind() {
+					o = testkit.Merge(o, patch)
+				}
+			}
+			object, err := o.Struct().MarshalJSON()
+			testkit.Must(t, err)
+			text += "---\n" + string(object) + "\n"
+		}
+	}
+	return text
+}
+
+func TestFailOnEachEffect(t *testing.T) {
+	all := []plan.Effect{plan.DataLoss, plan.Restart, plan.Replace, plan.URLChange, plan.Delete}
+	for name, c := range map[string]struct {
+		before, after string
+		want          string
+	}{
+		"Nothing":   {onBlue, onBlue, ""},
+		"Harmless":  {`{}`, `{agents: 2, expose: {additionalLoadBalancers: []}}`, ""},
+		"Restart":   {`{}`, `{servers: 3}`, "restart"},
+		"Ephemeral": {ephemeral, `{persistence: {type: ephemeral}, servers: 3}`, "data-loss restart"},
+		"Class":     {onBlue, strings.Replace(onBlue, "blue", "green", 1), "replace url-change"},
+		"Port":      {onBlue, strings.Replace(onBlue, "blue", "blue, serverPort: 1", 1), "url-change"},
+		"Removed":   {onBlue, `{}`, "url-change delete"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := files{xr: xr("a", c.after), observed: export(t, files{xr: xr("a", c.before)})}
+			var failed []string
+			for _, effect := range all {
+				stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{effect}})
+				testkit.Mentions(t, stdout, "VirtualCluster team/a")
+				if errors.Is(err, render.ErrFailOn) {
+					failed = append(failed, string(effect))
+				} else {
+					testkit.Must(t, err)
+				}
+			}
+			testkit.Equal(t, "effects", c.want, strings.Join(failed, " "))
+		})
+	}
+}
+
+func TestPruneShowsWhatARenameDestroys(t *testing.T) {
+	f := files{xr: xr("new", onBlue), observed: export(t, files{xr: xr("old", onBlue)})}
+	gate := render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss}}
+	stdout, stderr, err := f.render(t, gate)
+	testkit.Must(t, err)
+	testkit.Omits(t, stdout, "old")
+	testkit.Mentions(t, stderr, "VirtualCluster old", "--prune")
+
+	gate.Prune = true
+	stdout, _, err = f.render(t, gate)
+	testkit.Equal(t, "it fails the gate", true, errors.Is(err, render.ErrFailOn))
+	testkit.Mentions(t, stdout, "delete   VirtualCluster old", "ALL ITS DATA IS LOST", "203.0.113.1:443 stops working",
+		"\nTotal: 1 to create, 1 to delete. Effects: 1 data-loss, 1 url-change, 1 delete.\n")
+
+	f.observed = export(t, files{xr: xr("old", onBlue)}, `{kind: VirtualCluster, status: {deletionPolicy: Retain}}`)
+	stdout, _, err = f.render(t, gate)
+	testkit.Must(t, err)
+	testkit.Mentions(t, stdout, "delete   VirtualCluster old", "is retained")
+}
+
+func TestOneTypoLeavesTheOthersPlanned(t *testing.T) {
+	f := files{xr: xr("a", `{servers: 3}`) + xr("b", `{sevrers: 3}`), observed: export(t, files{xr: xr("a", `{}`)})}
+	stdout, _, err := f.render(t, render.Options{Format: "plan"})
+	testkit.Equal(t, "output without --keep-going", "", stdout)
+	testkit.Mentions(t, fmt.Sprint(err), "sevrers")
+
+	stdout, _, err = f.render(t, render.Options{Format: "plan", KeepGoing: true, FailOn: []plan.Effect{plan.Restart}})
+	testkit.Mentions(t, stdout, "VirtualCluster team/a", "Total: 1 to change, 1 refused. Effects: 1 restart.")
+	testkit.Mentions(t, fmt.Sprint(err), "sevrers")
+	testkit.Equal(t, "the gate's verdict hides the refusal", false, errors.Is(err, render.ErrFailOn))
+
+	stdout, _, _ = f.render(t, render.Options{Format: "json", KeepGoing: true})
+	testkit.Equal(t, "objects in the List", 2, len(parse(t, stdout)))
+}
+
+func TestAFolderOfXRs(t *testing.T) {
+	dir, observed := t.TempDir(), export(t, files{xr: xr("a", `{}`) + xr("b", `{}`)})
+	write := func(name, content string) {
+		testkit.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+	}
+	run := func() (string, error) {
+		var out bytes.Buffer
+		err := render.Render(&render.Options{
+			XR: dir, ObservedResources: []string{"-"}, Namespace: "team", Format: "plan", Prune: true, KeepGoing: true,
+		}, render.Streams{In: strings.NewReader(observed), Out: &out, Err: &out})
+		return out.String(), err
+	}
+	out, err := run()
+	testkit.Must(t, err)
+	testkit.Mentions(t, out, "Total: 2 to delete.")
+
+	write("a.yaml", xr("a", `{}`)+configMap)
+	write("team/b.YML", xr("b", `{}`))
+	write("team/empty.yaml", "# Nothing yet.")
+	write(".github/ci.yml", "on: push")
+	write("README.md", "Not a manifest.")
+	out, err = run()
+	testkit.Must(t, err)
+	testkit.Mentions(t, out, "Total: 2 unchanged.")
+
+	// The XR in a file that cannot be read has not been removed.
+	write("team/b.YML", "spec:\n\tservers: 3")
+	out, err = run()
+	testkit.Mentions(t, fmt.Sprint(err), "b.YML", "tab")
+	testkit.Mentions(t, out, "No deletion is planned", "Total: 1 unchanged, 1 refused.")
+}
+
+func TestWhatIsSkippedIsCounted(t *testing.T) {
+	var observed strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&observed, "---\n{apiVersion: v1, kind: Service, metadata: {name: s%d}}\n", i)
+	}
+	_, stderr, err := files{xr: xr("a", `{}`), observed: observed.String(), required: configMap}.
+		render(t, render.Options{Format: "plan"})
+	testkit.Must(t, err)
+	testkit.Equal(t, "lines", 1, strings.Count(stderr, "\n"))
+	testkit.Mentions(t, stderr, "Service s0", "59 more")
+}
+
+func TestPlanNeedsNoSecret(t *testing.T) {
+	folders, _ := filepath.Glob("../../example/r*/observed.yaml")
+	if len(folders) < 7 {
+		t.Fatalf("want the examples of a running cluster, got %v", folders)
+	}
+	for _, file := range folders {
+		read := func(name string) string {
+			text, _ := os.ReadFile(filepath.Join(filepath.Dir(file), name))
+			return string(text)
+		}
+		whole := files{xr: read("xr.yaml"), observed: read("observed.yaml"), required: read("required.yaml")}
+		bare := files{xr: whole.xr}
+		for document := range strings.SplitSeq(whole.observed, "---\n") {
+			if !strings.Contains(document, "\nkind: Secret\n") {
+				bare.observed += "---\n" + document
+			}
+		}
+		want := slices.DeleteFunc(strings.Split(whole.output(t, "plan"), "\n"), func(line string) bool {
+			return strings.HasPrefix(line, "  change   Secret")
+		})
+		testkit.Equal(t, file, want, strings.Split(bare.output(t, "plan"), "\n"))
+	}
+
+	labelled := files{xr: xr("a", `{kubeconfig: {labels: {a: b}}}`), observed: export(t, files{xr: xr("a", `{}`)})}
+	testkit.Mentions(t, labelled.output(t, "plan"), "but for any to the Secret")
+}
+
+func TestPlanRefusesWhatTheAPIServerWould(t *testing.T) {
+	for _, c := range []struct{ before, after, field string }{
+		{`{}`, `{mode: shared}`, "spec.mode"},
+		{`{mode: shared}`, `{}`, "spec.mode"},
+		{`{}`, `{persistence: {type: dynamic}}`, "spec.persistence.type"},
+		{`{persistence: {storageRequestSize: 1Gi}}`, `{persistence: {storageRequestSize: 1024Mi}}`, "RequestSize"},
+	} {
+		f := files{xr: xr("a", c.after), observed: export(t, files{xr: xr("a", c.before)})}
+		_, _, err := f.render(t, render.Options{Format: "plan"})
+		testkit.Mentions(t, fmt.Sprint(err), "The API server would refuse", c.field)
+
+		// The XRD lets a refused XR be mended.
+		f.observed = export(t, files{xr: xr("a", c.before)},
+			`{kind: VirtualCluster, status: {conditions: [{type: SpecValid, status: "False"}]}}`)
+		testkit.Mentions(t, f.output(t, "plan"), "No changes")
+	}
+}
+
+func TestAnXRIsPlannedWithTheRevisionThatItWouldUse(t *testing.T) {
+	const step = `{step: a, functionRef: {name: function-virtualcluster}, input: ` + input + `}`
+	const revision = `---
+{apiVersion: apiextensions.crossplane.io/v1, kind: CompositionRevision, spec: {revision: 1, pipeline: [` + step + `]},
+ metadata: {name: old, labels: {crossplane.io/composition-name: %s}}}`
+	const manual, automatic = "compositionUpdatePolicy: Manual", "compositionUpdatePolicy: Automatic"
+	const moves, stays = "spec.servers: 3 -> 5", "No changes."
+	edited := composition(strings.Replace(step, "servers: 3", "servers: 5", 1))
+	for name, c := range map[string]struct{ live, written, revisionOf, given, says string }{
+		"Follows":          {"", "", "c", edited, moves},
+		"Pinned":           {manual, "", "c", edited, stays},
+		"PinnedByTheEdit":  {"", manual, "c", edited, stays},
+		"Released":         {manual, automatic, "c", edited, moves},
+		"BySelector":       {"compositionRevisionSelector: {matchLabels: {a: b}}", "", "c", edited, stays},
+		"OtherComposition": {"compositionRef: {name: other}", "", "other", edited, stays},
+		"Switches":         {"compositionRef: {name: other}", "compositionRef: {name: c}", "other", edited, moves},
+		"NoneIsGiven":      {"", "", "c", "", stays},
+		"UnknownRevision":  {manual, "", "", edited, "Not planned: it is pinned to revision old"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := files{xr: xr("a", "{crossplane: {"+c.written+"}}"), composition: c.given}
+			f.observed = export(t, files{xr: xr("a", `{}`), composition: input},
+				`{kind: VirtualCluster, spec: {crossplane: {compositionRevisionRef: {name: old}, `+c.live+`}}}`)
+			if c.revisionOf != "" {
+				f.observed += fmt.Sprintf(revision, c.revisionOf)
+			}
+			stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss}})
+			testkit.Mentions(t, stdout, c.says)
+			testkit.Equal(t, "the gate cannot judge it", c.revisionOf == "", err != nil)
+		})
+	}
+}
+
+func TestAFieldThatSomeoneElseWroteIsNotRemoved(t *testing.T) {
+	const adopted = `{kind: Cluster, spec: {serverArgs: [--theirs]}}`
+	f := files{xr: xr("a", `{priorityClass: ours}`)}
+	f.observed = export(t, f, adopted)
+	testkit.Mentions(t, f.output(t, "plan"), "No changes.", "Servers: do not restart.")
+
+	f.observed = export(t, f, adopted, `{kind: Cluster, metadata: {managedFields: [
+		{manager: kubectl, fieldsV1: {"f:spec": {"f:serverArgs": {}}}},
+		{manager: apiextensions.crossplane.io/composed/a, fieldsV1: {"f:spec": {"f:priorityClass": {}}}}]}}`)
+	f.xr = xr("a", `{}`)
+	text := f.output(t, "plan")
+	testkit.Mentions(t, text, "Servers: restart, for priorityClass.")
+	testkit.Omits(t, text, "serverArgs")
+}
