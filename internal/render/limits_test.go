@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,18 +34,55 @@ func (endless) Read(p []byte) (int, error) {
 	return copy(p, strings.Repeat("#", len(p))), nil
 }
 
-func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
+const head = apiVersion + "\nkind: VirtualCluster\nmetadata: {name: a}\nspec:\n"
+
+func text(parts ...string) io.Reader {
+	return strings.NewReader(strings.Join(parts, ""))
+}
+
+// renderUnderCap returns the exit code, and what was printed.
+func renderUnderCap(t *testing.T, gigabytes int, file io.Reader) (int, string) {
+	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux enforces ulimit -d")
 	}
-	const head = "apiVersion: virtualcluster.fn.crossplane.io/v1alpha1\nkind: VirtualCluster\nmetadata: {name: " +
-		"a}\nspec:\n"
+	script := fmt.Sprintf(`ulimit -d %d000000 && RUN_RENDER=1 exec "$0"`, gigabytes)
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", script, os.Args[0])
+	cmd.Stdin = file
+	out, _ := cmd.CombinedOutput()
+	return cmd.ProcessState.ExitCode(), string(out)
+}
+
+func TestJustUnderALimitRenderWorksWithinTheMemoryThatTheDocsGive(t *testing.T) {
+	const other = head + "  servers: 3\n---\napiVersion: v1\nkind: List\nitems:\n"
+	const item = "- apiVersion: v1\n  kind: Secret\n  data: "
+	mebibyte := strings.Repeat("A", 1<<20)
+	for name, c := range map[string]struct {
+		gigabytes int
+		parts     []string
+	}{
+		"FileSize":    {4, append([]string{other}, slices.Repeat([]string{item, "{a: ", mebibyte, "}\n"}, 255)...)},
+		"Values":      {4, []string{other, item, "[", strings.Repeat("0,", 5_999_900), "0]"}},
+		"Nesting":     {1, []string{other, item, strings.Repeat("[", 97), strings.Repeat("]", 97)}},
+		"Aliases":     {1, []string{other, item, "[&a ", mebibyte, strings.Repeat(", *a", 31), "]"}},
+		"RequestSize": {1, []string{head, "  servers: 3\n  sync: {a: ", strings.Repeat("x", 4<<20-1000), "}"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			exitCode, out := renderUnderCap(t, c.gigabytes, text(c.parts...))
+			if exitCode != 0 || !strings.Contains(out, "servers: 3") {
+				t.Errorf("want a Cluster, got exit code %d and %.1000s", exitCode, out)
+			}
+		})
+	}
+}
+
+func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 	var laughs strings.Builder
 	laughs.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 20; i++ {
 		fmt.Fprintf(&laughs, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
-	text := func(parts ...string) io.Reader { return strings.NewReader(strings.Join(parts, "")) }
 	cases := map[string]struct {
 		file io.Reader
 		says string
@@ -70,19 +108,11 @@ func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			cmd := exec.CommandContext(
-				t.Context(),
-				"sh",
-				"-c",
-				`ulimit -d 1000000 && RUN_RENDER=1 exec "$0"`,
-				os.Args[0],
-			)
-			cmd.Stdin = tc.file
-			out, _ := cmd.CombinedOutput()
-			if cmd.ProcessState.ExitCode() != 1 || len(out) > 1000 {
-				t.Fatalf("want exit code 1 and a short message, got %v and %.1000s", cmd.ProcessState, out)
+			exitCode, out := renderUnderCap(t, 1, tc.file)
+			if exitCode != 1 || len(out) > 1000 {
+				t.Fatalf("want exit code 1 and a short message, got %d and %.1000s", exitCode, out)
 			}
-			testkit.Mentions(t, string(out), "standard input", tc.says)
+			testkit.Mentions(t, out, "standard input", tc.says)
 		})
 	}
 }

@@ -43,7 +43,8 @@ func TestK3kRewritesTheClusterWhenItAddsItsFinalizer(t *testing.T) {
 	expect.Equal(t, "finalizers", []string{"cluster.k3k.io/finalizer"}, cluster.GetFinalizers())
 	respelled := map[string]any{"limits": map[string]any{"memory": "1536Mi"}}
 	expect.Equal[any](t, "serverResources", respelled, spec["serverResources"])
-	expect.Equal[any](t, "persistence", map[string]any{"type": "dynamic", "storageRequestSize": "2G"}, spec["persistence"])
+	defaults := map[string]any{"type": "dynamic", "storageRequestSize": "2G"}
+	expect.Equal[any](t, "persistence", defaults, spec["persistence"])
 	expect.Equal(t, "serverArgs", nil, spec["serverArgs"])
 }
 
