@@ -1,6 +1,8 @@
 package fn_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -92,4 +94,21 @@ func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoSecretIsReadWhileAClusterFirstStarts(t *testing.T) {
+	const provisioning = `{status: {phase: Provisioning}}`
+	required := func(w *world) []string {
+		return slices.Sorted(maps.Keys(w.reconcile().GetRequirements().GetResources()))
+	}
+	w := newWorld(`{}`)
+	w.reconcile()
+	w.startCluster()
+	w.set(keyCluster, provisioning)
+	testkit.Equal(t, "while it starts", nil, required(w))
+
+	w.set(keyCluster, `{status: {phase: Failed}}`)
+	testkit.Equal(t, "once k3k has ended", []string{"virtualcluster/k3k-kubeconfig", keySecret}, required(w))
+	w.set(keyCluster, provisioning)
+	testkit.Equal(t, "in a restart", []string{"virtualcluster/k3k-kubeconfig"}, required(w))
 }

@@ -29,13 +29,17 @@ type Requirement struct {
 // reconcile has up to three calls before it asks for the same.
 func require(o *model.Observed) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
-	if o.Secret.Standing != model.Composed {
-		all[keySecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.Secret.Name}
-	}
-	if o.Cluster.Standing == model.Composed {
-		all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
-	} else {
+	if o.Cluster.Standing != model.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
+	}
+	// Crossplane reads each required Secret from the API server, twice, and is woken by each write of it.
+	if !startsForTheFirstTime(o) {
+		if o.Secret.Standing != model.Composed {
+			all[keySecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.Secret.Name}
+		}
+		if o.Cluster.Standing == model.Composed {
+			all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
+		}
 	}
 	mayHaveRoute := fields.Has(o.XR.Written, "spec", "expose", "gateway") || k3k.RecordsRoute(o.Cluster.Object)
 	if mayHaveRoute && o.Route.Standing != model.Composed {
@@ -49,6 +53,12 @@ func require(o *model.Observed) map[string]Requirement {
 		all[requireServices] = Requirement{APIVersion: "v1", Kind: "Service", Labels: ours}
 	}
 	return all
+}
+
+// startsForTheFirstTime reports whether k3k is still at work on a Cluster that has never had our Secret.
+func startsForTheFirstTime(o *model.Observed) bool {
+	return o.Cluster.Standing == model.Composed && k3k.Provisions(o.Cluster.Object) &&
+		o.Secret.Standing != model.Composed && o.XR.Status.KubeconfigSecretRef == nil
 }
 
 // mayHaveUnlistedServices reports whether the XR's list of resources may have been

@@ -88,6 +88,11 @@ func specOf(cluster *model.Cluster) fields.Map {
 	return ptr.Deref(cluster, model.Cluster{}).Spec
 }
 
+// Provisions reports whether k3k says that it is starting a Cluster, which may be nil.
+func Provisions(cluster *model.Cluster) bool {
+	return cluster != nil && cluster.Status.Phase == "Provisioning"
+}
+
 // Refuses reports whether k3k has found a Cluster, which may be nil, to be invalid. Its
 // phase Failed is not that: it is usually an error that k3k will retry.
 func Refuses(cluster *model.Cluster) bool {
