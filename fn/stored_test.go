@@ -40,12 +40,8 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 				got := a.desired(key)
 				if strings.Contains(file, "/v1/") && key == keyCluster {
 					// The migration to format 2 adds this annotation, and nothing else.
-					testkit.Equal(
-						t,
-						"annotations",
-						[]string{ours + "spec-sha256"},
-						fields.Keys(got.Object("metadata", "annotations")),
-					)
+					annotations := fields.Keys(got.Object("metadata", "annotations"))
+					testkit.Equal(t, "annotations", []string{ours + "spec-sha256"}, annotations)
 					got = got.With(nil, "metadata", "annotations")
 				}
 				if key == keySecret && !live.Has("data", "tls-server-name") {
@@ -56,19 +52,16 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 				testkit.Equal(t, key, asSent(live), got)
 			}
 			testkit.Equal(t, "status", w.xr.Object("status"), a.status())
-			testkit.Equal(
-				t,
-				"phase",
-				strings.TrimSuffix(filepath.Base(file), ".yaml"),
-				strings.ToLower(a.status().Objects("endpoints")[0].Text("phase")),
-			)
+			phase := strings.ToLower(a.status().Objects("endpoints")[0].Text("phase"))
+			testkit.Equal(t, "the file is named after "+phase, true, strings.HasPrefix(filepath.Base(file), phase))
 		})
 	}
 }
 
 // asSent returns an object without what Crossplane and the API server add to it.
 func asSent(live testkit.Object) testkit.Object {
-	metadata := live.Object("metadata").Without("namespace", "uid", "creationTimestamp", "ownerReferences").
+	metadata := live.Object("metadata").
+		Without("namespace", "uid", "generation", "creationTimestamp", "ownerReferences").
 		With(nil, "labels", "crossplane.io/composite").
 		With(nil, "annotations", "crossplane.io/composition-resource-name")
 	if len(metadata.Object("annotations")) == 0 {

@@ -226,10 +226,10 @@ func TestStatusFitsTheFirstReleasesXRD(t *testing.T) {
 
 func TestAnExternalAddressIsInTheURLAndTheCertificateOnly(t *testing.T) {
 	for address, want := range map[string]struct{ url, name string }{
-		"198.51.100.9:6443":   {"https://198.51.100.9:6443", "198.51.100.9"},
-		" NAT.example.com. ":  {"https://nat.example.com:8888", "nat.example.com"},
-		"2001:db8::9":         {"https://[2001:db8::9]:8888", "2001:db8::9"},
-		"[2001:DB8::9]:06443": {"https://[2001:db8::9]:6443", "2001:db8::9"},
+		"198.51.100.9:6443":    {"https://198.51.100.9:6443", "198.51.100.9"},
+		"  NAT.example.com.  ": {"https://nat.example.com:8888", "nat.example.com"},
+		"2001:db8::9":          {"https://[2001:db8::9]:8888", "2001:db8::9"},
+		"[2001:DB8::9]:06443":  {"https://[2001:db8::9]:6443", "2001:db8::9"},
 	} {
 		a := running(exposing(`loadBalancer: {hostname: a.io, serverPort: 8888, externalAddress: %q}`, address)).call()
 		a.expectPublished(t, want.url, "guest", "kubernetes")

@@ -64,7 +64,6 @@ func oneCallAtATime() *grpc.ServiceDesc {
 	service, turn := fnv1.FunctionRunnerService_ServiceDesc, semaphore.NewWeighted(1)
 	method := service.Methods[0]
 	decodeAndRun := method.Handler
-	//nolint:revive // gRPC sets the order of the arguments.
 	method.Handler = func(
 		fn any, ctx context.Context, decode func(any) error, interceptor grpc.UnaryServerInterceptor,
 	) (any, error) {

@@ -110,7 +110,8 @@ func TestValuesReachTheManifests(t *testing.T) {
 	cases := map[string]struct{ values, kind, path, want string }{
 		"NoInput": {"", "Composition", "{.spec.pipeline[0].input}", ""},
 		"EmptyPolicy": {
-			"input: {policy: {}}", "Composition", "{.spec.pipeline[0].input}", inputHead + `"kind":"Input","policy":{}}`,
+			"input: {policy: {}}", "Composition", "{.spec.pipeline[0].input}",
+			inputHead + `"kind":"Input","policy":{}}`,
 		},
 		"ZeroValuesInThePolicy": {
 			"input: {policy: {allowedClasses: [], maxLoadBalancers: 0}}",

@@ -22,7 +22,8 @@ func alertOnRealSeries(h expect.Host) {
 	h.Run(`kubectl create namespace monitoring
 		kubectl -n monitoring create serviceaccount kube-state-metrics
 		helm upgrade virtualcluster dist/chart.tgz --namespace crossplane-system --values values.yaml \
-			--set alerts.kubeStateMetrics.namespace=monitoring,alerts.kubeStateMetrics.serviceAccount=kube-state-metrics`)
+			--set alerts.kubeStateMetrics.namespace=monitoring \
+			--set alerts.kubeStateMetrics.serviceAccount=kube-state-metrics`)
 	h.Run(expect.Blocks(t, "alerts.md#the-function-is-down", 1)[0])
 	config := h.Run(`kubectl -n monitoring get configmap virtualcluster-metrics -o jsonpath='{.data.config\.yaml}'`)
 	expect.NoError(t, h.StartKubeStateMetrics(t.Context(), "monitoring", "kube-state-metrics", config))
@@ -78,7 +79,8 @@ func makeFrozenXRs(h expect.Host) func() {
 	h.Run(`kubectl -n monitoring patch vc stalled --subresource status --type merge -p '{"status": {
 		"kubeconfigExpiresAt": "1970-01-20T00:00:00Z",
 		"conditions": [
-			{"type": "Stalled", "status": "True", "reason": "Expired", "lastTransitionTime": "1970-01-01T00:00:00Z"}]}}'`)
+			{"type": "Stalled", "status": "True", "reason": "Expired",
+			"lastTransitionTime": "1970-01-01T00:00:00Z"}]}}'`)
 	return func() { h.Run(fmt.Sprintf("kubectl -n monitoring delete vc --all; kubectl delete -f %q", policy)) }
 }
 

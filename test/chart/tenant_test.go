@@ -105,7 +105,8 @@ func tryChoosing(h expect.Host) {
 	h.Run(commands[0])
 	expect.Eventually(h.T, func() error { return choose("operators", dev, pin) })
 	expect.NoError(h.T, expect.Refusal(refusal, choose("operators", example, pin)))
-	if list := strings.Join(strings.Fields(h.Run(commands[1])), " "); !strings.Contains(list, "dev virtualcluster Automatic") {
+	list := strings.Join(strings.Fields(h.Run(commands[1])), " ")
+	if !strings.Contains(list, "dev virtualcluster Automatic") {
 		h.T.Errorf("the list lacks the team's XR: %s", list)
 	}
 }

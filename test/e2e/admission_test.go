@@ -90,7 +90,8 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 
 	// Crossplane writes the guarded fields itself, and that must not lock the user out.
 	vc := newVirtualCluster(t, tenant, "running")
-	expect.NoError(t, applyAs("developer", tenant, vc.Name, "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"))
+	const onBlue = "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"
+	expect.NoError(t, applyAs("developer", tenant, vc.Name, onBlue))
 	vc.waitReady()
 	const edited = "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"
 	expect.NoError(t, applyAs("developer", tenant, vc.Name, edited))
@@ -158,7 +159,9 @@ func TestStockEditRoleMakesACluster(t *testing.T) {
 		_, err := host.Kubectl(t.Context(), stdin, append(args, "--as", "editor", "--namespace", vc.Namespace)...)
 		return err
 	}
-	expect.Eventually(t, func() error { return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-") })
+	expect.Eventually(t, func() error {
+		return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-")
+	})
 	vc.waitReady()
 	expect.Eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
 	expect.NoError(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
@@ -175,7 +178,8 @@ func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": "true"}}}`)
 
 	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })
-	expect.NoError(t, expect.Refusal(label, host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
+	expect.NoError(t, expect.Refusal(label,
+		host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
 	expect.NoError(t, expect.Refusal(label, host.Client.Delete(t.Context(), namespace)))
 	vc.waitReady()
 	stillLive(t, service)

@@ -43,7 +43,7 @@ func TestReplacingTheXRLeaksNoService(t *testing.T) {
 
 	vc.replace(`{}`)
 	vc.waitReadyAt("https://k3k-guest-service." + vc.Namespace + ".svc:443")
-	vc.waitUnreachable(kubeconfig)
+	_ = vc.waitUnreachable(kubeconfig) // Any failure will do.
 }
 
 func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
@@ -95,7 +95,7 @@ func TestRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
 	expect.NoError(t, vc.waitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
 
 	expect.NoError(t, host.Client.Delete(t.Context(), green))
-	vc.waitUnreachable(vc.kubeconfig())
+	_ = vc.waitUnreachable(vc.kubeconfig()) // Any failure will do.
 	vc.reconcile()
 	for _, conditionType := range []string{"EndpointsReady", "KubeconfigReady"} {
 		c := vc.waitReason(conditionType, "Pending").Condition(conditionType)

@@ -27,10 +27,12 @@ type state struct {
 }
 
 const (
-	applied = "{observedGeneration: 2}"
-	lagging = "{observedGeneration: 1}"
-	atRest  = "Synced=True Ready=True Stalled=False Reconciling=False"
-	refused = "Synced=False Ready=True Stalled=True Reconciling=False"
+	applied   = "{observedGeneration: 2}"
+	lagging   = "{observedGeneration: 1}"
+	atRest    = "Synced=True Ready=True Stalled=False Reconciling=False"
+	starting  = "Synced=True Ready=False Stalled=False Reconciling=True"
+	replacing = "Synced=True Ready=True Reconciling=True"
+	refused   = "Synced=False Ready=True Stalled=True Reconciling=False"
 )
 
 var states = map[string]state{
@@ -38,12 +40,12 @@ var states = map[string]state{
 	"EmptyStatus":     {status: "{}", flux: "InProgress", argo: "Progressing"},
 	"OnlyDefaults":    {status: "{observedGeneration: 0}", flux: "InProgress", argo: "Progressing"},
 	"Unstamped":       {applied, 0, atRest, "InProgress", "Progressing", ""},
-	"Starting":        {applied, 2, "Synced=True Ready=False Stalled=False Reconciling=True", "InProgress", "Progressing", ""},
+	"Starting":        {applied, 2, starting, "InProgress", "Progressing", ""},
 	"NoLongerReady":   {applied, 2, "Synced=True Ready=False Reconciling=False", "InProgress", "Progressing", "Ready"},
 	"AtRest":          {applied, 2, atRest, "Current", "Healthy", ""},
 	"EditUnseen":      {lagging, 1, atRest, "InProgress", "Progressing", ""},
 	"EditUnapplied":   {lagging, 2, atRest, "InProgress", "Progressing", ""},
-	"Replacing":       {applied, 2, "Synced=True Ready=True Reconciling=True", "InProgress", "Progressing", "Reconciling"},
+	"Replacing":       {applied, 2, replacing, "InProgress", "Progressing", "Reconciling"},
 	"EndpointStalled": {applied, 2, "Synced=True Ready=True Stalled=True", "Failed", "Degraded", "Stalled"},
 	"EditRefused":     {lagging, 2, refused, "InProgress", "Degraded", "Stalled"},
 	"PolicyTightened": {applied, 2, refused, "Failed", "Degraded", "Stalled"},
