@@ -109,14 +109,15 @@ func TestExitCodes(t *testing.T) {
 			1,
 			[]string{"standard input, document 1", "InvalidSpec", "spec.servers", "spec.mood"},
 		},
-		"MissingFile":    {[]string{"render", "nowhere.yaml"}, 1, []string{"nowhere.yaml"}},
-		"UnknownFormat":  {[]string{"render", "-", "--format", "xml"}, 2, []string{"--format", "plan"}},
-		"UnknownEffect":  {[]string{"render", "-", "--format=plan", "--fail-on=loss"}, 2, []string{"data-loss"}},
-		"GateWithNoPlan": {[]string{"render", "-", "--fail-on=restart"}, 2, []string{"add --format plan"}},
-		"BadTime":        {[]string{"render", "-", "--now", "noon"}, 2, []string{"--now"}},
-		"NoCertificates": {nil, 1, []string{"TLS_SERVER_CERTS_DIR", "--insecure"}},
-		"BadCertificate": {[]string{"--tls-certs-dir", "nowhere"}, 1, []string{`"nowhere"`, "tls.crt"}},
-		"BadSize":        {[]string{"--max-recv-message-size", "0"}, 1, []string{"--max-recv-message-size 0"}},
+		"MissingFile":      {[]string{"render", "nowhere.yaml"}, 1, []string{"nowhere.yaml"}},
+		"UnknownFormat":    {[]string{"render", "-", "--format", "xml"}, 2, []string{"--format", "plan"}},
+		"UnknownEffect":    {[]string{"render", "-", "--format=plan", "--fail-on=loss"}, 2, []string{"data-loss"}},
+		"GateWithNoPlan":   {[]string{"render", "-", "--fail-on=restart"}, 2, []string{"add --format plan"}},
+		"GateWithNoExport": {[]string{"render", "-", "--format=plan", "--prune"}, 2, []string{"--observed-resources"}},
+		"BadTime":          {[]string{"render", "-", "--now", "noon"}, 2, []string{"--now"}},
+		"NoCertificates":   {nil, 1, []string{"TLS_SERVER_CERTS_DIR", "--insecure"}},
+		"BadCertificate":   {[]string{"--tls-certs-dir", "nowhere"}, 1, []string{`"nowhere"`, "tls.crt"}},
+		"BadSize":          {[]string{"--max-recv-message-size", "0"}, 1, []string{"--max-recv-message-size 0"}},
 	}
 	t.Setenv("TLS_SERVER_CERTS_DIR", "")
 	for name, tc := range cases {

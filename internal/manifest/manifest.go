@@ -122,7 +122,7 @@ func countValues(text []byte) int {
 func appendObjects(documents []Document, v any, place string) ([]Document, error) {
 	m, _ := v.(fields.Map)
 	o := &unstructured.Unstructured{Object: m}
-	if o.GetKind() != "Cluster" { // They are the largest part of what kubectl prints, and only a Cluster's are read.
+	if kind := o.GetKind(); kind == "Service" || kind == "Secret" { // Theirs are large, and never read.
 		unstructured.RemoveNestedField(m, "metadata", "managedFields")
 	}
 	items, isArray := v.([]any)

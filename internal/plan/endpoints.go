@@ -33,6 +33,9 @@ func (p *plan) loadBalancers() {
 			}
 		}
 		deleted = append(deleted, d.Dropped...)
+		if d.Wanted == nil {
+			p.note(Delete)
+		}
 	}
 	for _, s := range deleted {
 		p.step("delete", s.String())
@@ -53,6 +56,7 @@ func (p *plan) newService(d *loadbalancer.Decision) {
 		p.step("create", d.Target.String()+", for load balancer "+d.Name)
 		return
 	}
+	p.note(Replace)
 	p.step("replace", "load balancer "+d.Name)
 	p.detail("new: %s", d.Target)
 	for _, old := range d.Old {
@@ -70,6 +74,7 @@ func (p *plan) route() {
 	wanted, name := p.Wanted.Gateway, gateway.Kind+" "+p.Observed.Route.Name
 	switch exists := p.Observed.Route.Object != nil; {
 	case wanted == nil && exists:
+		p.note(Delete)
 		p.step("delete", name)
 	case wanted == nil:
 	case !exists:
@@ -77,6 +82,10 @@ func (p *plan) route() {
 	default:
 		if changes := gateway.Changes(p.Observed, wanted); len(changes) > 0 {
 			p.step("change", name, changes...)
+			// A downloaded kubeconfig would send a server name that no route has.
+			if slices.ContainsFunc(changes, func(c report.Change) bool { return c.Path == "spec.hostnames" }) {
+				p.note(URLChange)
+			}
 		}
 	}
 }
@@ -110,7 +119,14 @@ func (p *plan) eventualWays() *model.Ways {
 // urls says what becomes of status.url, and of the other endpoints' URLs.
 func (p *plan) urls() {
 	before, after := loadbalancer.Serving(p.Observed), p.eventualWays()
-	p.line("  URL: %s", p.move(p.currentURL(before), after.Published.URL))
+	current := p.currentURL(before)
+	p.line("  URL: %s", p.move(current, after.Published.URL))
+	for _, e := range p.Observed.XR.Status.Endpoints {
+		if e.URL != "" && e.URL != current && after.Named(e.Name).URL == "" {
+			p.note(URLChange)
+			p.line("  URL of %s: %s stops working", report.Word(e.Name), report.Word(e.URL))
+		}
+	}
 	for _, e := range after.Endpoints {
 		if e.Name != after.Published.Name && e.URL != "" {
 			p.line("  URL of %s: %s", e.Name, p.move(cmp.Or(before[e.Name], p.shownURL(e)), e.URL))

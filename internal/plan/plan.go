@@ -38,7 +38,7 @@ func Describe(result *compose.Result) Plan {
 		outcome = Created
 	} else if p.steps == 0 {
 		outcome = Unchanged
-		p.line("  No changes%s.", p.unseenChanges())
+		p.line("  No changes.%s", p.unseenChanges())
 	}
 	p.urls()
 	p.line("  Servers: %s", servers)
@@ -66,9 +66,7 @@ func (p *plan) line(format string, args ...any) {
 }
 
 func (p *plan) step(verb, what string, changes ...report.Change) {
-	if p.steps++; verb == string(Delete) || verb == string(Replace) {
-		p.note(Effect(verb))
-	}
+	p.steps++
 	p.line("  %-8s %s", verb, what)
 	for _, c := range changes {
 		p.detail("%s: %s -> %s", c.Path, c.From, c.To)
@@ -135,6 +133,7 @@ func (p *plan) deletionPolicyChange() []report.Change {
 func (p *plan) others() {
 	for _, key := range slices.Sorted(maps.Keys(p.Observed.Others)) {
 		o := p.Observed.Others[key]
+		p.note(Delete)
 		p.step("delete", report.Word(o.Kind)+" "+report.Word(o.Name)+", unless another step composes it")
 	}
 }

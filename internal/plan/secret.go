@@ -22,7 +22,7 @@ func (p *plan) secretUnseen() bool {
 // unseenChanges owns up to an edit that may be of the Secret's labels or annotations.
 func (p *plan) unseenChanges() string {
 	if p.secretUnseen() && !p.clusterHasEdit() {
-		return ", but for any to the Secret, which was not given"
+		return " The Secret was not given, so its labels and annotations were not compared."
 	}
 	return ""
 }

@@ -11,6 +11,7 @@ import (
 // Prune returns the plan for deleting a live XR.
 func Prune(xr *model.XR) Plan {
 	p := begin(xr)
+	p.note(Delete)
 	p.step("delete", report.Word(xr.Kind)+" "+report.Word(xr.Name)+", which is not among the XRs given")
 	// Only status says that Retain has taken effect.
 	if xr.Status.DeletionPolicy == v1alpha1.DeletionRetain {
@@ -26,10 +27,9 @@ func Prune(xr *model.XR) Plan {
 	return p.end(Deleted)
 }
 
-// Pinned returns what there is to say of an XR whose Composition revision is not known.
-func Pinned(xr *model.XR, revision string) Plan {
+// Unknown returns the plan of an XR for which some kind of object was not given.
+func Unknown(xr *model.XR, cause, missingResource string) Plan {
 	p := begin(xr)
-	p.line("  Not planned: it is pinned to revision %s, and so does not follow the Composition. "+
-		"Add compositionrevisions to the observed resources.", report.Word(revision))
+	p.line("  Not planned: %s. Add %s to the observed resources.", cause, missingResource)
 	return p.end(NotPlanned)
 }

@@ -24,6 +24,9 @@ type step struct {
 	place    string
 	composes metav1.TypeMeta
 
+	// labels are the Composition's, and so those of its next revision.
+	labels map[string]string
+
 	// bare is true of an Input by itself, which stands for that of any Composition.
 	bare bool
 }
@@ -95,7 +98,7 @@ func stepsOf(d manifest.Document, skip func(step string)) ([]*step, error) {
 		if s["input"] != nil && input == nil {
 			problems.Add(path.Child("input"), "is not an object; write an Input here")
 		}
-		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes, false})
+		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes, d.GetLabels(), false})
 	}
 	if problems.Len() > 0 {
 		return nil, errors.New(problems.Message(d.Place + ": the Composition is not valid:"))

@@ -85,6 +85,12 @@ type store struct {
 	// byOwner has our owner label in place of the name. The function selects by no
 	// other label.
 	byOwner map[identity][]fields.Map
+
+	kinds map[string]bool
+}
+
+func newStore() store {
+	return store{map[identity]fields.Map{}, map[identity][]fields.Map{}, map[string]bool{}}
 }
 
 type identity struct {
@@ -102,7 +108,7 @@ func label(o *unstructured.Unstructured, key string) string {
 
 func (s *store) add(o *unstructured.Unstructured) {
 	id := identify(o)
-	s.byName[id] = o.Object
+	s.byName[id], s.kinds[id.kind.Kind] = o.Object, true
 	if id.name = label(o, v1alpha1.LabelOwner); id.name != "" {
 		s.byOwner[id] = append(s.byOwner[id], o.Object)
 	}

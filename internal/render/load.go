@@ -58,13 +58,12 @@ func load(opts *Options, r *reader) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{step: s, existing: store{map[identity]fields.Map{}, map[identity][]fields.Map{}}}
-	in.revisions = map[string]manifest.Document{}
+	in := &inputs{step: s, existing: newStore(), revisions: map[string]manifest.Document{}}
 	if err := in.readXRs(r, opts); err != nil {
 		return nil, err
 	}
-	observed, observedErr := r.all(opts.ObservedResources)
-	required, requiredErr := r.all(opts.RequiredResources)
+	observed, observedErr := r.all(opts.ObservedResources, opts.gates())
+	required, requiredErr := r.all(opts.RequiredResources, false)
 	if err := errors.Join(observedErr, requiredErr); err != nil {
 		return nil, err
 	}
@@ -86,16 +85,38 @@ func load(opts *Options, r *reader) (*inputs, error) {
 	for _, xr := range in.xrs {
 		xr.complete(in.existing.byName[identify(xr.Unstructured)])
 	}
+	if opts.Format == formatPlan {
+		return in, in.findUnlisted(observed, opts.Prune, r)
+	}
+	return in, nil
+}
+
+// findUnlisted finds the observed XRs that a prune would delete.
+func (in *inputs) findUnlisted(observed []manifest.Document, prune bool, r *reader) error {
+	listed := map[identity]bool{}
+	for _, xr := range in.xrs {
+		listed[identify(xr.Unstructured)] = true
+	}
+	for _, d := range observed {
+		controller := controllerOf(d.Unstructured)
+		owner := identity{in.kind.GroupKind(), d.GetNamespace(), controller.Name}
+		if id := identify(d.Unstructured); id.kind == owner.kind && !listed[id] {
+			in.unlisted = append(in.unlisted, d)
+		} else if prune && controller.Kind == in.kind.Kind && !listed[owner] && in.existing.byName[owner] == nil {
+			return fmt.Errorf("%s: the XR of %s is not among the observed resources, so --prune cannot judge it; "+
+				"export the XRs too", d.Place, d)
+		}
+	}
 	switch n := len(in.unlisted); {
-	case n == 0 || opts.Format != formatPlan:
-	case !opts.Prune:
+	case n == 0:
+	case !prune:
 		r.note("Observed XRs that are not in XR: %d, such as %s. To plan their deletion, add --prune.",
 			n, in.unlisted[0])
 	case len(in.refusals) > 0:
 		r.note("No deletion is planned, since what could not be read may hold the %d XRs that are missing.", n)
 		in.unlisted = nil
 	}
-	return in, nil
+	return nil
 }
 
 // admit does what the API server would do to a handwritten object.
@@ -129,11 +150,9 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		}
 		xr := xrs[types.NamespacedName{Namespace: o.GetNamespace(), Name: owner}]
 		switch key := fields.Get[string](o.Object, "metadata", "annotations", keyAnnotation); {
-		case identify(o).kind == in.kind.GroupKind():
-			if xrs[types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}] == nil {
-				in.unlisted = append(in.unlisted, d)
-			}
-		case o.GetKind() == extv1.CompositionRevisionKind:
+		case identify(o).kind == in.kind.GroupKind(), o.GetKind() == extv1.CompositionRevisionKind:
+		case xr == nil && in.existing.byName[identity{in.kind.GroupKind(), o.GetNamespace(), owner}] != nil:
+			// It is that of an observed XR that is not rendered.
 		case key == "" || xr == nil:
 			r.skip(d, "which has no annotation "+keyAnnotation+" or belongs to none of the XRs, and so counts only "+
 				"as a required resource")

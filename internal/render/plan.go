@@ -1,19 +1,14 @@
 package render
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
-	extv1 "github.com/crossplane/crossplane/apis/v2/apiextensions/v1"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -65,74 +60,39 @@ func readXR(d manifest.Document) *model.XR {
 }
 
 func (in *inputs) planOf(xr *composite) (plan.Plan, error) {
-	if err := xr.checkImmutable(); err != nil {
+	if err := xr.checkEdit(); err != nil {
 		return plan.Plan{}, err
 	}
-	s, pinnedTo, err := in.stepOf(xr)
+	if kind, resource := in.unexportedKind(xr); kind != "" {
+		return plan.Unknown(readXR(xr.Document), "it has a "+kind+", and none was given", resource), nil
+	}
+	s, err := in.stepFor(xr)
 	if err != nil {
 		return plan.Plan{}, err
 	} else if s == nil {
-		return plan.Pinned(readXR(xr.Document), pinnedTo), nil
+		const cause = "it is pinned to a revision, or selects one, that was not given"
+		return plan.Unknown(readXR(xr.Document), cause, "compositionrevisions"), nil
 	}
 	result, err := in.reconcile(xr, s, true)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	return plan.Describe(result), nil
+	described := plan.Describe(result)
+	if s != in.step && in.step.place != "" {
+		described.Text += "  It uses revision " + report.Word(s.composition) + ", and not the Composition given.\n"
+	}
+	return described, nil
 }
 
-// checkImmutable refuses the edits that the XRD's root rules do. Unlike the function,
-// those go by what the live XR has written, and not by what its Cluster runs with.
-func (xr *composite) checkImmutable() error {
-	live := model.XR{Written: xr.live}
-	isRefused := live.Condition(xpv2.ConditionType(v1alpha1.ConditionSpecValid)).Status == corev1.ConditionFalse
-	if !fields.Has(xr.live, "spec") || isRefused || xr.GroupVersionKind() != ourType() {
-		return nil
-	}
-	var problems report.Problems
-	for _, path := range k3k.ImmutableFields() {
-		at := append([]string{"spec"}, path...)
-		from, to := fields.Get[any](xr.live, at...), fields.Get[any](xr.Object, at...)
-		if !reflect.DeepEqual(from, to) {
-			problems.Add(field.NewPath("spec", path...), "is %s, and the live XR's is %s; it cannot be edited, "+
-				"added or removed, so put it back, or make a new VirtualCluster", report.Value(to), report.Value(from))
+// unexportedKind returns a kind that the live XR lists, and of which nothing at all was given.
+// Its objects would be planned as new.
+func (in *inputs) unexportedKind(xr *composite) (kind, resource string) {
+	resources := map[string]string{k3k.Kind: "clusters.k3k.io", "Service": "services", gateway.Kind: "tlsroutes"}
+	refs := fields.Get[any](xr.live, "spec", "crossplane", "resourceRefs")
+	for _, ref := range fields.As[[]corev1.ObjectReference](refs) {
+		if resources[ref.Kind] != "" && !in.existing.kinds[ref.Kind] {
+			return ref.Kind, resources[ref.Kind]
 		}
 	}
-	if problems.Len() > 0 {
-		return errors.New(problems.Message("The API server would refuse this edit:"))
-	}
-	return nil
-}
-
-// stepOf returns the step that would compose an XR. That is its own revision's, if the XR
-// does not follow the given Composition. It is nil if that revision is needed, and not known.
-func (in *inputs) stepOf(xr *composite) (_ *step, revisionName string, _ error) {
-	// Applying a file leaves the fields that Crossplane or others have set.
-	settings := fields.Merge(fields.Get[fields.Map](xr.live, "spec", "crossplane"),
-		fields.Get[fields.Map](xr.Object, "spec", "crossplane"))
-	revisionName = fields.Get[string](settings, "compositionRevisionRef", "name")
-	isManual := settings["compositionUpdatePolicy"] == string(xpv2.UpdateManual)
-	pinned := revisionName != "" && (isManual || settings["compositionRevisionSelector"] != nil)
-	given := in.step.place != ""
-
-	revision, known := in.revisions[revisionName]
-	if !known {
-		if pinned && given {
-			return nil, revisionName, nil
-		}
-		return in.step, revisionName, nil
-	}
-	own := label(revision.Unstructured, extv1.LabelCompositionName)
-	stays := cmp.Or(fields.Get[string](settings, "compositionRef", "name"), own) == own
-	if followsGiven := given && (in.step.bare || in.step.composition == own); !pinned && (followsGiven || !stays) {
-		return in.step, revisionName, nil
-	}
-	steps, err := stepsOf(revision, func(string) {})
-	if err == nil && len(steps) != 1 {
-		err = fmt.Errorf("its revision %s does not use this function once; leave the XR out", report.Word(revisionName))
-	}
-	if err != nil {
-		return nil, revisionName, err
-	}
-	return steps[0], revisionName, nil
+	return "", ""
 }

@@ -61,6 +61,15 @@ func TestFailOnEachEffect(t *testing.T) {
 		"Class":     {onBlue, strings.Replace(onBlue, "blue", "green", 1), "replace url-change"},
 		"Port":      {onBlue, strings.Replace(onBlue, "blue", "blue, serverPort: 1", 1), "url-change"},
 		"Removed":   {onBlue, `{}`, "url-change delete"},
+		"Recreate": {
+			onBlue, strings.Replace(onBlue, "blue", "green, replacement: {strategy: Recreate}", 1),
+			"replace url-change",
+		},
+		"IngressRemoved": {`{tlsSANs: [a.io], expose: {ingress: {}}}`, `{tlsSANs: [a.io]}`, "url-change"},
+		"RouteBy": {
+			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io}}}`,
+			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`, "url-change",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := files{xr: xr("a", c.after), observed: export(t, files{xr: xr("a", c.before)})}
@@ -135,6 +144,7 @@ func TestAFolderOfXRs(t *testing.T) {
 	write("team/b.YML", xr("b", `{}`))
 	write("team/empty.yaml", "# Nothing yet.")
 	write(".github/ci.yml", "on: push")
+	write("kustomization.yaml", "resources: [a.yaml]")
 	write("README.md", "Not a manifest.")
 	out, err = run()
 	testkit.Must(t, err)
@@ -183,7 +193,7 @@ func TestPlanNeedsNoSecret(t *testing.T) {
 	}
 
 	labelled := files{xr: xr("a", `{kubeconfig: {labels: {a: b}}}`), observed: export(t, files{xr: xr("a", `{}`)})}
-	testkit.Mentions(t, labelled.output(t, "plan"), "but for any to the Secret")
+	testkit.Mentions(t, labelled.output(t, "plan"), "were not compared")
 }
 
 func TestPlanRefusesWhatTheAPIServerWould(t *testing.T) {
@@ -205,35 +215,101 @@ func TestPlanRefusesWhatTheAPIServerWould(t *testing.T) {
 }
 
 func TestAnXRIsPlannedWithTheRevisionThatItWouldUse(t *testing.T) {
-	const step = `{step: a, functionRef: {name: function-virtualcluster}, input: ` + input + `}`
-	const revision = `---
-{apiVersion: apiextensions.crossplane.io/v1, kind: CompositionRevision, spec: {revision: 1, pipeline: [` + step + `]},
- metadata: {name: old, labels: {crossplane.io/composition-name: %s}}}`
-	const manual, automatic = "compositionUpdatePolicy: Manual", "compositionUpdatePolicy: Automatic"
-	const moves, stays = "spec.servers: 3 -> 5", "No changes."
-	edited := composition(strings.Replace(step, "servers: 3", "servers: 5", 1))
-	for name, c := range map[string]struct{ live, written, revisionOf, given, says string }{
-		"Follows":          {"", "", "c", edited, moves},
-		"Pinned":           {manual, "", "c", edited, stays},
-		"PinnedByTheEdit":  {"", manual, "c", edited, stays},
-		"Released":         {manual, automatic, "c", edited, moves},
-		"BySelector":       {"compositionRevisionSelector: {matchLabels: {a: b}}", "", "c", edited, stays},
-		"OtherComposition": {"compositionRef: {name: other}", "", "other", edited, stays},
-		"Switches":         {"compositionRef: {name: other}", "compositionRef: {name: c}", "other", edited, moves},
-		"NoneIsGiven":      {"", "", "c", "", stays},
-		"UnknownRevision":  {manual, "", "", edited, "Not planned: it is pinned to revision old"},
+	step := func(servers int) string {
+		return `{step: a, functionRef: {name: function-virtualcluster}, input: ` +
+			strings.Replace(input, "servers: 3", fmt.Sprint("servers: ", servers), 1) + `}`
+	}
+	revision := func(name, of, channel string, number, servers int) string {
+		return fmt.Sprintf(`---
+{apiVersion: apiextensions.crossplane.io/v1, kind: CompositionRevision, spec: {revision: %d, pipeline: [%s]},
+ metadata: {name: %s, labels: {crossplane.io/composition-name: %s, channel: %s}}}
+`, number, step(servers), name, of, channel)
+	}
+	// The XR runs with 3 servers. Each other source of an Input has a number of its own.
+	known := revision("c-1", "c", "stable", 1, 3) + revision("c-2", "c", "next", 2, 4) + revision("d-1", "d", "x", 1, 6)
+	given := strings.Replace(composition(step(5)), "{name: c}", "{name: c, labels: {channel: edge}}", 1)
+	const (
+		manual, automatic = "compositionUpdatePolicy: Manual", "compositionUpdatePolicy: Automatic"
+		selector, other   = "compositionRevisionSelector: {matchLabels: {channel: %s}}", "compositionRef: {name: d}"
+		stays, unknown    = "No changes.", "Not planned"
+	)
+	on := func(channel string) string { return fmt.Sprintf(selector, channel) }
+	run := func(t *testing.T, f files, revisions, says string, patches ...string) {
+		t.Helper()
+		f.observed = revisions + export(t, files{xr: xr("a", `{}`), composition: input}, append([]string{
+			`{kind: VirtualCluster, spec: {crossplane: {compositionRef: {name: c},
+				compositionRevisionRef: {name: c-1}}}}`,
+		}, patches...)...)
+		stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss}})
+		testkit.Mentions(t, stdout, says)
+		testkit.Equal(t, "the gate cannot judge it", says == unknown, err != nil)
+	}
+	for name, c := range map[string]struct{ live, written, revisions, given, says string }{
+		"Follows":            {"", "", known, given, "3 -> 5"},
+		"FollowsABareInput":  {other, "", known, strings.Replace(input, "3", "7", 1), "3 -> 7"},
+		"NoneIsGiven":        {"", "", known, "", "3 -> 4"},
+		"Pinned":             {manual, "", known, given, "It uses revision c-1, and not the Composition given."},
+		"PinnedByTheEdit":    {"", manual, known, given, stays},
+		"PinnedToTheUnknown": {manual, "", "", given, unknown},
+		"Released":           {manual, automatic, known, given, "3 -> 5"},
+		"ReleasedToUnknown":  {manual, automatic, "", "", unknown},
+		"SelectsItsOwn":      {on("stable"), "", known, given, stays},
+		"SelectsAnother":     {on("stable"), on("next"), known, given, "3 -> 4"},
+		"SelectsTheGiven":    {on("edge"), "", known, given, "3 -> 5"},
+		"SelectsTheUnknown":  {on("stable"), "", "", given, unknown},
+		"Switches":           {"", other, known, given, "3 -> 6"},
+		"SwitchesToUnknown":  {"", other, "", given, unknown},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := files{xr: xr("a", "{crossplane: {"+c.written+"}}"), composition: c.given}
-			f.observed = export(t, files{xr: xr("a", `{}`), composition: input},
-				`{kind: VirtualCluster, spec: {crossplane: {compositionRevisionRef: {name: old}, `+c.live+`}}}`)
-			if c.revisionOf != "" {
-				f.observed += fmt.Sprintf(revision, c.revisionOf)
-			}
-			stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss}})
-			testkit.Mentions(t, stdout, c.says)
-			testkit.Equal(t, "the gate cannot judge it", c.revisionOf == "", err != nil)
+			run(t, files{xr: xr("a", "{crossplane: {"+c.written+"}}"), composition: c.given}, c.revisions, c.says,
+				`{kind: VirtualCluster, spec: {crossplane: {`+c.live+`}}}`)
 		})
+	}
+
+	// The file no longer has the pin. That releases it only if an apply had set it.
+	const owns = `fieldsV1: {"f:spec": {"f:crossplane": {"f:compositionUpdatePolicy": {}}}}`
+	for metadata, says := range map[string]string{
+		`managedFields: [{operation: Update, ` + owns + `}]`: stays,
+		`managedFields: [{operation: Apply, ` + owns + `}]`:  "3 -> 5",
+		`annotations: {kubectl.kubernetes.io/last-applied-configuration:
+			'{"spec": {"crossplane": {"compositionUpdatePolicy": "Manual"}}}'}`: "3 -> 5",
+	} {
+		run(t, files{xr: xr("a", `{}`), composition: given}, known, says,
+			`{kind: VirtualCluster, metadata: {`+metadata+`}, spec: {crossplane: {`+manual+`}}}`)
+	}
+}
+
+func TestAGateDoesNotPassWhatItCannotSee(t *testing.T) {
+	const withGateway = `{expose: {loadBalancer: {}, gateway: {parentRef: {name: a}, hostname: a.io}}}`
+	whole := export(t, files{xr: xr("a", withGateway)})
+	without := func(kind string) string {
+		lines := strings.SplitAfter(whole, "\n")
+		return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
+			return strings.HasPrefix(line, "{") && testkit.Parse(line).Kind() == kind
+		}), "")
+	}
+	same, foreign := xr("a", withGateway), "{apiVersion: cilium.io/v2, kind: CiliumNetworkPolicy, spec: {}}"
+	for name, c := range map[string]struct {
+		files
+		says string
+	}{
+		"NoExport":  {files{xr: same}, "is empty"},
+		"NoCluster": {files{xr: same, observed: without("Cluster")}, "Add clusters.k3k.io"},
+		"NoService": {files{xr: same, observed: without("Service")}, "Add services"},
+		"NoRoute":   {files{xr: same, observed: without("TLSRoute")}, "Add tlsroutes"},
+		"NoLiveXR":  {files{xr: xr("b", `{}`), observed: without("VirtualCluster")}, "export the XRs too"},
+		"NoXR":      {files{xr: foreign, observed: whole}, "has no VirtualCluster"},
+		"Group": {
+			files{xr: same + strings.Replace(xr("b", `{}`), ".fn.", ".", 1), observed: whole}, "there is no kind",
+		},
+		"Setting": {files{xr: xr("a", `{crossplane: {compositonRef: {}}}`), observed: whole}, "compositionRef?"},
+		"Policy": {
+			files{xr: xr("a", `{crossplane: {compositionUpdatePolicy: manual}}`), observed: whole}, "write Manual",
+		},
+	} {
+		stdout, _, err := c.render(t, render.Options{Format: "plan", Prune: true, FailOn: []plan.Effect{plan.DataLoss}})
+		testkit.Equal(t, name+" fails", true, err != nil)
+		testkit.Mentions(t, fmt.Sprint(stdout, err), c.says)
 	}
 }
 

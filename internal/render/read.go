@@ -61,13 +61,16 @@ func (r *reader) some(path, want string) ([]manifest.Document, error) {
 }
 
 // all reads files, and the YAML and JSON files directly inside folders.
-func (r *reader) all(paths []string) ([]manifest.Document, error) {
+func (r *reader) all(paths []string, mustHaveText bool) ([]manifest.Document, error) {
 	var all []manifest.Document
 	for _, path := range paths {
 		for _, file := range filesIn(path) {
 			documents, err := r.file(file)
 			if err != nil {
 				return nil, err
+			}
+			if info, err := os.Stat(file); mustHaveText && err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+				return nil, fmt.Errorf("%s: is empty, so all would look new; export it again", displayName(file))
 			}
 			if len(documents) == 0 {
 				// A failed export leaves one, and would make everything look new.
@@ -102,7 +105,7 @@ func filesUnder(folder string) ([]string, error) {
 			return fmt.Errorf("%s: %w", displayName(folder), err)
 		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case isManifest(entry):
+		case isManifest(entry) && !strings.HasPrefix(entry.Name(), "kustomization."): // That may have no kind.
 			files = append(files, filepath.Join(folder, path))
 		}
 		return nil

@@ -41,10 +41,18 @@ type Options struct {
 
 // Validate refuses flags that would have no effect, since a gate would then pass everything.
 func (o *Options) Validate() error {
-	if (o.Prune || len(o.FailOn) > 0) && o.Format != formatPlan {
+	switch {
+	case o.gates() && o.Format != formatPlan:
 		return fmt.Errorf("--prune and --fail-on do not work with --format %s; add --format plan", o.Format)
+	case o.gates() && len(o.ObservedResources)+len(o.RequiredResources) == 0:
+		return errors.New("--prune and --fail-on have nothing to compare with; add --observed-resources")
+	default:
+		return nil
 	}
-	return nil
+}
+
+func (o *Options) gates() bool {
+	return o.Prune || len(o.FailOn) > 0
 }
 
 // Streams are a command's standard streams.

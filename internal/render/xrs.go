@@ -31,10 +31,10 @@ func (in *inputs) readXRs(r *reader, opts *Options) error {
 	if err != nil {
 		return err
 	}
-	in.kind = wantedType(documents, in.step.composes)
+	in.kind = wantedType(documents, in.step.composes, !isFolder(opts.XR) && !opts.Prune)
 	places := map[identity]string{}
 	for _, d := range documents {
-		if err := checkType(d); err != nil {
+		if err := checkType(d, in.kind); err != nil {
 			in.refusals = append(in.refusals, err)
 			continue
 		}
@@ -84,8 +84,12 @@ func (in *inputs) readDocuments(r *reader, path string) ([]manifest.Document, er
 	return all, err
 }
 
-func checkType(d manifest.Document) error {
-	if gvk := d.GroupVersionKind(); gvk.Group == v1alpha1.Group && gvk.Kind != v1alpha1.KindInput && gvk != ourType() {
+// checkType refuses what is likely to be our type, mistyped.
+func checkType(d manifest.Document, want schema.GroupVersionKind) error {
+	gvk := d.GroupVersionKind()
+	wrongKind := gvk.Group == v1alpha1.Group && gvk.Kind != v1alpha1.KindInput && gvk != ourType()
+	wrongGroup := gvk.Kind == want.Kind && gvk.Group != want.Group && strings.HasSuffix(gvk.Group, "crossplane.io")
+	if wrongKind || (wrongGroup && want == ourType()) {
 		return fmt.Errorf("%s: there is no kind %s in %s; write %s and %s", d.Place,
 			report.Word(gvk.Kind), report.Word(d.GetAPIVersion()), v1alpha1.KindVirtualCluster, v1alpha1.APIVersion)
 	}
@@ -94,11 +98,11 @@ func checkType(d manifest.Document) error {
 
 // wantedType returns the XRs' type. A platform may define its own: the Composition
 // says so, or else a file with nothing but one custom resource.
-func wantedType(documents []manifest.Document, composes metav1.TypeMeta) schema.GroupVersionKind {
+func wantedType(documents []manifest.Document, composes metav1.TypeMeta, mayGuess bool) schema.GroupVersionKind {
 	if composes.Kind != "" {
 		return composes.GroupVersionKind()
 	}
-	if len(documents) != 1 {
+	if len(documents) != 1 || !mayGuess {
 		return ourType()
 	}
 	first := documents[0].GroupVersionKind()

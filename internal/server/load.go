@@ -9,6 +9,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
+	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
 )
@@ -46,7 +47,10 @@ type openCall struct {
 
 // admit makes room for a call by ending the oldest. Refusing the newest instead would
 // let a few stalled uploads keep every other call out.
-func (o *openCalls) admit(ctx context.Context, _ *tap.Info) (context.Context, error) {
+func (o *openCalls) admit(ctx context.Context, info *tap.Info) (context.Context, error) {
+	if info.FullMethodName == healthv1.Health_Watch_FullMethodName { // It is meant to stay open.
+		return ctx, nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -31,7 +31,7 @@ func (t trimmed) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) 
 		delete(o.GetResource().GetFields()["metadata"].GetStructValue().GetFields(), "managedFields")
 	}
 
-	values := countValues(req.GetInput())
+	values := countValues(req.GetInput()) + countValues(req.GetContext())
 	for _, o := range append(observed, resourcesOf(req.GetDesired())...) {
 		values += countValues(o.GetResource())
 	}

@@ -50,6 +50,8 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 	refused("new", `expose: {annotations: {"a b": c, crossplane.io/a: b}}`)
 	refused("new", `expose: {additionalLoadBalancers: [{name: default}]}`)
 	refused("new", `{mode: hcp, expose: {loadBalancer: {}}}`)
+	refused("new", `expose: {gateway: {hostname: 192.0.2.1, routeBy: Hostname}}`)
+	refused("new", `kubeconfig: {annotations: {"a b": c, crossplane.io/a: b}, labels: {"a b": c, crossplane.io/a: b}}`)
 	for _, fields := range []string{
 		`serverPort: 6443, etcdPort: 6443`,
 		`serverPort: 6443, additionalPorts: [{name: a, port: 6443}]`,
