@@ -136,6 +136,20 @@ func TestGenerationWaitsUntilAnEndedStallIsNoLongerShown(t *testing.T) {
 	}
 }
 
+// Crossplane's cache may lag, and it then writes the old conditions again.
+func TestGenerationWaitsUntilAnEditIsShownToBeUnderWay(t *testing.T) {
+	w := runningAtGeneration(onBlue)
+	w.editGeneration(onGreen)
+	stale := w.xr
+	w.reconcile()
+	w.xr = stale
+	for _, want := range []int{1, 2} {
+		a := w.reconcile()
+		a.expect(t, "Reconciling=True/Progressing", "example.com/green")
+		testkit.Equal(t, "observedGeneration", want, a.status().Int("observedGeneration"))
+	}
+}
+
 func TestGenerationIsNotSentToAnXRDThatLacksIt(t *testing.T) {
 	w := newWorld(onBlue)
 	w.xr, w.releasedXRD = w.xr.With(1, "metadata", "generation"), true

@@ -68,14 +68,16 @@ func rejected(xr *model.XR) string {
 }
 
 // observedGeneration advances once the Cluster shows the edit. Crossplane writes status
-// before conditions, so it also waits until a stall that has ended is no longer shown.
-// Otherwise a tool could take that stall for the verdict on the new generation.
-func observedGeneration(xr *model.XR, editApplied bool, conditions []model.Condition) int64 {
-	isStall := func(c model.Condition) bool { return c.Type == v1alpha1.ConditionStalled && c.OK }
-	stallEnds := xr.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue &&
-		!slices.ContainsFunc(conditions, isStall)
-	if !editApplied || stallEnds {
-		return xr.Status.ObservedGeneration
+// before conditions, and with it the conditions that the XR had. So it also waits while
+// a tool could take those for a verdict, good or bad, on the new generation.
+func observedGeneration(xr *model.XR, editApplied bool, health []model.Condition) int64 {
+	isShown := func(c model.Condition) bool {
+		return c.OK == (xr.Condition(xpv2.ConditionType(c.Type)).Status == corev1.ConditionTrue)
 	}
-	return xr.Generation
+	reconciling, stalled := health[0], health[1]
+	showsNoVerdict := xr.Condition(v1alpha1.ConditionReconciling).Status == corev1.ConditionTrue
+	if editApplied && (showsNoVerdict || (isShown(reconciling) && isShown(stalled))) {
+		return xr.Generation
+	}
+	return xr.Status.ObservedGeneration
 }

@@ -23,7 +23,7 @@ func Section(link string) ([]string, error) {
 	)
 	for line := range strings.Lines(string(text)) {
 		switch {
-		case strings.HasPrefix(line, "```"):
+		case strings.HasPrefix(strings.TrimSpace(line), "```"):
 			if inBlock = !inBlock; inBlock && inSection {
 				blocks = append(blocks, "")
 			}

@@ -17,9 +17,11 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-// Only k3k's own CRD knows the keys of sync.
-const rejectedByK3k = `{sync: {service: {enabled: false}},
-	expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+// Only k3k's own CRD refuses these. For the first, Crossplane ends the reconcile, and for the second it goes on.
+const (
+	unknownToK3k = `{sync: {service: {enabled: false}}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+	invalidToK3k = `{customCAs: {enabled: true}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
+)
 
 func needK3kCRD(t *testing.T) {
 	t.Helper()
@@ -50,7 +52,8 @@ func TestHelmWaitFailsUntilAnEditIsMended(t *testing.T) {
 	needK3kCRD(t)
 	for name, c := range map[string]struct{ spec, status string }{
 		"Refused":       {`expose: {loadBalancer: {profile: nope}}`, "InvalidSpec"},
-		"RejectedByK3k": {rejectedByK3k, "Rejected"},
+		"UnknownToK3k":  {unknownToK3k, "FatalError"},
+		"InvalidToK3k":  {invalidToK3k, "Rejected"},
 		"UnservedClass": {fmt.Sprintf(classSpec, unservedClass, shortDrain), "Progressing"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -134,20 +137,25 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			vc.waitPhase("Draining")
 		}, "Healthy", current},
 		"EditRefused":  {edit(`expose: {loadBalancer: {profile: nope}}`), "InvalidSpec", inProgress},
-		"EditRejected": {edit(rejectedByK3k), "Rejected", inProgress},
+		"EditRejected": {edit(invalidToK3k), "Rejected", inProgress},
+		"ApplyFailed":  {edit(unknownToK3k), "FatalError", inProgress},
 		"EditUnseen": {func(vc virtualCluster) {
 			mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
 			vc.waitReason("Synced", "ReconcilePaused")
 			mergePatch(vc.t, vc.object(), `{"spec": {"agents": 1}}`)
 		}, "Healthy", inProgress},
-		"EndpointStalled": {func(vc virtualCluster) { vc.stall() }, "Rejected", failed},
+		"ServiceRejected": {func(vc virtualCluster) { vc.stall() }, "Rejected", failed},
 		"InputBroken": {func(vc virtualCluster) {
-			applyComposition(vc.t, vc.Namespace, `policy: {enforcement: Warn}`)
-			mergePatch(vc.t, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
-			vc.waitReady()
-			vc.reconcile()
 			applyComposition(vc.t, vc.Namespace, `policy: {maxServer: 1}`)
-		}, "InvalidInput", failed},
+			mergePatch(vc.t, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
+		}, "InvalidInput", inProgress},
+		"NoCredentials": {func(vc virtualCluster) {
+			vc.waitK3kRests()
+			mergePatch(vc.t, vc.secret("k3k-guest-kubeconfig"), `{"data": {"kubeconfig.yaml": ""}}`)
+			vc.waitMessage("KubeconfigReady", "cannot be renewed")
+			vc.reconcile() // One that is under way would write our Secret again.
+			expect.NoError(vc.t, host.Client.Delete(vc.t.Context(), vc.secret("guest-kubeconfig")))
+		}, "InvalidSource", failed},
 		"Deleting": {func(vc virtualCluster) {
 			mergePatch(vc.t, vc.object(), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
 			expect.NoError(vc.t, host.Client.Delete(vc.t.Context(), vc.object()))

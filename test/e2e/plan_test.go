@@ -111,7 +111,9 @@ func (e edit) spec() string {
 	if !strings.Contains(balancer, "replacement") {
 		balancer += " replacement: {warmupPeriod: 0s, drainPeriod: 0s},"
 	}
-	if e.balancer == "none" {
+	if e.balancer+e.expose == "none" {
+		return "{" + e.cluster + "}"
+	} else if e.balancer == "none" {
 		return fmt.Sprintf("{%s expose: {%s}}", e.cluster, e.expose)
 	}
 	return fmt.Sprintf("{%s expose: {%s loadBalancer: {%s}}}", e.cluster, e.expose, balancer)
@@ -121,7 +123,7 @@ func TestPlanForetellsWhatHappens(t *testing.T) {
 	t.Parallel()
 	const green, quick = "loadBalancerClass: example.com/green,", "warmupPeriod: 0s, drainPeriod: 0s"
 	const nodePort = "nodePort: {externalAddress: node.example.com},"
-	first, askForSecond := newAddress("127.11.0"), "{metallb.io/loadBalancerIPs: "+newAddress("127.11.0")+"},"
+	first, askForSecond := newAddress("127.10.200"), "{metallb.io/loadBalancerIPs: "+newAddress("127.10.200")+"},"
 	// Each edit follows the one before it, so it also undoes that one.
 	for story, edits := range map[string][]edit{
 		"InPlace": {

@@ -59,7 +59,21 @@ func (g guest) waitExplained(reason string) string {
 	return message
 }
 
-// These are the steps of docs/ways-in.md.
+func TestTheDocsCommandsMoveACluster(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	g.apply("expose: {%s}", balancer)
+	g.waitUntil((*stack.XR).AllIsWell)
+	here := strings.NewReplacer("testing", g.Namespace, "test-cluster", g.Name,
+		`"k8s.example.com"`, `"`+stack.NodeAddress+`","port":8443`)
+	h := expect.Host{Stack: host, T: t}
+	for _, step := range expect.Blocks(t, "ways-in.md#move-a-running-cluster-to-a-gateway", 3) {
+		expect.Eventually(t, func() error { return h.Try(here.Replace(step)) })
+	}
+	g.waitReadyAt(sharedURL, 1)
+	g.waitKubectl()
+}
+
 func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)
