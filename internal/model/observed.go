@@ -58,12 +58,20 @@ type XR struct {
 	Written fields.Map `json:"-"`
 }
 
-// Condition returns one that the XR shows, or the zero value. A call needs few of them,
-// so each is typed only on demand.
+// Condition returns one that the XR shows, or the zero value. A call reads a dozen,
+// so they are kept out of the way through JSON.
 func (xr *XR) Condition(conditionType xpv2.ConditionType) xpv2.Condition {
 	for _, item := range fields.Get[[]any](xr.Written, "status", "conditions") {
 		if c, _ := item.(fields.Map); c["type"] == string(conditionType) {
-			return fields.As[xpv2.Condition](c)
+			since, _ := time.Parse(time.RFC3339, fields.Get[string](c, "lastTransitionTime"))
+			return xpv2.Condition{
+				Type:               conditionType,
+				Status:             corev1.ConditionStatus(fields.Get[string](c, "status")),
+				Reason:             xpv2.ConditionReason(fields.Get[string](c, "reason")),
+				Message:            fields.Get[string](c, "message"),
+				ObservedGeneration: int64(fields.Get[float64](c, "observedGeneration")),
+				LastTransitionTime: metav1.NewTime(since),
+			}
 		}
 	}
 	return xpv2.Condition{}

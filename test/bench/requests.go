@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 
@@ -36,11 +37,12 @@ func readInput(name string) (*structpb.Struct, error) {
 }
 
 // requestsAtRest copies the captured request, each time with a name and
-// credentials of its own, so that no cache can help. Ours writes the Secret, and
-// k3k has reissued its certificate since.
+// credentials of its own, so that no cache can help. Ours writes the Secret and its
+// annotations, and k3k has reissued its certificate since.
 func requestsAtRest(ctx context.Context, ours *server, n int) ([]*fnv1.RunFunctionRequest, error) {
-	captured, err := os.ReadFile(testdata("request.json"))
-	if err != nil {
+	captured, capturedErr := os.ReadFile(testdata("request.json"))
+	input, inputErr := readInput("input.yaml")
+	if err := errors.Join(capturedErr, inputErr); err != nil {
 		return nil, err
 	}
 	requests := make([]*fnv1.RunFunctionRequest, n)
@@ -56,14 +58,17 @@ func requestsAtRest(ctx context.Context, ours *server, n int) ([]*fnv1.RunFuncti
 		if err != nil {
 			return nil, err
 		}
+		req.Input = input
 		setSource(req, first)
 		rsp, err := ours.call(ctx, req)
 		if err != nil {
 			return nil, err
 		}
-		written, observed := secretIn(rsp.GetDesired()), secretIn(req.GetObserved())
-		proto.Merge(child(observed, "data"), child(written, "data"))
-		proto.Merge(child(observed, "metadata", "annotations"), child(written, "metadata", "annotations"))
+		for key, written := range rsp.GetDesired().GetResources() {
+			annotations := child(req.GetObserved().GetResources()[key].GetResource(), "metadata", "annotations")
+			proto.Merge(annotations, child(written.GetResource(), "metadata", "annotations"))
+		}
+		proto.Merge(child(secretIn(req.GetObserved()), "data"), child(secretIn(rsp.GetDesired()), "data"))
 		setSource(req, reissued)
 		requests[i] = req
 	}
