@@ -75,8 +75,8 @@ func (s *Stack) applyChartRBAC(ctx context.Context) error {
 	return nil
 }
 
-// xrRole is what the RBAC manager grants Crossplane once it sees our XRD.
-const xrRole = `
+// xrRoles stand in for two that the RBAC manager makes once it sees our XRD: Crossplane's, and an editor's.
+const xrRoles = `
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -86,12 +86,21 @@ rules:
 - apiGroups: [` + Group + `]
   resources: [virtualclusters, virtualclusters/status, virtualclusters/finalizers]
   verbs: ["*"]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: crossplane:composite:virtualclusters.` + Group + `:aggregate-to-edit
+rules:
+- apiGroups: [` + Group + `]
+  resources: [virtualclusters, virtualclusters/status]
+  verbs: ["*"]
 `
 
 func (s *Stack) startRBACManager(ctx context.Context) error {
 	if s.k3kController != "" {
 		// Both programs insist on port 8080.
-		return s.Apply(ctx, xrRole)
+		return s.Apply(ctx, xrRoles)
 	}
 	kubeconfig, err := s.serviceAccountKubeconfig(ctx, CrossplaneNamespace, "rbac-manager")
 	if err != nil {

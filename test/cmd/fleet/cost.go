@@ -19,14 +19,8 @@ func (c cost) String() string {
 	return fmt.Sprintf("%.2f\t%.2f\t%.1f ms", c.requests, c.reconciles, c.cpuSeconds*1000)
 }
 
-// share returns one of n parts of a cost, without what an idle control plane spends.
-func (c cost) share(idle cost, n float64) cost {
-	idleShare := c.minutes / idle.minutes
-	return cost{
-		requests:   (c.requests - idle.requests*idleShare) / n,
-		reconciles: c.reconciles / n,
-		cpuSeconds: (c.cpuSeconds - idle.cpuSeconds*idleShare) / n,
-	}
+func (c cost) over(n float64) cost {
+	return cost{requests: c.requests / n, reconciles: c.reconciles / n, cpuSeconds: c.cpuSeconds / n}
 }
 
 func during(ctx context.Context, s *stack.Stack, do func(context.Context) error) (cost, error) {
@@ -49,18 +43,24 @@ func pause(d time.Duration) func(context.Context) error {
 	}
 }
 
-// measure returns the cost of one XR until it is ready, and for a minute at rest.
-//
+// costs are for one XR: until it is ready, for a minute at rest, and for a minute in which
+// none is due. The last is the control plane's own upkeep, which the others include.
+type costs struct {
+	toReady, atRest, upkeep cost
+}
+
 // XRs that were made together are reconciled together. So the time at rest is of whole
 // periods, and starts half way between two such waves.
-func (f fleet) measure(ctx context.Context, idle cost, period time.Duration) (toReady, atRest cost, _ error) {
+func (f fleet) measure(ctx context.Context, period time.Duration) (costs, error) {
 	toReady, err := during(ctx, f.Stack, f.create)
 	if err != nil {
-		return cost{}, cost{}, err
+		return costs{}, err
 	}
+	log.Printf("%s: ready after %.1f minutes", f.name, toReady.minutes)
+	time.Sleep(period / 5)
+	upkeep, upkeepErr := during(ctx, f.Stack, pause(period/2-period/5))
+	atRest, atRestErr := during(ctx, f.Stack, pause(max(period, 2*time.Minute)))
 	size := float64(f.size)
-	log.Printf("%s: ready after %.1f minutes, for %s", f.name, toReady.minutes, toReady.share(idle, size))
-	time.Sleep(period / 2)
-	atRest, err = during(ctx, f.Stack, pause(max(period, 3*time.Minute)))
-	return toReady.share(idle, size), atRest.share(idle, size*atRest.minutes), err
+	return costs{toReady.over(size), atRest.over(size * atRest.minutes), upkeep.over(size * upkeep.minutes)},
+		errors.Join(upkeepErr, atRestErr)
 }

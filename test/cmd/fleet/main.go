@@ -26,6 +26,9 @@ const (
 
 const mostRequestsAMinute = 1
 
+// reconnection is for Crossplane to find a function that has been swapped.
+const reconnection = 10 * time.Second
+
 func main() {
 	size := flag.Int("xrs", 100, "How many VirtualClusters to create, for each function.")
 	flag.Parse()
@@ -42,29 +45,30 @@ func main() {
 }
 
 func compare(ctx context.Context, s *stack.Stack, size int) error {
-	idle, err := during(ctx, s, pause(time.Minute))
+	peerFleet, ourFleet := fleet{s, "peer", size}, fleet{s, "virtualcluster", size}
+	if err := startPeer(ctx, s); err != nil {
+		return err
+	}
+	peer, err := peerFleet.measure(ctx, peerPeriod)
 	if err != nil {
 		return err
 	}
-	ours := fleet{s, "virtualcluster", size}
-	ourStart, ourRest, err := ours.measure(ctx, idle, ourPeriod)
+	if err := errors.Join(peerFleet.remove(ctx), s.Function.Restart(ctx), pause(reconnection)(ctx)); err != nil {
+		return err
+	}
+	ours, err := ourFleet.measure(ctx, ourPeriod)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(ours.checkSteady(ctx), ours.remove(ctx), startPeer(ctx, s)); err != nil {
-		return err
-	}
-	peerStart, peerRest, err := fleet{s, "peer", size}.measure(ctx, idle, peerPeriod)
-	if err != nil {
-		return err
-	}
+	err = ourFleet.checkSteady(ctx)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(table, "For each of %d XRs\tRequests\tReconciles\tCPU\n", size)
-	_, _ = fmt.Fprintf(table, "Until Ready, ours\t%s\nUntil Ready, peer\t%s\n", ourStart, peerStart)
-	_, _ = fmt.Fprintf(table, "A minute at rest, ours\t%s\nA minute at rest, peer\t%s\n", ourRest, peerRest)
-	if ourRest.requests > mostRequestsAMinute {
-		err = fmt.Errorf("ours makes over %d request a minute at rest", mostRequestsAMinute)
+	_, _ = fmt.Fprintf(table, "Until Ready, ours\t%s\nUntil Ready, peer\t%s\n", ours.toReady, peer.toReady)
+	_, _ = fmt.Fprintf(table, "A minute at rest, ours\t%s\nA minute at rest, peer\t%s\n", ours.atRest, peer.atRest)
+	_, _ = fmt.Fprintf(table, "Of that, upkeep with no reconcile\t%s\n", ours.upkeep)
+	if ours.atRest.requests > mostRequestsAMinute {
+		err = errors.Join(err, fmt.Errorf("ours makes over %d request a minute at rest", mostRequestsAMinute))
 	}
 	return errors.Join(table.Flush(), err)
 }
@@ -90,7 +94,7 @@ spec:
 	return errors.Join(
 		s.Function.Substitute(ctx, checkout.Tool("function-go-templating")),
 		s.Apply(ctx, fmt.Sprintf(composition, stack.XRKind.GroupVersion(), stack.XRKind.Kind, s.Function.Name, input)),
-		pause(10*time.Second)(ctx), // For Crossplane to connect again.
+		pause(reconnection)(ctx),
 	)
 }
 
