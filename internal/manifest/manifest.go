@@ -122,7 +122,8 @@ func countValues(text []byte) int {
 func appendObjects(documents []Document, v any, place string) ([]Document, error) {
 	m, _ := v.(fields.Map)
 	o := &unstructured.Unstructured{Object: m}
-	if kind := o.GetKind(); kind == "Service" || kind == "Secret" { // Theirs are large, and never read.
+	// managedFields are the largest part of what kubectl prints. A plan reads only these kinds'.
+	if !strings.HasSuffix(o.GetKind(), "Cluster") {
 		unstructured.RemoveNestedField(m, "metadata", "managedFields")
 	}
 	items, isArray := v.([]any)

@@ -54,6 +54,7 @@ func (in *inputs) readXRs(r *reader, opts *Options) error {
 		}
 		places[identify(d.Unstructured)] = d.Place
 		observed := map[string]*unstructured.Unstructured{}
+		d.SetManagedFields(nil) // Only the live XR's are read, and none are printed.
 		in.xrs = append(in.xrs, &composite{Document: d, written: d.Object, observed: observed})
 	}
 	// A folder from which the last XR has gone still has a plan.
