@@ -150,11 +150,17 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			mergePatch(vc.t, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
 		}, "InvalidInput", inProgress},
 		"NoCredentials": {func(vc virtualCluster) {
+			source, ours := vc.secret("k3k-guest-kubeconfig"), vc.secret("guest-kubeconfig")
 			vc.waitK3kRests()
-			mergePatch(vc.t, vc.secret("k3k-guest-kubeconfig"), `{"data": {"kubeconfig.yaml": ""}}`)
-			vc.waitMessage("KubeconfigReady", "cannot be renewed")
-			vc.reconcile() // One that is under way would write our Secret again.
-			expect.NoError(vc.t, host.Client.Delete(vc.t.Context(), vc.secret("guest-kubeconfig")))
+			vc.waitUntil(func(xr *stack.XR) error {
+				// Each time, since a reconcile that is under way would write either again.
+				mergePatch(vc.t, source, `{"data": {"kubeconfig.yaml": ""}}`)
+				expect.NoError(vc.t, client.IgnoreNotFound(host.Client.Delete(vc.t.Context(), ours)))
+				if c := xr.Condition("KubeconfigReady"); c.Reason != "InvalidSource" {
+					return fmt.Errorf("there are still credentials: %+v", c)
+				}
+				return nil
+			})
 		}, "InvalidSource", failed},
 		"Deleting": {func(vc virtualCluster) {
 			mergePatch(vc.t, vc.object(), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
