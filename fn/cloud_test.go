@@ -27,10 +27,10 @@ func TestANewRefusalNeverPausesALoadBalancerThatRuns(t *testing.T) {
 
 	// The first release would have applied it.
 	key := w.serviceKeys()[0]
-	applied := testkit.Parse(w.live[key].Annotation(ours+"applied")).With([]string{"10.0.0.0/8"}, "sourceRanges")
+	applied := testkit.Parse(w.Composed[key].Annotation(ours+"applied")).With([]string{"10.0.0.0/8"}, "sourceRanges")
 	text, err := applied.Struct().MarshalJSON()
 	testkit.Must(t, err)
-	w.live[key] = w.live[key].With(string(text), "metadata", "annotations", ours+"applied")
+	w.Composed[key] = w.Composed[key].With(string(text), "metadata", "annotations", ours+"applied")
 	w.edit(withLoadBalancer(`serverPort: 8888, ` + trap))
 	w.settle().expect(t, "SpecValid=True/ValidWithWarnings", message)
 	testkit.Equal(t, "Services", []string{key}, w.serviceKeys())
@@ -58,16 +58,16 @@ func TestACloudsNameIsNeverOnTwoServices(t *testing.T) {
 	testkit.Equal(t, "Services, with another name", 2, len(w.call().services()))
 
 	key := w.serviceKeys()[0]
-	old := w.live[key]
+	old := w.Composed[key]
 	w.edit(named("a", "internet-facing", "replacement: {strategy: Recreate}, "))
 	for range 3 {
 		w.reconcile()
-		if w.live[key] == nil && len(w.others) == 1 {
-			w.others = append(w.others, old.With(start, "metadata", "deletionTimestamp"))
+		if w.Composed[key] == nil && len(w.Others) == 1 {
+			w.Others = append(w.Others, old.With(start, "metadata", "deletionTimestamp"))
 		}
 	}
 	testkit.Equal(t, "Services, while the old one terminates", 0, len(w.serviceKeys()))
-	w.others = w.others[:1]
+	w.Others = w.Others[:1]
 	testkit.Equal(t, "Services, once it is gone", 1, len(w.call().services()))
 }
 
@@ -85,7 +85,7 @@ func TestADNSNameIsOnOneServiceAtATime(t *testing.T) {
 	old := w.serviceKeys()[0]
 	holders := func() (keys []string) {
 		for _, k := range w.serviceKeys() {
-			if w.live[k].Annotation(key) != "" {
+			if w.Composed[k].Annotation(key) != "" {
 				keys = append(keys, k)
 			}
 		}

@@ -19,15 +19,15 @@ func TestRetainIsShownOnlyOnceEveryObjectIsKept(t *testing.T) {
 	testkit.Equal(t, "before the owners are seen", "Delete", a.status().Text("deletionPolicy"))
 	testkit.Equal(t, "k3k is told", false, a.desired(keyCluster).Has("spec", "deletionPolicy"))
 	owner := testkit.Parse(`{apiVersion: k3k.io/v1beta1, kind: Cluster, name: guest}`).
-		With(w.live[keyCluster].Text("metadata", "uid"), "uid")
+		With(w.Composed[keyCluster].Text("metadata", "uid"), "uid")
 	for _, key := range a.keys() {
 		testkit.Equal(t, key, []testkit.Object{owner}, a.desired(key).Objects("metadata", "ownerReferences"))
 	}
 	testkit.Equal(t, "afterwards", "Retain", w.call().status().Text("deletionPolicy"))
 
-	for key, o := range w.live {
+	for key, o := range w.Composed {
 		one := w.clone()
-		one.live[key] = o.With(o.Objects("metadata", "ownerReferences")[1:], "metadata", "ownerReferences")
+		one.Composed[key] = o.With(o.Objects("metadata", "ownerReferences")[1:], "metadata", "ownerReferences")
 		testkit.Equal(t, "with "+key+" not kept", "Delete", one.call().status().Text("deletionPolicy"))
 	}
 
@@ -39,7 +39,7 @@ func TestRetainIsShownOnlyOnceEveryObjectIsKept(t *testing.T) {
 
 func TestRetainByDefaultWorksUnderTheReleasedXRD(t *testing.T) {
 	w := newWorld(`{}`)
-	w.releasedXRD, w.input = true, testkit.Input(`{defaults: {deletionPolicy: Retain}}`)
+	w.StatusDefaults, w.Input = nil, testkit.Input(`{defaults: {deletionPolicy: Retain}}`)
 	a := w.settle()
 	testkit.Equal(t, "the Cluster's owners", 1, len(a.desired(keyCluster).Objects("metadata", "ownerReferences")))
 	testkit.EqualYAML(t, "status fields that the XRD lacks", `{}`,
@@ -73,8 +73,8 @@ func TestTakingBackIsRefusedWhileItWouldChangeTheCluster(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				old := running(`{servers: 3, tlsSANs: [a], ` + kept + `}`)
 				w := old.successor(tc.spec)
-				if w.input = testkit.Input(tc.input); listed { // As after a restore, with the XR's references.
-					w.live[keyCluster] = old.live[keyCluster].With(nil, "metadata", "ownerReferences")
+				if w.Input = testkit.Input(tc.input); listed { // As after a restore, with the XR's references.
+					w.Composed[keyCluster] = old.Composed[keyCluster].With(nil, "metadata", "ownerReferences")
 				}
 				a := w.call()
 				if tc.refusal == nil {
@@ -97,7 +97,7 @@ func TestSameXRTakesBackAClusterWithFieldsFromBeforeItsAdoption(t *testing.T) {
 func TestAdoptionSeesAnEmptyObject(t *testing.T) {
 	w := newWorld(`{securityContext: {}}`)
 	w.adopt()
-	w.others = []testkit.Object{existing("Cluster", `{spec: {}}`)}
+	w.Others = []testkit.Object{existing("Cluster", `{spec: {}}`)}
 	w.call().expectRefusal(t, "NameInUse", "spec.securityContext")
 }
 
@@ -109,10 +109,10 @@ func TestModeIsJudgedByTheClusterThatExists(t *testing.T) {
 	} {
 		w := newWorld(spec)
 		w.adopt()
-		w.input = testkit.Input(input)
+		w.Input = testkit.Input(input)
 		testkit.Equal(t, "with no Cluster, it is refused", true, w.call().fatal() != "")
 
-		w.others = []testkit.Object{existing("Cluster", `{spec: {mode: virtual}}`)}
+		w.Others = []testkit.Object{existing("Cluster", `{spec: {mode: virtual}}`)}
 		first := w.run(w.firstRequest()).accepted(t)
 		testkit.Equal(t, "composed before the Cluster is seen", nil, first.keys())
 		testkit.Equal(t, "ready before the Cluster is seen", false, first.ready())
@@ -122,32 +122,32 @@ func TestModeIsJudgedByTheClusterThatExists(t *testing.T) {
 
 func TestRecreatedClusterIsToldUntilSomeoneClearsIt(t *testing.T) {
 	for name, lose := range map[string]func(w *world){
-		"SeenGone": func(w *world) { delete(w.live, keyCluster) },
+		"SeenGone": func(w *world) { delete(w.Composed, keyCluster) },
 		"UnderTheReleasedXRD": func(w *world) {
-			delete(w.live, keyCluster)
-			w.releasedXRD, w.xr = true, w.xr.Without("status")
+			delete(w.Composed, keyCluster)
+			w.StatusDefaults, w.XR = nil, w.XR.Without("status")
 		},
 		"NeverSeenGone": func(w *world) {
-			w.set(keyCluster, `{metadata: {creationTimestamp: "`+w.now.UTC().Format(time.RFC3339)+`"}}`)
+			w.set(keyCluster, `{metadata: {creationTimestamp: "`+w.Now.UTC().Format(time.RFC3339)+`"}}`)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(`{}`)
 			testkit.Equal(t, "at first", "", w.call().condition("ClusterReady").GetMessage())
-			w.now = w.now.Add(time.Hour)
+			w.Now = w.Now.Add(time.Hour)
 			lose(w)
 			a := w.settle()
 			a.expect(t, "ClusterReady=True/Available", "re-created empty", ours+"recreated")
-			if !w.releasedXRD {
+			if w.StatusDefaults != nil {
 				testkit.Equal(
 					t,
 					"clusterCreatedAt",
-					w.now.UTC().Format(time.RFC3339),
+					w.Now.UTC().Format(time.RFC3339),
 					a.status().Text("clusterCreatedAt"),
 				)
 			}
 
-			w.live[keyCluster] = w.live[keyCluster].With(nil, "metadata", "annotations", ours+"recreated")
+			w.Composed[keyCluster] = w.Composed[keyCluster].With(nil, "metadata", "annotations", ours+"recreated")
 			testkit.Equal(t, "once cleared", "", w.settle().condition("ClusterReady").GetMessage())
 		})
 	}
@@ -155,7 +155,7 @@ func TestRecreatedClusterIsToldUntilSomeoneClearsIt(t *testing.T) {
 
 func TestClusterFromABackupIsNotCalledEmpty(t *testing.T) {
 	w := running(`{}`)
-	w.set(keyCluster, `{metadata: {creationTimestamp: "`+w.now.Add(time.Hour).UTC().Format(time.RFC3339)+`"}}`)
-	w.live[keyCluster] = w.live[keyCluster].With(nil, "metadata", "ownerReferences")
+	w.set(keyCluster, `{metadata: {creationTimestamp: "`+w.Now.Add(time.Hour).UTC().Format(time.RFC3339)+`"}}`)
+	w.Composed[keyCluster] = w.Composed[keyCluster].With(nil, "metadata", "ownerReferences")
 	testkit.Equal(t, "message", "", w.settle().accepted(t).condition("ClusterReady").GetMessage())
 }

@@ -16,7 +16,7 @@ const (
 )
 
 func (w *world) server() string {
-	return string(testkit.Data(w.live[keySecret], "server"))
+	return string(testkit.Data(w.Composed[keySecret], "server"))
 }
 
 func TestLostReferencesLeakNoService(t *testing.T) {
@@ -26,7 +26,7 @@ func TestLostReferencesLeakNoService(t *testing.T) {
 	}{"SameSpec": {oneLoadBalancer, 1}, "OtherClass": {onGreen, 1}, "NoLoadBalancer": {`{}`, 0}} {
 		t.Run(name, func(t *testing.T) {
 			w := running(oneLoadBalancer)
-			w.unlist()
+			w.Unlist()
 			w.edit(tc.spec)
 			a := w.reconcile().accepted(t)
 			a.expect(t, "KubeconfigReady=True/Available")
@@ -39,9 +39,9 @@ func TestLostReferencesLeakNoService(t *testing.T) {
 			)
 
 			w.settle()
-			w.now = w.now.Add(time.Hour)
+			w.Now = w.Now.Add(time.Hour)
 			testkit.Equal(t, "Services", tc.services, len(w.settle().services()))
-			testkit.Equal(t, "what is left unlisted", []string{"k3k-guest-kubeconfig"}, names(w.others))
+			testkit.Equal(t, "what is left unlisted", []string{"k3k-guest-kubeconfig"}, names(w.Others))
 		})
 	}
 }
@@ -51,7 +51,7 @@ func TestListOfResourcesFromBeforeAMoveLeaksNoService(t *testing.T) {
 		w := running(oneLoadBalancer)
 		w.edit(onGreen)
 		url := w.settle().status().Text("url")
-		w.unlist(w.serviceKeys()[i])
+		w.Unlist(w.serviceKeys()[i])
 		a := w.reconcile()
 		testkit.Equal(t, "Services", 2, len(a.services()))
 		testkit.Equal(t, "URL", url, a.status().Text("url"))
@@ -64,7 +64,7 @@ func TestServicesAreNotLookedForAtRest(t *testing.T) {
 
 func TestRefusalAfterLostReferencesDescribesWhatRuns(t *testing.T) {
 	w := running(oneLoadBalancer)
-	w.unlist()
+	w.Unlist()
 	w.edit(`{servers: 0}`)
 	a := w.call()
 	a.expectRefusal(t, "InvalidSpec", "keeps running")
@@ -84,16 +84,16 @@ func TestNothingIsDroppedUntilTheEditApplies(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := running(oneLoadBalancer)
 			before := w.serviceKeys()
-			w.refuseCluster = true
+			w.refuse(keyCluster, testkit.ErrInvalid)
 			w.edit(tc.spec)
-			w.now = w.now.Add(time.Hour)
+			w.Now = w.Now.Add(time.Hour)
 			a := w.settle()
 			testkit.Equal(t, "Services", before, w.serviceKeys())
 			testkit.Equal(t, "URLs", []string{firstURL, firstURL}, []string{a.status().Text("url"), w.server()})
 			a.expect(t, "EndpointsReady=True/Replacing", "the edit has applied to the Cluster")
 			testkit.Equal(t, "events", nil, a.GetResults())
 
-			w.refuseCluster = false
+			w.Admit = nil
 			w.reconcile()
 			a = w.reconcile()
 			testkit.Equal(t, "the old Service, once it has applied", nil, a.desired(before[0]))
@@ -106,10 +106,11 @@ func TestDrainEndsOnlyOnceTheLatestEditApplies(t *testing.T) {
 	w := running(oneLoadBalancer)
 	w.edit(onGreen)
 	w.settle()
-	w.refuseCluster, w.input = true, testkit.Input(`{defaults: {cluster: {sync: {service: {}}}}}`)
-	w.now = w.now.Add(time.Hour)
+	w.refuse(keyCluster, testkit.ErrInvalid)
+	w.Input = testkit.Input(`{defaults: {cluster: {sync: {service: {}}}}}`)
+	w.Now = w.Now.Add(time.Hour)
 	testkit.Equal(t, "Services", 2, len(w.settle().services()))
-	w.refuseCluster = false
+	w.Admit = nil
 	testkit.Equal(t, "once it has applied", 1, len(w.settle().services()))
 }
 
@@ -124,11 +125,11 @@ func TestWarmupIsThirtySecondsAndEndsTheTTL(t *testing.T) {
 		}
 	}
 	w.reconcile()
-	w.now = w.now.Add(27 * time.Second)
+	w.Now = w.Now.Add(27 * time.Second)
 	a := w.reconcile()
 	a.expect(t, "EndpointsReady=True/Replacing", "had it for 30s", "still serves "+firstURL)
 	testkit.Equal(t, "TTL", 2727*time.Millisecond, a.ttl().Round(time.Millisecond))
-	w.now = w.now.Add(3 * time.Second)
+	w.Now = w.Now.Add(3 * time.Second)
 	w.reconcile()
 	testkit.Equal(t, "the Secret's server", "https://203.0.113.9:8888", w.server())
 }
@@ -145,10 +146,10 @@ func TestRefusalJudgesTheURLThatIsPublished(t *testing.T) {
 		w.edit(`{servers: 0}`)
 		w.call().expect(t, "EndpointsReady=True/Available", "still serves "+url)
 
-		w.live = map[string]testkit.Object{
-			keyCluster: w.live[keyCluster],
-			keySecret:  w.live[keySecret],
-			old:        w.live[old],
+		w.Composed = map[string]testkit.Object{
+			keyCluster: w.Composed[keyCluster],
+			keySecret:  w.Composed[keySecret],
+			old:        w.Composed[old],
 		}
 		a := w.call()
 		a.expect(t, "EndpointsReady=False/Pending", "no longer serves "+url)
@@ -158,10 +159,10 @@ func TestRefusalJudgesTheURLThatIsPublished(t *testing.T) {
 
 func TestSecretThatCannotBeUpdatedIsNotReadyOnceItsURLIsDead(t *testing.T) {
 	w := running(oneLoadBalancer)
-	frozen := w.live[keySecret]
+	frozen := w.Composed[keySecret]
 	w.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 1}}}`)
 	w.settle()
-	w.live[keySecret] = frozen
+	w.Composed[keySecret] = frozen
 	a := w.call()
 	a.expect(t, "KubeconfigReady=False/Pending", firstURL, "nothing serves")
 	a.expect(t, "EndpointsReady=False/Pending", firstURL)
@@ -175,9 +176,9 @@ func TestServiceThatTheAPIServerRefusesStalls(t *testing.T) {
 	} {
 		w.edit(ipv6)
 		after := func(wait time.Duration) answer {
-			w.now = w.now.Add(wait)
+			w.Now = w.Now.Add(wait)
 			a := w.reconcile()
-			maps.DeleteFunc(w.live, func(_ string, o testkit.Object) bool { return o.Has("spec", "ipFamilies") })
+			maps.DeleteFunc(w.Composed, func(_ string, o testkit.Object) bool { return o.Has("spec", "ipFamilies") })
 			return a
 		}
 		after(0)

@@ -157,8 +157,8 @@ endpoints:
 
 	for name, remove := range map[string]func(w *world){
 		"Cluster":    func(w *world) { w.set(keyCluster, `{status: {phase: Provisioning}}`) },
-		"Address":    func(w *world) { delete(w.live[w.serviceKeys()[0]], "status") },
-		"Kubeconfig": func(w *world) { delete(w.live, keySecret); w.others = nil },
+		"Address":    func(w *world) { delete(w.Composed[w.serviceKeys()[0]], "status") },
+		"Kubeconfig": func(w *world) { delete(w.Composed, keySecret); w.Others = nil },
 	} {
 		w := running(oneLoadBalancer)
 		remove(w)
@@ -207,7 +207,7 @@ func TestResultsMarkChangesOnly(t *testing.T) {
 	}
 	testkit.Equal(t, "after the edit", []string{"ValidWithWarnings", "ReplacingLoadBalancer"}, reasons())
 	testkit.Equal(t, "while waiting", nil, reasons())
-	w.now = w.now.Add(5 * time.Minute)
+	w.Now = w.Now.Add(5 * time.Minute)
 	testkit.Equal(t, "once stalled", []string{"Stalled"}, reasons())
 	testkit.Equal(t, "while stalled", nil, reasons())
 	testkit.Equal(t, "ready through a stalled overlap", true, w.call().ready())
@@ -217,13 +217,13 @@ func TestTTLEndsAtTheNearestDeadline(t *testing.T) {
 	w := running(oneLoadBalancer)
 	w.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
 	w.settle()
-	w.now = w.now.Add(15*time.Minute - 11*time.Second)
+	w.Now = w.Now.Add(15*time.Minute - 11*time.Second)
 	testkit.Equal(t, "TTL, less a tenth for jitter", 10*time.Second, w.call().ttl().Round(time.Millisecond))
 }
 
 func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 	w := running(oneLoadBalancer)
-	w.input = testkit.Input(`{policy: {}}`)
+	w.Input = testkit.Input(`{policy: {}}`)
 	w.edit(`{servers: 0, serverArgs: [--x], expose: {loadBalancer: {serverPort: 0, loadBalancerClas: a}}}`)
 	a := w.call()
 	a.expectRefusal(
@@ -239,8 +239,8 @@ func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 	a.expect(t, "EndpointsReady=True/Available", "https://203.0.113.1:8888")
 	a.expect(t, "KubeconfigReady=True/Available")
 
-	delete(w.live, w.serviceKeys()[0])
-	w.now = w.now.Add(testkit.Year)
+	delete(w.Composed, w.serviceKeys()[0])
+	w.Now = w.Now.Add(testkit.Year)
 	a = w.call()
 	a.expect(t, "EndpointsReady=False/Pending", "default no longer serves https://203.0.113.1:8888")
 	a.expect(t, "KubeconfigReady=False/Expired")
@@ -256,7 +256,7 @@ func TestMessageFitsAConditionHoweverManyProblems(t *testing.T) {
 	for i := range 20_000 {
 		spec[strings.Repeat("x", 100)+time.Duration(i).String()] = 1
 	}
-	w.xr = w.xr.With(spec, "spec")
+	w.XR = w.XR.With(spec, "spec")
 	a := w.call()
 	a.expectRefusal(t, "InvalidSpec", " more\n", "paused")
 	if n := len(a.fatal()); n > report.MaxMessageBytes+200 {
@@ -267,13 +267,13 @@ func TestMessageFitsAConditionHoweverManyProblems(t *testing.T) {
 func TestRequestWithoutANamespacedXR(t *testing.T) {
 	w := newWorld(`{}`)
 	w.run(&fnv1.RunFunctionRequest{}).expectRefusal(t, "InvalidSpec", "metadata.name")
-	w.xr = w.xr.With(nil, "metadata", "namespace")
+	w.XR = w.XR.With(nil, "metadata", "namespace")
 	w.call().expectRefusal(t, "InvalidSpec", "metadata.namespace")
 }
 
 func TestGroupAndKindDoNotMatter(t *testing.T) {
 	w := newWorld(`{}`)
-	w.xr = testkit.Merge(w.xr, testkit.Parse(`{apiVersion: example.com/v1, kind: Sandbox}`))
+	w.XR = testkit.Merge(w.XR, testkit.Parse(`{apiVersion: example.com/v1, kind: Sandbox}`))
 	testkit.Equal(t, "keys", []string{keyCluster}, w.call().accepted(t).keys())
 }
 
@@ -310,10 +310,10 @@ func TestVerdicts(t *testing.T) {
 				w = running(string(v.Old))
 			}
 			if w.edit(string(v.Spec)); v.Spec == nil {
-				delete(w.xr, "spec")
+				delete(w.XR, "spec")
 			}
 			if v.XRName != "" {
-				w.xr = w.xr.With(v.XRName, "metadata", "name")
+				w.XR = w.XR.With(v.XRName, "metadata", "name")
 			}
 			if v.Function == "accepts" {
 				w.call().accepted(t)

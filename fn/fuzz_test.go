@@ -1,7 +1,6 @@
 package fn_test
 
 import (
-	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,12 +14,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
-
-func (w *world) clone() *world {
-	clone := *w
-	clone.live = maps.Clone(w.live)
-	return &clone
-}
 
 // sound checks what holds of any response at all, and returns all that it says.
 func (a answer) sound(t *testing.T) string {
@@ -74,7 +67,7 @@ func FuzzSpecAndInput(f *testing.F) {
 	base := running(oneLoadBalancer)
 	f.Fuzz(func(t *testing.T, spec, input []byte) {
 		w := base.clone()
-		w.xr, w.input = w.xr.With(parseJSON(t, spec), "spec"), parseJSON(t, input)
+		w.XR, w.Input = w.XR.With(parseJSON(t, spec), "spec"), parseJSON(t, input)
 		a := w.call()
 		if a.sound(t); a.fatal() != "" {
 			return
@@ -98,7 +91,7 @@ func FuzzStoredAnnotations(f *testing.F) {
 	key := base.serviceKeys()[0]
 	base.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
 	base.reconcile()
-	f.Add(base.live[key].Annotation(ours+"applied"), "1", "", "")
+	f.Add(base.Composed[key].Annotation(ours+"applied"), "1", "", "")
 	f.Add(
 		`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],`+
 			`"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`,
@@ -112,7 +105,7 @@ func FuzzStoredAnnotations(f *testing.F) {
 		for name, value := range map[string]string{
 			"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting,
 		} {
-			w.live[key] = w.live[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", ours+name)
+			w.Composed[key] = w.Composed[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", ours+name)
 		}
 		a := w.call().accepted(t)
 		a.sound(t)
@@ -133,9 +126,9 @@ func FuzzKubeconfig(f *testing.F) {
 	f.Add([]byte("users: "+testkit.Base64(admin.KeyPEM)), []byte{}, false)
 	f.Fuzz(func(t *testing.T, source, publishedCert []byte, published bool) {
 		w := base.clone()
-		w.others = []testkit.Object{testkit.K3kSecret(string(source))}
-		if w.live[keySecret] = w.live[keySecret].With(testkit.Base64(publishedCert), "data", "tls.crt"); !published {
-			delete(w.live, keySecret)
+		w.Others = []testkit.Object{testkit.K3kSecret(string(source))}
+		if w.Composed[keySecret] = w.Composed[keySecret].With(testkit.Base64(publishedCert), "data", "tls.crt"); !published {
+			delete(w.Composed, keySecret)
 		}
 		a := w.call().accepted(t)
 		if said := a.sound(t); encoded.MatchString(said) {

@@ -117,9 +117,9 @@ func TestARouteThatIsNotAcceptedIsExplained(t *testing.T) {
 			testkit.Equal(t, "status.url", "", a.status().Text("url"))
 			testkit.Equal(t, "ready", false, a.ready())
 
-			w.now = w.now.Add(5*time.Minute - 2*time.Second)
+			w.Now = w.Now.Add(5*time.Minute - 2*time.Second)
 			testkit.Equal(t, "TTL is short", true, w.reconcile().ttl() < 2*time.Second)
-			w.now = w.now.Add(2 * time.Second)
+			w.Now = w.Now.Add(2 * time.Second)
 			w.reconcile().expect(t, "EndpointsReady=False/Stalled", tc.mentions...)
 
 			w.answerRoute("", "")
@@ -132,7 +132,7 @@ func TestARouteDoesNotStallWhileTheServersStart(t *testing.T) {
 	w := newWorld(exposing(sharedGateway))
 	w.reconcile()
 	w.answerRoute("ResolvedRefs", "BackendNotFound")
-	w.now = w.now.Add(time.Hour)
+	w.Now = w.Now.Add(time.Hour)
 	w.reconcile().expect(t, "EndpointsReady=False/Pending", "once k3k has started the servers")
 }
 
@@ -140,7 +140,7 @@ func TestARouteKeepsItsURLThroughAnEdit(t *testing.T) {
 	const byName = `gateway: {parentRef: {name: %s}, hostname: %s.example.com, routeBy: Hostname}`
 	edited := func(parent string) *world {
 		w := running(exposing(byName, "shared", "a"))
-		w.now = w.now.Add(time.Hour)
+		w.Now = w.Now.Add(time.Hour)
 		w.edit(exposing(byName, parent, "b"))
 		return w
 	}
@@ -181,7 +181,7 @@ func TestANameThatRunningServersLackIsWarnedOf(t *testing.T) {
 		return w
 	}
 	w := late()
-	w.live[keyCluster] = w.live[keyCluster].With(nil, "metadata", "annotations", ours+"unserved-names")
+	w.Composed[keyCluster] = w.Composed[keyCluster].With(nil, "metadata", "annotations", ours+"unserved-names")
 	w.settle().expect(t, "SpecValid=True/Valid")
 	w = late()
 	w.edit(fmt.Sprintf(spec, "--debug", "Hostname"))
@@ -204,18 +204,18 @@ func TestRoutesAreAskedForOnlyWhileOneMayExist(t *testing.T) {
 	w.settle()
 
 	// With its references lost, only the Cluster tells that there is a route to delete.
-	w.unlist()
+	w.Unlist()
 	w.edit(`{}`)
 	testkit.Equal(t, "the route is listed again", true, w.reconcile().desired(keyRoute) != nil)
 	a := w.settle()
 	isRoute := func(o testkit.Object) bool { return o.Kind() == "TLSRoute" }
-	testkit.Equal(t, "a route is left", false, w.live[keyRoute] != nil || slices.ContainsFunc(w.others, isRoute))
+	testkit.Equal(t, "a route is left", false, w.Composed[keyRoute] != nil || slices.ContainsFunc(w.Others, isRoute))
 	testkit.Equal(t, "asked once it is gone", false, a.asksForRoutes())
 }
 
 func TestSomeoneElsesRouteIsNotTakenOver(t *testing.T) {
 	w := running(exposing("loadBalancer: {}"))
-	w.others = append(w.others, testkit.Parse(`{apiVersion: gateway.networking.k8s.io/v1, kind: TLSRoute,
+	w.Others = append(w.Others, testkit.Parse(`{apiVersion: gateway.networking.k8s.io/v1, kind: TLSRoute,
 		metadata: {name: vc-guest-gateway, namespace: testing}}`))
 	w.settle().expect(t, "SpecValid=True/Valid")
 	w.edit(exposing(sharedGateway))
@@ -231,10 +231,10 @@ func TestARouteIsRetainedAndFoundAgain(t *testing.T) {
 	restored := w.successor(spec)
 	a := restored.reconcile().accepted(t)
 	a.expectPublished(t, gatewayURL, "guest-gateway", serviceName)
-	testkit.Equal(t, "resources", slices.Sorted(maps.Keys(w.live)), a.keys())
+	testkit.Equal(t, "resources", slices.Sorted(maps.Keys(w.Composed)), a.keys())
 
-	owners := w.live[keyRoute].Objects("metadata", "ownerReferences")
-	w.live[keyRoute] = w.live[keyRoute].With(owners[1:], "metadata", "ownerReferences")
+	owners := w.Composed[keyRoute].Objects("metadata", "ownerReferences")
+	w.Composed[keyRoute] = w.Composed[keyRoute].With(owners[1:], "metadata", "ownerReferences")
 	testkit.Equal(t, "with the route not kept", "Delete", w.call().status().Text("deletionPolicy"))
 }
 
@@ -251,7 +251,7 @@ func TestARefusalStillJudgesTheRoute(t *testing.T) {
 func TestARouteStaysUntilItsRemovalApplies(t *testing.T) {
 	w := running(exposing(sharedGateway))
 	route := w.call().desired(keyRoute)
-	w.refuseCluster = true
+	w.refuse(keyCluster, testkit.ErrInvalid)
 	w.edit(`{}`)
 	a := w.settle()
 	testkit.Equal(t, "route", route, a.desired(keyRoute))
@@ -259,7 +259,7 @@ func TestARouteStaysUntilItsRemovalApplies(t *testing.T) {
 	w.answerRoute("ResolvedRefs", "BackendNotFound")
 	testkit.Equal(t, "route, while the servers restart", route, w.reconcile().desired(keyRoute))
 
-	w.refuseCluster = false
+	w.Admit = nil
 	a = w.settle()
 	testkit.Equal(t, "route", nil, a.desired(keyRoute))
 	a.expectPublished(t, inClusterURL, "guest-in-cluster", "kubernetes")

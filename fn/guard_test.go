@@ -17,7 +17,7 @@ func existing(kind, fields string) testkit.Object {
 }
 
 func (w *world) adopt() {
-	w.xr = w.xr.With("true", "metadata", "annotations", ours+"adopt")
+	w.XR = w.XR.With("true", "metadata", "annotations", ours+"adopt")
 }
 
 func TestNothingIsComposedUntilItsNameIsKnownToBeFree(t *testing.T) {
@@ -27,7 +27,7 @@ func TestNothingIsComposedUntilItsNameIsKnownToBeFree(t *testing.T) {
 	testkit.Equal(t, "ready", false, a.ready())
 
 	w = running(oneLoadBalancer)
-	delete(w.live, keySecret)
+	delete(w.Composed, keySecret)
 	req := w.request()
 	delete(req.GetRequiredResources(), keySecret)
 	testkit.Equal(t, "the Secret is composed", false, w.run(req).desired(keySecret) != nil)
@@ -70,7 +70,7 @@ func TestExistingObject(t *testing.T) {
 		for _, kind := range []string{"Cluster", "Secret"} {
 			t.Run(name+kind, func(t *testing.T) {
 				w := newWorld(oneLoadBalancer)
-				w.others = []testkit.Object{existing(kind, tc.fields)}
+				w.Others = []testkit.Object{existing(kind, tc.fields)}
 				if tc.adopt {
 					w.adopt()
 				}
@@ -87,16 +87,16 @@ func TestExistingObject(t *testing.T) {
 func TestASecretIsNeverAdopted(t *testing.T) {
 	w := newWorld(`{}`)
 	w.adopt()
-	w.others = []testkit.Object{existing("Secret", `{}`)}
+	w.Others = []testkit.Object{existing("Secret", `{}`)}
 	w.call().expectRefusal(t, "NameInUse", "delete or rename the Secret")
 }
 
 func TestCredentialsAreReadOnlyForOurOwnCluster(t *testing.T) {
 	w := newWorld(`{}`)
-	w.others = []testkit.Object{testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin))}
+	w.Others = []testkit.Object{testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin))}
 	req := w.request()
 	req.RequiredResources["virtualcluster/k3k-kubeconfig"] = &fnv1.Resources{
-		Items: []*fnv1.Resource{{Resource: w.others[0].Struct()}},
+		Items: []*fnv1.Resource{{Resource: w.Others[0].Struct()}},
 	}
 	testkit.Equal(t, "keys", []string{keyCluster}, w.run(req).keys())
 }
@@ -138,7 +138,7 @@ func TestAdoption(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(tc.spec)
 			w.adopt()
-			w.input, w.others = testkit.Input(tc.input), []testkit.Object{existing("Cluster", cluster)}
+			w.Input, w.Others = testkit.Input(tc.input), []testkit.Object{existing("Cluster", cluster)}
 			if tc.refusal != nil {
 				a := w.call()
 				a.expectRefusal(t, "NameInUse", tc.refusal...)
@@ -166,7 +166,7 @@ func TestLeftoverLoadBalancerIsAWarningWithThePatch(t *testing.T) {
 
 func TestObjectsOfAnEarlierCompositionKeepTheirKeys(t *testing.T) {
 	w := running(`{}`)
-	w.live = map[string]testkit.Object{"k3k": w.live[keyCluster], "zz-secret": w.live[keySecret]}
+	w.Composed = map[string]testkit.Object{"k3k": w.Composed[keyCluster], "zz-secret": w.Composed[keySecret]}
 	testkit.Equal(t, "keys", []string{"k3k", "zz-secret"}, w.call().accepted(t).keys())
 }
 
@@ -187,9 +187,9 @@ func TestChangedDefaultLeavesWhatK3kCannotChange(t *testing.T) {
 	const first = `{mode: virtual, clusterCIDR: 10.1.0.0/16, persistence: {storageRequestSize: 5Gi}}`
 	const second = `{servers: 2, mode: shared, serviceCIDR: 10.2.0.0/16, persistence: {storageClassName: fast}}`
 	w := newWorld(`{}`)
-	w.input = testkit.Input(`{defaults: {cluster: ` + first + `}}`)
+	w.Input = testkit.Input(`{defaults: {cluster: ` + first + `}}`)
 	w.settle()
-	w.input = testkit.Input(`{defaults: {cluster: ` + second + `}}`)
+	w.Input = testkit.Input(`{defaults: {cluster: ` + second + `}}`)
 	testkit.EqualYAML(t, "spec", `{servers: 2, `+first[1:], w.call().accepted(t).desired(keyCluster).Object("spec"))
 }
 
@@ -208,7 +208,7 @@ func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {
 func TestAdoptedClusterCountsWhereTheXRIsSilent(t *testing.T) {
 	w := newWorld(`{version: v1.33.1+k3s1, expose: {loadBalancer: {hostname: private.example.com}}}`)
 	w.adopt()
-	w.others = []testkit.Object{existing("Cluster", `{spec: {version: v1.33.1+k3s1, expose: {ingress: {}}}}`)}
+	w.Others = []testkit.Object{existing("Cluster", `{spec: {version: v1.33.1+k3s1, expose: {ingress: {}}}}`)}
 	testkit.EqualYAML(
 		t,
 		"spec, with no name for the Ingress to route",

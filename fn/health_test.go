@@ -13,27 +13,27 @@ const onBlue = `{expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
 // runningAtGeneration returns a ready XR whose next edit is generation 2.
 func runningAtGeneration(spec string) *world {
 	w := newWorld(spec)
-	w.xr = w.xr.With(1, "metadata", "generation")
+	w.XR = w.XR.With(1, "metadata", "generation")
 	w.settle()
 	return w
 }
 
 func (w *world) editGeneration(spec string) {
 	w.edit(spec)
-	w.xr = w.xr.With(w.xr.Int("metadata", "generation")+1, "metadata", "generation")
+	w.XR = w.XR.With(w.XR.Int("metadata", "generation")+1, "metadata", "generation")
 }
 
 // showSynced sets Crossplane's own condition, until the next reconcile.
 func (w *world) showSynced(condition string) {
-	conditions := w.xr.Objects("status", "conditions")
+	conditions := w.XR.Objects("status", "conditions")
 	conditions[0] = testkit.Parse(condition)
-	w.xr = w.xr.With(conditions, "status", "conditions")
+	w.XR = w.XR.With(conditions, "status", "conditions")
 }
 
 func (w *world) reconcileFor(d time.Duration) {
 	w.reconcile()
 	w.reconcile()
-	w.now = w.now.Add(d)
+	w.Now = w.Now.Add(d)
 	w.reconcile()
 }
 
@@ -55,7 +55,7 @@ func TestHealthOfEachState(t *testing.T) {
 		"Edited":  {func(w *world) { w.editGeneration(`{servers: 3}`) }, progressing, "", 1},
 		"Refused": {func(w *world) { w.editGeneration(`{server: 3}`) }, "Stalled=True/InvalidSpec", "spec.server", 1},
 		"PolicyTightened": {
-			func(w *world) { w.input = testkit.Input(`{policy: {allowedClasses: []}}`) },
+			func(w *world) { w.Input = testkit.Input(`{policy: {allowedClasses: []}}`) },
 			"Stalled=True/PolicyViolation", "example.com/blue", 1,
 		},
 		"Replacing": {func(w *world) { w.editGeneration(onGreen); w.reconcileFor(time.Minute) }, progressing, "", 2},
@@ -84,8 +84,8 @@ func TestHealthOfEachState(t *testing.T) {
 			w.reconcileFor(time.Second)
 		}, progressing, "", 2},
 		"NoCredentials": {func(w *world) {
-			delete(w.live, keySecret)
-			w.others = nil
+			delete(w.Composed, keySecret)
+			w.Others = nil
 			w.reconcileFor(5 * time.Minute)
 		}, "Stalled=True/Stalled", "To make k3k write it again", 1},
 		"NodePortNotGranted": {func(w *world) {
@@ -103,7 +103,7 @@ func TestHealthOfEachState(t *testing.T) {
 		"K3kRefusedTheSpecBefore": {
 			func(w *world) { w.set(keyCluster, k3kRefuses); w.editGeneration(`{servers: 3}`) }, progressing, "", 1,
 		},
-		"Expired": {func(w *world) { w.now = w.now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired", 1},
+		"Expired": {func(w *world) { w.Now = w.Now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := runningAtGeneration(onBlue)
@@ -118,7 +118,7 @@ func TestHealthOfEachState(t *testing.T) {
 			default:
 				a.expect(t, "Reconciling=False/Stalled")
 			}
-			testkit.Equal(t, "observedGeneration", c.observed, w.xr.Int("status", "observedGeneration"))
+			testkit.Equal(t, "observedGeneration", c.observed, w.XR.Int("status", "observedGeneration"))
 		})
 	}
 }
@@ -140,9 +140,9 @@ func TestGenerationWaitsUntilAnEndedStallIsNoLongerShown(t *testing.T) {
 func TestGenerationWaitsUntilAnEditIsShownToBeUnderWay(t *testing.T) {
 	w := runningAtGeneration(onBlue)
 	w.editGeneration(onGreen)
-	stale := w.xr
+	stale := w.XR
 	w.reconcile()
-	w.xr = stale
+	w.XR = stale
 	for _, want := range []int{1, 2} {
 		a := w.reconcile()
 		a.expect(t, "Reconciling=True/Progressing", "example.com/green")
@@ -152,7 +152,7 @@ func TestGenerationWaitsUntilAnEditIsShownToBeUnderWay(t *testing.T) {
 
 func TestGenerationIsNotSentToAnXRDThatLacksIt(t *testing.T) {
 	w := newWorld(onBlue)
-	w.xr, w.releasedXRD = w.xr.With(1, "metadata", "generation"), true
+	w.XR, w.StatusDefaults = w.XR.With(1, "metadata", "generation"), nil
 	a := w.settle()
 	a.expect(t, "Stalled=False/Healthy")
 	testkit.Equal(t, "sent", false, a.status().Has("observedGeneration"))

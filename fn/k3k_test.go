@@ -107,8 +107,8 @@ func TestAClusterWithPersistenceNoneCanBeTakenOver(t *testing.T) {
 func TestAdoptionKeepsTheNamesThatALoadBalancerAsksFor(t *testing.T) {
 	adopting := func(loadBalancer string) answer {
 		w := newWorld(withLoadBalancer(loadBalancer))
-		w.xr = w.xr.With("true", "metadata", "annotations", ours+"adopt")
-		w.others = []testkit.Object{testkit.Parse(`{apiVersion: k3k.io/v1beta1, kind: Cluster,
+		w.XR = w.XR.With("true", "metadata", "annotations", ours+"adopt")
+		w.Others = []testkit.Object{testkit.Parse(`{apiVersion: k3k.io/v1beta1, kind: Cluster,
 			metadata: {namespace: testing, name: guest}, spec: {tlsSANs: [192.0.2.7, a.example.com]}}`)}
 		return w.call()
 	}
@@ -120,7 +120,7 @@ func TestAdoptionKeepsTheNamesThatALoadBalancerAsksFor(t *testing.T) {
 func TestK3ksOwnLoadBalancerIsNamedAsTheHolderOfAnIP(t *testing.T) {
 	const own = `{expose: {loadBalancer: {}}}`
 	w := running(`{}`)
-	w.others = append(w.others, testkit.Parse(`{apiVersion: v1, kind: Service,
+	w.Others = append(w.Others, testkit.Parse(`{apiVersion: v1, kind: Service,
 		metadata: {namespace: testing, name: k3k-guest-service},
 			status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}}`))
 	w.edit(`{expose: {loadBalancer: {loadBalancerIP: 192.0.2.7}}}`)
@@ -132,6 +132,6 @@ func TestK3ksOwnLoadBalancerIsNamedAsTheHolderOfAnIP(t *testing.T) {
 
 func TestAMissingSourceComesWithTheCommandThatWakesK3k(t *testing.T) {
 	w := running(`{}`)
-	w.others = nil
+	w.Others = nil
 	w.call().expect(t, "KubeconfigReady=True/Available", "kubectl -n testing annotate clusters.k3k.io guest")
 }

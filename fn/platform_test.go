@@ -8,7 +8,7 @@ import (
 
 func TestPlaceholdersExpandInThePlatformsValuesOnly(t *testing.T) {
 	w := newWorld(`{expose: {loadBalancer: {profile: a, annotations: {mine: "{name}"}}}}`)
-	w.input = testkit.Input(`
+	w.Input = testkit.Input(`
 defaults: {loadBalancer: {annotations: {team: "{namespace}", json: '{"a": 1}'}}}
 profiles: [{name: a, loadBalancer: {labels: {cluster: "{namespace}.{name}"}}}]`)
 	service := w.settle().accepted(t).services()[0]
@@ -22,7 +22,7 @@ func TestServiceKeepsALiteralPlaceholderUntilItIsReplaced(t *testing.T) {
 	// The XR's own values never expand, so this is the Service that the first release made of the Input.
 	w := running(`{expose: {loadBalancer: {` + annotations + `}}}`)
 	before := w.call().services()
-	w.input = testkit.Input(`{defaults: {loadBalancer: {` + annotations + `}}}`)
+	w.Input = testkit.Input(`{defaults: {loadBalancer: {` + annotations + `}}}`)
 	w.edit(`{expose: {loadBalancer: {}}}`)
 	testkit.Equal(t, "Services", before, w.settle().services())
 

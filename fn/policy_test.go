@@ -100,12 +100,12 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 	forSeeds(t, 8000, func(d dice) {
 		spec := d.tenantSpec()
 		w := newWorld(spec)
-		w.input = testkit.Input(platform + "policy: {" + d.policy() + "}")
+		w.Input = testkit.Input(platform + "policy: {" + d.policy() + "}")
 		if w.reconcile().fatal() != "" {
 			return
 		}
 		w.startCluster() // So that there is a Secret.
-		a, c := w.call(), checker{policy: w.input.Object("policy")}
+		a, c := w.call(), checker{policy: w.Input.Object("policy")}
 		for _, service := range a.services() {
 			c.require(service.Label("profile") != "closed", "the profile's namespaces")
 		}
@@ -234,6 +234,6 @@ func TestRangesMustCoverTheFamilyThatAServiceKeeps(t *testing.T) {
 	w := running(`{expose: {loadBalancer: {ipFamilies: [IPv6], loadBalancerSourceRanges: ["fd00::/8"]}}}`)
 	w.edit(`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`)
 	w.call().expect(t, "SpecValid=True/ValidWithWarnings", "has no IPv6 range")
-	w.input = testkit.Input(`{policy: {allowedSourceRanges: [10.0.0.0/8, "fd00::/8"]}}`)
+	w.Input = testkit.Input(`{policy: {allowedSourceRanges: [10.0.0.0/8, "fd00::/8"]}}`)
 	w.call().expectRefusal(t, "PolicyViolation", "has no IPv6 range")
 }

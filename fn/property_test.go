@@ -96,12 +96,12 @@ func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 		w := running(d.validSpec())
 		w.edit(d.validSpec())
 		w.settle()
-		w.now = w.now.Add(time.Hour)
+		w.Now = w.Now.Add(time.Hour)
 		want := w.settle().accepted(t)
 
-		w.now = w.now.Add(time.Hour)
-		w.others = []testkit.Object{
-			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.now, w.now.Add(testkit.Year)))),
+		w.Now = w.Now.Add(time.Hour)
+		w.Others = []testkit.Object{
+			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.Now, w.Now.Add(testkit.Year)))),
 		}
 		w.openNodePort()
 		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.reconcile().RunFunctionResponse)
@@ -110,7 +110,7 @@ func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 		isOther := func(e testkit.Object) bool { return e.Text("type") != "LoadBalancer" }
 		balancers := slices.DeleteFunc(want.status().Objects("endpoints"), isOther)
 		testkit.Equal(t, "Services", len(balancers), len(want.services()))
-		testkit.Equal(t, "a route", w.xr.Has("spec", "expose", "gateway"), want.desired(keyRoute) != nil)
+		testkit.Equal(t, "a route", w.XR.Has("spec", "expose", "gateway"), want.desired(keyRoute) != nil)
 		testkit.Equal(t, "server", want.status().Text("url"), want.secretValue("server"))
 	})
 }
@@ -217,7 +217,7 @@ func TestNoObservationDropsWhatExists(t *testing.T) {
 	forSeeds(t, 150, func(d dice) {
 		w := newWorld(d.validSpec())
 		w.reconcile()
-		stale, staleXR := maps.Clone(w.live), w.xr
+		stale, staleXR := maps.Clone(w.Composed), w.XR
 		w.settle()
 		for range 40 {
 			req := w.request()

@@ -25,18 +25,14 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			testkit.Must(t, err)
 			documents, err := manifest.Parse(file, text)
 			testkit.Must(t, err)
-			w := &world{
-				xr:   documents[0].Object,
-				live: map[string]testkit.Object{},
-				now:  time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC),
-			}
+			w := &world{Crossplane: testkit.NewCrossplane(documents[0].Object, time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC))}
 			for _, d := range documents[1:] {
-				w.live[d.GetAnnotations()["crossplane.io/composition-resource-name"]] = d.Object
+				w.Composed[d.GetAnnotations()["crossplane.io/composition-resource-name"]] = d.Object
 			}
 
 			a := w.call().accepted(t)
-			testkit.Equal(t, "resources", len(w.live), len(a.keys()))
-			for key, live := range w.live {
+			testkit.Equal(t, "resources", len(w.Composed), len(a.keys()))
+			for key, live := range w.Composed {
 				got := a.desired(key)
 				if strings.Contains(file, "/v1/") && key == keyCluster {
 					// The migration to format 2 adds this annotation, and nothing else.
@@ -51,7 +47,7 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 				}
 				testkit.Equal(t, key, asSent(live), got)
 			}
-			testkit.Equal(t, "status", w.xr.Object("status"), a.status())
+			testkit.Equal(t, "status", w.XR.Object("status"), a.status())
 			phase := strings.ToLower(a.status().Objects("endpoints")[0].Text("phase"))
 			testkit.Equal(t, "the file is named after "+phase, true, strings.HasPrefix(filepath.Base(file), phase))
 		})

@@ -12,14 +12,14 @@ import (
 // follow reconciles at the end of each TTL, scaled by Crossplane's jitter, until
 // something holds. It returns how often that was, and how long it took.
 func (w *world) follow(jitter float64, until func(answer) bool) (reconciles int, took time.Duration) {
-	began := w.now
+	began := w.Now
 	for {
 		w.reconcile() // Any write of status brings one more.
 		a := w.reconcile()
 		if until(a) {
-			return reconciles, w.now.Sub(began)
+			return reconciles, w.Now.Sub(began)
 		}
-		w.now = w.now.Add(time.Duration(float64(a.ttl()) * jitter))
+		w.Now = w.Now.Add(time.Duration(float64(a.ttl()) * jitter))
 		reconciles++
 	}
 }
@@ -39,7 +39,7 @@ func TestASettledXRCostsUnderOneRequestAMinute(t *testing.T) {
 
 func TestTTLIsShortWhileCrossplaneMayMissAChange(t *testing.T) {
 	for name, trouble := range map[string]func(*world){
-		"BreakerOpen": func(w *world) { w.breakerOpen = true; w.reconcile() },
+		"BreakerOpen": func(w *world) { w.BreakerOpen = true; w.reconcile() },
 		"NotSynced":   func(w *world) { w.showSynced(`{type: Synced, status: "False"}`) },
 		"NeverSynced": func(w *world) { w.showSynced(`{type: Other}`) },
 	} {
@@ -49,7 +49,7 @@ func TestTTLIsShortWhileCrossplaneMayMissAChange(t *testing.T) {
 
 		w = newWorld(onBlue)
 		w.reconcileFor(time.Hour)
-		w.now = w.now.Add(time.Hour)
+		w.Now = w.Now.Add(time.Hour)
 		trouble(w)
 		testkit.Equal(t, name+", waiting", 15*time.Second, w.call().ttl())
 	}
@@ -58,8 +58,8 @@ func TestTTLIsShortWhileCrossplaneMayMissAChange(t *testing.T) {
 func TestALongWaitBacksOff(t *testing.T) {
 	w := running(onBlue)
 	w.edit(onGreen)
-	end := w.now.Add(24 * time.Hour)
-	reconciles, took := w.follow(1, func(answer) bool { return w.now.After(end) })
+	end := w.Now.Add(24 * time.Hour)
+	reconciles, took := w.follow(1, func(answer) bool { return w.Now.After(end) })
 	if perMinute := 9 * float64(reconciles) / took.Minutes(); perMinute > 1 {
 		t.Errorf("a stalled XR costs %.2f requests a minute", perMinute)
 	}
@@ -76,13 +76,13 @@ func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
 		"NoAddress":  {func(w *world) { w.edit(onGreen) }, stalled, 5 * time.Minute},
 		"NoNodePort": {func(w *world) { w.edit(`{expose: {nodePort: {}}}`) }, stalled, 5 * time.Minute},
 		"NoAnswer":   {func(w *world) { w.edit(exposing(sharedGateway)) }, stalled, 5 * time.Minute},
-		"NoSource":   {func(w *world) { delete(w.live, keySecret); w.others = nil }, stalled, 5 * time.Minute},
+		"NoSource":   {func(w *world) { delete(w.Composed, keySecret); w.Others = nil }, stalled, 5 * time.Minute},
 		"Drain": {
 			func(w *world) { w.edit(onGreen); w.settle() },
 			func(a answer) bool { return len(a.services()) == 1 }, 15 * time.Minute,
 		},
 		"Expiry": {
-			func(w *world) { w.now = start.Add(testkit.Year - time.Hour) },
+			func(w *world) { w.Now = start.Add(testkit.Year - time.Hour) },
 			func(a answer) bool { return a.condition("KubeconfigReady").GetReason() == "Expired" }, time.Hour,
 		},
 	} {

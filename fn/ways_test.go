@@ -68,7 +68,7 @@ func TestANodePortIsTheOneThatK3ksServiceHas(t *testing.T) {
 	w.set(w.serviceKeys()[0], `{status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}}`)
 	w.reconcile()
 	w.reconcile().expect(t, "EndpointsReady=False/Pending", "k3k-guest-service has not had one yet")
-	w.now = w.now.Add(5 * time.Minute)
+	w.Now = w.Now.Add(5 * time.Minute)
 	w.reconcile().expect(t, "EndpointsReady=False/Stalled", "in 5 minutes")
 
 	a := w.settle()
@@ -77,7 +77,7 @@ func TestANodePortIsTheOneThatK3ksServiceHas(t *testing.T) {
 		`{mode: hcp, expose: {nodePort: {serverPort: 30001}}, tlsSANs: [node.example.com, 203.0.113.1]}`,
 		a.desired(keyCluster).Object("spec"))
 
-	w.unlist()
+	w.Unlist()
 	w.reconcile().expectPublished(t, "https://node.example.com:30001", "guest-node-port", "kubernetes")
 
 	w.edit(fmt.Sprintf(spec, 30002))
@@ -106,7 +106,7 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 				testkit.Equal(t, "status.url", before.status().Text("url"), a.status().Text("url"))
 				testkit.Equal(t, "server", before.secretValue("server"), a.secretValue("server"))
 				testkit.Equal(t, "Services", before.services(), a.services())
-				w.now = w.now.Add(time.Hour)
+				w.Now = w.Now.Add(time.Hour)
 			}
 			w.answerRoute("", "")
 			a := w.reconcile()
@@ -125,13 +125,13 @@ func TestK3ksWayInStaysUntilClientsCanLeaveIt(t *testing.T) {
 		t.Run(field, func(t *testing.T) {
 			w := running(from)
 			url := w.call().status().Text("url")
-			exposed := func() bool { return w.live[keyCluster].Has("spec", "expose", field) }
+			exposed := func() bool { return w.Composed[keyCluster].Has("spec", "expose", field) }
 
-			w.refuseCluster = true
+			w.refuse(keyCluster, testkit.ErrInvalid)
 			w.edit(`{}`)
 			testkit.Equal(t, "server, while the edit is refused", url, w.settle().secretValue("server"))
 
-			w.refuseCluster, w.gatewayDown = false, true
+			w.Admit, w.gatewayDown = nil, true
 			w.edit(exposing(sharedGateway))
 			testkit.Equal(t, "server, while the gateway is down", url, w.settle().secretValue("server"))
 			testkit.Equal(t, "exposed until then", true, exposed())
@@ -175,7 +175,7 @@ func TestAWorkingURLIsNotGivenUpForANameThatTheServersLack(t *testing.T) {
 		a.expect(t, "Stalled=True/Stalled", "cannot verify a.io until the servers restart")
 		testkit.Equal(t, "Services", 1, len(a.services()))
 
-		w.live[keyCluster] = w.live[keyCluster].With(nil, "metadata", "annotations", ours+"unserved-names")
+		w.Composed[keyCluster] = w.Composed[keyCluster].With(nil, "metadata", "annotations", ours+"unserved-names")
 		a = w.settle()
 		a.expect(t, "Stalled=False/Healthy")
 		testkit.Equal(t, "status.url once they have restarted", "https://a.io:443", a.status().Text("url"))
@@ -220,7 +220,7 @@ func TestStatusFitsTheFirstReleasesXRD(t *testing.T) {
 		"additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}]")
 	testkit.Equal(t, "endpoints", 9, len(running(spec).call().endpointNames()))
 	w := newWorld(spec)
-	w.releasedXRD = true
+	w.StatusDefaults = nil
 	testkit.Equal(t, "endpoints", strings.Fields("default a b c d e f g"), w.settle().endpointNames())
 }
 
@@ -247,21 +247,21 @@ func TestAReplacementBehindNATSaysWhereToPointItAndByWhen(t *testing.T) {
 	w.reconcile().expect(t, warning, "198.51.100.9:6443",
 		"<new address>:443", "within 15m30s of its getting an address")
 
-	deadline := w.now.Add(15*time.Minute + 30*time.Second)
+	deadline := w.Now.Add(15*time.Minute + 30*time.Second)
 	for _, key := range w.serviceKeys() {
-		if !w.live[key].Has("status") {
+		if !w.Composed[key].Has("status") {
 			w.set(key, `{status: {loadBalancer: {ingress: [{ip: 203.0.113.99}]}}}`)
 		}
 	}
 	w.call().expect(t, warning, "point that at 203.0.113.99:443", "by "+deadline.UTC().Format(time.RFC3339))
 	w.reconcile()
-	w.now = w.now.Add(30 * time.Second)
+	w.Now = w.Now.Add(30 * time.Second)
 	a := w.settle()
 	a.expect(t, warning, "point that at 203.0.113.99:443", "by "+deadline.UTC().Format(time.RFC3339))
 	a.expectPublished(t, url, "guest", "kubernetes")
 	testkit.Equal(t, "Services before the deadline", 2, len(a.services()))
 
-	w.now = deadline
+	w.Now = deadline
 	a = w.settle()
 	a.expect(t, "SpecValid=True/Valid")
 	testkit.Equal(t, "Services at the deadline", 1, len(a.services()))
@@ -358,7 +358,7 @@ profiles:
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(exposing("%s", tc.expose))
-			w.input = testkit.Input(profiles + "policy: {" + tc.policy + "}")
+			w.Input = testkit.Input(profiles + "policy: {" + tc.policy + "}")
 			if strings.HasPrefix(tc.verdict, "Valid") {
 				w.settle().expect(t, "SpecValid=True/"+tc.verdict, tc.mentions...)
 			} else {
@@ -368,7 +368,7 @@ profiles:
 	}
 
 	w := newWorld(exposing("gateway: {profile: named}, loadBalancer: {profile: balanced}, nodePort: {}"))
-	w.input = testkit.Input(profiles + `defaults: {cluster: {expose: {nodePort: {externalAddress: "{name}.io"}}}}`)
+	w.Input = testkit.Input(profiles + `defaults: {cluster: {expose: {nodePort: {externalAddress: "{name}.io"}}}}`)
 	testkit.Equal(t, "contexts", map[string]string{
 		"guest":            "https://guest.nat.example.com:443 as kubernetes",
 		"guest-gateway":    "https://guest.testing.example.com:443 as guest.testing.example.com",
@@ -376,6 +376,6 @@ profiles:
 		"guest-in-cluster": inClusterURL + " as kubernetes",
 	}, w.settle().contexts())
 
-	w.input = testkit.Input(`profiles: [{name: a, loadBalancer: {}, gateway: {hostname: "{nope}.io", port: 0}}]`)
+	w.Input = testkit.Input(`profiles: [{name: a, loadBalancer: {}, gateway: {hostname: "{nope}.io", port: 0}}]`)
 	w.call().expectRefusal(t, "InvalidInput", "beside loadBalancer", "unknown placeholder", "gateway.port")
 }

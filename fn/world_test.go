@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -31,32 +30,18 @@ var (
 	admin = ca.Issue(start, start.Add(testkit.Year))
 )
 
-// A world stands in for Crossplane and the API server, for one XR.
+// A world is one XR, with stand-ins for Crossplane and for the controllers.
 type world struct {
-	xr, input testkit.Object
-	now       time.Time
-
-	// live is what is composed, by key, and others what else exists.
-	live   map[string]testkit.Object
-	others []testkit.Object
-
-	// releasedXRD is one that gives no status field a default.
-	releasedXRD bool
-
-	// refuseCluster makes the API server refuse any write of the Cluster.
-	refuseCluster bool
+	*testkit.Crossplane
 
 	// gatewayDown keeps settle from answering for the route.
 	gatewayDown bool
-
-	// breakerOpen is what Crossplane reports as Responsive=False.
-	breakerOpen bool
 
 	addresses int
 }
 
 func newWorld(spec string) *world {
-	return &world{xr: testkit.XR(spec), now: start, live: map[string]testkit.Object{}}
+	return &world{Crossplane: testkit.NewCrossplane(testkit.XR(spec), start)}
 }
 
 // running returns a world in which the XR is ready.
@@ -66,156 +51,67 @@ func running(spec string) *world {
 	return w
 }
 
+func (w *world) clone() *world {
+	clone := *w
+	clone.Crossplane = w.Clone()
+	return &clone
+}
+
 func (w *world) edit(spec string) {
-	w.xr = w.xr.With(testkit.Parse(spec), "spec")
+	w.XR = w.XR.With(testkit.Parse(spec), "spec")
+}
+
+// refuse makes the API server answer every write of a resource with an error.
+func (w *world) refuse(key string, err error) {
+	w.Admit = func(written string, _ testkit.Object) error {
+		if written == key {
+			return err
+		}
+		return nil
+	}
+}
+
+func (w *world) firstRequest() *fnv1.RunFunctionRequest {
+	return w.FirstCall().Request()
 }
 
 // request is the last of a reconcile, with every requirement answered.
 func (w *world) request() *fnv1.RunFunctionRequest {
-	req := w.firstRequest()
-	req.RequiredResources = map[string]*fnv1.Resources{}
-	for asked := -1; asked != len(req.GetRequiredResources()); {
-		asked = len(req.GetRequiredResources())
-		for name, want := range w.run(req).GetRequirements().GetResources() {
-			req.RequiredResources[name] = w.find(want)
-		}
-	}
-	return req
-}
-
-func (w *world) find(want *fnv1.ResourceSelector) *fnv1.Resources {
-	found := &fnv1.Resources{}
-	for _, o := range w.others {
-		labels := want.GetMatchLabels().GetLabels()
-		matches := o.Name() == want.GetMatchName() ||
-			(len(labels) == 1 && o.Label(ours+"owner") == labels[ours+"owner"])
-		if o.Kind() == want.GetKind() && o.Text("apiVersion") == want.GetApiVersion() && matches &&
-			o.Text("metadata", "namespace") == want.GetNamespace() {
-			found.Items = append(found.Items, &fnv1.Resource{Resource: o.Struct()})
-		}
-	}
-	return found
-}
-
-func (w *world) firstRequest() *fnv1.RunFunctionRequest {
-	req := &fnv1.RunFunctionRequest{
-		Observed: &fnv1.State{
-			Composite: &fnv1.Resource{Resource: w.xr.Struct()},
-			Resources: map[string]*fnv1.Resource{},
-		},
-	}
-	if w.input != nil {
-		req.Input = w.input.Struct()
-	}
-	for key, o := range w.live {
-		req.Observed.Resources[key] = &fnv1.Resource{Resource: o.Struct()}
-	}
-	return req
+	call, _ := w.Run(w.function(new(answer)))
+	return call.Request()
 }
 
 func (w *world) run(req *fnv1.RunFunctionRequest) answer {
-	rsp, err := (&fn.Function{Now: func() time.Time { return w.now }}).RunFunction(context.Background(), req)
+	rsp, err := (&fn.Function{Now: func() time.Time { return w.Now }}).RunFunction(context.Background(), req)
 	if err != nil {
 		panic(err)
 	}
 	return answer{rsp}
 }
 
-func (w *world) call() answer {
-	return w.run(w.request())
+// function keeps the last response whole, for a test to read.
+func (w *world) function(last *answer) testkit.Function {
+	return func(call testkit.Call) testkit.Reply {
+		*last = w.run(call.Request())
+		return testkit.ReplyOf(last.RunFunctionResponse)
+	}
 }
 
-// reconcile applies what is desired, and deletes the rest.
-func (w *world) reconcile() answer {
-	a := w.call()
-	status := w.xr.Object("status")
-	if a.fatal() == "" {
-		w.apply(a)
-		if !w.refuseCluster {
-			status = a.status()
-		}
-	}
-	if !status.Has("deletionPolicy") && !w.releasedXRD {
-		status = status.With("Delete", "deletionPolicy")
-	}
-	conditions := []testkit.Object{{
-		"type": "Synced", "status": trueIf(a.fatal() == "" && !w.refuseCluster),
-		"observedGeneration": w.xr.Int("metadata", "generation"),
-	}, {"type": "Responsive", "status": trueIf(!w.breakerOpen)}}
-	for _, c := range a.GetConditions() {
-		next := testkit.Object{"type": c.GetType(), "reason": c.GetReason(), "message": c.GetMessage()}
-		next["status"] = trueIf(c.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
-		next["lastTransitionTime"] = w.now.Format(time.RFC3339)
-		for _, shown := range w.xr.Objects("status", "conditions") {
-			if maps.Equal(shown.Without("lastTransitionTime"), next.Without("lastTransitionTime")) {
-				next = shown
-			}
-		}
-		conditions = append(conditions, next)
-	}
-	w.xr = w.xr.With(status.With(conditions, "conditions"), "status")
-	if !w.releasedXRD && !w.xr.Has("status", "observedGeneration") {
-		w.xr = w.xr.With(0, "status", "observedGeneration")
-	}
-	return a
+// call returns what a reconcile would do, and changes nothing.
+func (w *world) call() (last answer) {
+	w.Run(w.function(&last))
+	return last
 }
 
-func trueIf(holds bool) string {
-	return map[bool]string{true: "True", false: "False"}[holds]
-}
-
-// apply takes over any object of a desired name, as Crossplane does.
-func (w *world) apply(a answer) {
-	next := map[string]testkit.Object{}
-	for _, key := range a.keys() {
-		desired, live := a.desired(key), w.live[key]
-		w.others = slices.DeleteFunc(slices.Clone(w.others), func(o testkit.Object) bool {
-			found := o.Kind() == desired.Kind() && o.Name() == desired.Name()
-			if found {
-				live = o
-			}
-			return found
-		})
-		if next[key] = live; key != keyCluster || !w.refuseCluster {
-			next[key] = w.applied(key, desired, live)
-		}
-	}
-	w.live = next
-}
-
-func (w *world) applied(key string, desired, live testkit.Object) testkit.Object {
-	created := cmp.Or(live.Text("metadata", "creationTimestamp"), w.now.UTC().Format(time.RFC3339))
-	controller := testkit.Parse(`{kind: VirtualCluster, name: guest, uid: xr-uid, controller: true}`)
-	metadata := testkit.Object{"namespace": "testing", "creationTimestamp": created, "uid": key + created}
-	if key == keyRoute {
-		metadata["generation"] = float64(live.Int("metadata", "generation"))
-		if !reflect.DeepEqual(desired.Get("spec"), live.Get("spec")) {
-			metadata["generation"] = float64(live.Int("metadata", "generation") + 1)
-		}
-	}
-	return testkit.Merge(desired, testkit.Object{"metadata": map[string]any(metadata)}).
-		With(append(desired.Objects("metadata", "ownerReferences"), controller), "metadata", "ownerReferences").
-		With(key, "metadata", "annotations", "crossplane.io/composition-resource-name").
-		With(live.Get("status"), "status")
-}
-
-// unlist makes the XR lose its references to some of its resources, or else to all.
-func (w *world) unlist(keys ...string) {
-	for key, o := range w.live {
-		if len(keys) == 0 || slices.Contains(keys, key) {
-			w.others = append(w.others, o)
-			delete(w.live, key)
-		}
-	}
+func (w *world) reconcile() (last answer) {
+	w.Reconcile(w.function(&last))
+	return last
 }
 
 // successor returns a world with a new XR, in which this one's objects have no owner.
 func (w *world) successor(spec string) *world {
-	next := newWorld(spec)
-	next.others, next.input, next.now = slices.Clone(w.others), w.input, w.now
-	for _, o := range w.live {
-		next.others = append(next.others, o.With(nil, "metadata", "ownerReferences"))
-	}
+	next := w.clone()
+	next.Succeed(testkit.XR(spec))
 	return next
 }
 
@@ -223,15 +119,15 @@ func (w *world) successor(spec string) *world {
 func (w *world) settle() answer {
 	for range 6 {
 		if a := w.reconcile(); strings.Contains(a.condition("EndpointsReady").GetMessage(), "clients move once") {
-			w.now = w.now.Add(30 * time.Second)
+			w.Now = w.Now.Add(30 * time.Second)
 		}
 		w.startCluster()
 		w.openNodePort()
-		if w.live[keyRoute] != nil && !w.gatewayDown {
+		if w.Composed[keyRoute] != nil && !w.gatewayDown {
 			w.answerRoute("", "")
 		}
 		for _, key := range w.serviceKeys() {
-			if !w.live[key].Has("status") {
+			if !w.Composed[key].Has("status") {
 				w.addresses++
 				w.set(key, fmt.Sprintf(`{status: {loadBalancer: {ingress: [{ip: 203.0.113.%d}]}}}`, w.addresses))
 			}
@@ -241,18 +137,18 @@ func (w *world) settle() answer {
 }
 
 func (w *world) startCluster() {
-	if w.live[keyCluster] != nil && !w.live[keyCluster].Has("status") {
+	if w.Composed[keyCluster] != nil && !w.Composed[keyCluster].Has("status") {
 		w.set(keyCluster, `{status: {phase: Ready}}`)
-		w.others = append(w.others, testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin)))
+		w.Others = append(w.Others, testkit.K3kSecret(testkit.K3kKubeconfig(ca, admin)))
 	}
 }
 
 // openNodePort makes k3k's Service match the Cluster.
 func (w *world) openNodePort() {
 	const name = "k3k-guest-service"
-	if expose := w.live[keyCluster].Object("spec", "expose"); expose.Has("nodePort") {
-		w.others = slices.DeleteFunc(slices.Clone(w.others), func(o testkit.Object) bool { return o.Name() == name })
-		w.others = append(w.others, testkit.Parse(fmt.Sprintf(`{apiVersion: v1, kind: Service,
+	if expose := w.Composed[keyCluster].Object("spec", "expose"); expose.Has("nodePort") {
+		w.Others = slices.DeleteFunc(slices.Clone(w.Others), func(o testkit.Object) bool { return o.Name() == name })
+		w.Others = append(w.Others, testkit.Parse(fmt.Sprintf(`{apiVersion: v1, kind: Service,
 			metadata: {name: %s, namespace: testing},
 			spec: {ports: [{name: k3s-etcd-port, nodePort: 31999}, {name: k3s-server-port, nodePort: %d}]}}`,
 			name, cmp.Or(expose.Int("nodePort", "serverPort"), 31000))))
@@ -261,7 +157,7 @@ func (w *world) openNodePort() {
 
 // answerRoute writes the status of the route's current generation. One condition may be false, for a reason.
 func (w *world) answerRoute(failing, reason string) {
-	route := w.live[keyRoute]
+	route := w.Composed[keyRoute]
 	var conditions []testkit.Object
 	for _, conditionType := range []string{"Accepted", "ResolvedRefs"} {
 		c := testkit.Object{"type": conditionType, "status": "True", "reason": conditionType}
@@ -271,16 +167,16 @@ func (w *world) answerRoute(failing, reason string) {
 		conditions = append(conditions, c.With(route.Get("metadata", "generation"), "observedGeneration"))
 	}
 	parent := testkit.Object{"parentRef": route.Objects("spec", "parentRefs")[0], "conditions": conditions}
-	w.live[keyRoute] = route.With([]testkit.Object{parent}, "status", "parents")
+	w.Composed[keyRoute] = route.With([]testkit.Object{parent}, "status", "parents")
 }
 
 func (w *world) set(key, fields string) {
-	w.live[key] = testkit.Merge(w.live[key], testkit.Parse(fields))
+	w.Composed[key] = testkit.Merge(w.Composed[key], testkit.Parse(fields))
 }
 
 func (w *world) serviceKeys() []string {
 	return slices.DeleteFunc(
-		slices.Sorted(maps.Keys(w.live)),
+		slices.Sorted(maps.Keys(w.Composed)),
 		func(key string) bool { return !strings.Contains(key, "/service/") },
 	)
 }
