@@ -71,13 +71,14 @@ linters:
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
           - github.com/functionvirtualcluster/function-virtualcluster/internal/report
         parts:
-          files: ["**/internal/{gateway,k3k,kubeconfig,loadbalancer,ownership,provider}/*", "!$test"]
+          files: ["**/internal/{endpoint,gateway,k3k,kubeconfig,loadbalancer,ownership,provider,servers}/*", "!$test"]
           list-mode: lax
           deny:
           - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: parts meet only in compose}
           allow:
           - github.com/functionvirtualcluster/function-virtualcluster/input
           - github.com/functionvirtualcluster/function-virtualcluster/internal/decode
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
           - github.com/functionvirtualcluster/function-virtualcluster/internal/k3k
           - github.com/functionvirtualcluster/function-virtualcluster/internal/model

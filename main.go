@@ -34,7 +34,8 @@ type cli struct {
 type serveCmd struct {
 	server.Config
 
-	Debug bool `help:"Log each call." short:"d"`
+	Debug          bool `help:"Log each call." short:"d"`
+	ObserveServers bool `env:"OBSERVE_SERVERS" help:"Read k3k's StatefulSets. Crossplane must be allowed to."`
 }
 
 func (c *serveCmd) Run() error {
@@ -51,7 +52,7 @@ func (c *serveCmd) Run() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
-	return server.Serve(ctx, &fn.Function{Log: log}, c.Config, log)
+	return server.Serve(ctx, &fn.Function{Log: log, ObserveServers: c.ObserveServers}, c.Config, log)
 }
 
 type renderCmd struct {

@@ -1,7 +1,11 @@
 package fn_test
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -25,7 +29,7 @@ func TestANewRefusalNeverPausesALoadBalancerThatRuns(t *testing.T) {
 	w.edit(withLoadBalancer(trap))
 	w.call().expectRefusal(t, "InvalidSpec", message)
 
-	// The first release would have applied it.
+	// A release that lacked the check would have applied it.
 	key := w.serviceKeys()[0]
 	applied := testkit.Parse(w.Composed[key].Annotation(ours+"applied")).With([]string{"10.0.0.0/8"}, "sourceRanges")
 	text, err := applied.Struct().MarshalJSON()
@@ -121,4 +125,52 @@ func TestAFamilyWithNoRangeIsCalledOpenOnlyWhereItIs(t *testing.T) {
 	} {
 		newWorld(withLoadBalancer(dualStack+cloud)).call().expect(t, "SpecValid=True/Valid")
 	}
+}
+
+// Hetzner renames a load balancer in place, and AWS replaces it.
+func TestACloudsNameHasOneHolderAtATime(t *testing.T) {
+	for class, key := range map[string]string{`""`: "load-balancer.hetzner.cloud/name", "service.k8s.aws/nlb": awsKey + "name"} {
+		named := func(loadBalancer, name string) string {
+			return fmt.Sprintf("{name: %s, loadBalancerClass: %s, annotations: {%s: %s}}", loadBalancer, class, key, name)
+		}
+		both := func(a, b string) string {
+			return exposing("additionalLoadBalancers: [%s, %s]", named("a", a), named("b", b))
+		}
+		w := running(both("x", "z"))
+		w.Now = w.Now.Add(time.Hour)
+		old := w.Composed[w.serviceKeys()[0]]
+		holders := func() []string {
+			all := slices.AppendSeq(slices.Clone(w.Others), maps.Values(w.Composed))
+			return names(slices.DeleteFunc(all, func(o testkit.Object) bool { return o.Annotation(key) != "x" }))
+		}
+
+		w.edit(both("z", "x"))
+		w.call().expectRefusal(t, "InvalidSpec", "additionalLoadBalancers[0]", "an unused name first")
+
+		w.edit(exposing("additionalLoadBalancers: [%s]", named("b", "x")))
+		for range 4 {
+			w.reconcile().accepted(t)
+			if len(holders()) == 0 {
+				w.Put(old.With(start, "metadata", "deletionTimestamp"))
+			}
+			testkit.Equal(t, "holders of the name", []string{old.Name()}, holders())
+		}
+		testkit.Mentions(t, w.call().condition("EndpointsReady").GetMessage(), "until Service "+old.Name())
+
+		w.Delete("Service", old.Name())
+		w.settle().expect(t, "Stalled=False/Healthy")
+		testkit.Mentions(t, fmt.Sprint(holders()), "[vc-guest-b-")
+	}
+}
+
+func TestAKeptLoadBalancerKeepsItsHostnameToItself(t *testing.T) {
+	w := running(exposing("loadBalancer: {hostname: a.io}"))
+	w.gatewayDown = true
+	w.edit(exposing("%s, primary: gateway, additionalLoadBalancers: [{name: b, hostname: a.io}]", sharedGateway))
+	a := w.settle()
+	testkit.Equal(t, "Services", 1, len(a.services()))
+	a.expect(t, "EndpointsReady=False/Pending", "has given up a name that both ask for")
+
+	w.gatewayDown = false
+	testkit.Equal(t, "b's URL", "https://a.io:443 as kubernetes", w.settle().contexts()["guest-b"])
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-// These are about never losing a way in, and never leaving one open.
+// These are about never losing an endpoint, and never leaving one open.
 
 const (
 	onGreen  = `{expose: {loadBalancer: {loadBalancerClass: example.com/green, serverPort: 8888}}}`
@@ -76,10 +76,13 @@ func TestNothingIsDroppedUntilTheEditApplies(t *testing.T) {
 	for name, tc := range map[string]struct {
 		spec     string
 		services int
+		waiting  string
 	}{
-		"Recreate": {`{expose: {loadBalancer: {loadBalancerClass: b, replacement: {strategy: Recreate}}}}`, 1},
-		"Renamed":  {`{expose: {additionalLoadBalancers: [{name: a}]}}`, 1},
-		"Removed":  {`{}`, 0},
+		"Recreate": {
+			`{expose: {loadBalancer: {loadBalancerClass: b, replacement: {strategy: Recreate}}}}`, 1, "True/Replacing",
+		},
+		"Renamed": {`{expose: {additionalLoadBalancers: [{name: a}]}}`, 1, "False/Pending"},
+		"Removed": {`{}`, 0, "True/Replacing"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(oneLoadBalancer)
@@ -90,7 +93,7 @@ func TestNothingIsDroppedUntilTheEditApplies(t *testing.T) {
 			a := w.settle()
 			testkit.Equal(t, "Services", before, w.serviceKeys())
 			testkit.Equal(t, "URLs", []string{firstURL, firstURL}, []string{a.status().Text("url"), w.server()})
-			a.expect(t, "EndpointsReady=True/Replacing", "the edit has applied to the Cluster")
+			a.expect(t, "EndpointsReady="+tc.waiting, "the edit has applied to the Cluster")
 			testkit.Equal(t, "events", nil, a.GetResults())
 
 			w.Admit = nil
@@ -182,6 +185,7 @@ func TestServiceThatTheAPIServerRefusesStalls(t *testing.T) {
 			return a
 		}
 		after(0)
+		after(0) // The write of status brings this reconcile, which starts the timer.
 		after(5*time.Minute-time.Second).expect(t, waiting, "does not exist yet")
 		after(time.Second).expect(t, "EndpointsReady=False/Stalled", "has not been made in 5 minutes", "IP family")
 		after(time.Second).expect(t, "EndpointsReady=False/Stalled")

@@ -58,6 +58,8 @@ metadata:
     external-dns.alpha.kubernetes.io/gateway-hostname-source: annotation-only
     external-dns.kubernetes.io/hostname: k8s.example.com
     external-dns.kubernetes.io/gateway-hostname-source: annotation-only
+    virtualcluster.fn.crossplane.io/attachments: '[{"parentRef":{"namespace":"gateways","name":"shared",`+
+		`"sectionName":"kube"},"host":"k8s.example.com","serverName":"k3k-guest-service.testing"}]'
 spec:
   parentRefs: [{namespace: gateways, name: shared, sectionName: kube}]
   hostnames: [k3k-guest-service.testing]
@@ -137,35 +139,39 @@ func TestARouteDoesNotStallWhileTheServersStart(t *testing.T) {
 }
 
 func TestARouteKeepsItsURLThroughAnEdit(t *testing.T) {
-	const byName = `gateway: {parentRef: {name: %s}, hostname: %s.example.com, routeBy: Hostname}`
-	edited := func(parent string) *world {
-		w := running(exposing(byName, "shared", "a"))
+	const byName = `{tlsSANs: [a.example.com, b.example.com],
+		expose: {gateway: {parentRef: {name: %s}, hostname: %s.example.com, routeBy: Hostname}}}`
+	for _, parent := range []string{"shared", "other"} {
+		w := running(fmt.Sprintf(byName, "shared", "a"))
 		w.Now = w.Now.Add(time.Hour)
-		w.edit(exposing(byName, parent, "b"))
-		return w
+		w.edit(fmt.Sprintf(byName, parent, "b"))
+		staysOnA := func(condition string, mentions ...string) {
+			t.Helper()
+			a := w.reconcile()
+			a.expectPublished(t, "https://a.example.com:443", "guest-gateway", "a.example.com")
+			a.expect(t, condition, mentions...)
+			testkit.Equal(t, "ready", true, a.ready())
+			testkit.Equal(t, "hostnames", []string{"a.example.com", "b.example.com"},
+				a.desired(keyRoute).Texts("spec", "hostnames"))
+			testkit.Equal(t, "for external-dns", "a.example.com,b.example.com",
+				a.desired(keyRoute).Annotation("external-dns.kubernetes.io/hostname"))
+		}
+		staysOnA("EndpointsReady=False/Updating", "does not have the latest settings")
+		staysOnA("EndpointsReady=False/Updating", "testing/"+parent+" has not answered")
+		w.answerRoute("", "")
+		staysOnA("EndpointsReady=True/Replacing", "once it has worked for 30s")
+
+		w.Now = w.Now.Add(30 * time.Second)
+		w.reconcile().expectPublished(t, "https://b.example.com:443", "guest-gateway", "b.example.com")
+		route := w.reconcile().desired(keyRoute)
+		testkit.Equal(t, "hostnames at last", []string{"b.example.com"}, route.Texts("spec", "hostnames"))
+		testkit.Equal(t, "parents at last", 1, len(route.Objects("spec", "parentRefs")))
+
+		w.answerRoute("Accepted", "NoMatchingListenerHostname")
+		a := w.reconcile()
+		testkit.Equal(t, "status.url after a rejection", "", a.status().Text("url"))
+		a.expect(t, "EndpointsReady=False/Pending", "which b.example.com is not")
 	}
-
-	w := edited("shared")
-	w.reconcile().expectPublished(t, "https://a.example.com:443", "guest-gateway", "a.example.com")
-	a := w.reconcile()
-	a.expectPublished(t, "https://a.example.com:443", "guest-gateway", "b.example.com")
-	a.expect(t, "EndpointsReady=False/Updating", "generation 2")
-	testkit.Equal(t, "ready", true, a.ready())
-	w.answerRoute("", "")
-	w.reconcile().expectPublished(t, "https://b.example.com:443", "guest-gateway", "b.example.com")
-
-	w = edited("shared")
-	w.reconcile()
-	w.answerRoute("Accepted", "NoMatchingListenerHostname")
-	a = w.reconcile()
-	testkit.Equal(t, "status.url after a rejection", "", a.status().Text("url"))
-	a.expect(t, "EndpointsReady=False/Pending", "which b.example.com is not")
-
-	w = edited("other")
-	for range 3 {
-		testkit.Equal(t, "status.url with another parent", "", w.reconcile().status().Text("url"))
-	}
-	w.call().expect(t, "EndpointsReady=False/Pending", "testing/other", "left from an earlier one")
 }
 
 func TestANameThatRunningServersLackIsWarnedOf(t *testing.T) {
@@ -177,7 +183,7 @@ func TestANameThatRunningServersLackIsWarnedOf(t *testing.T) {
 		w.edit(fmt.Sprintf(spec, "", "ServiceName"))
 		w.settle().expect(t, "SpecValid=True/Valid")
 		w.edit(fmt.Sprintf(spec, "", "Hostname"))
-		w.settle().expect(t, "SpecValid=True/ValidWithWarnings", `"a.example.com"`, "next restart", "unserved-names")
+		w.settle().expect(t, "SpecValid=True/ValidWithWarnings", `"a.example.com"`, "next restart", "spec.restartedAt")
 		return w
 	}
 	w := late()
@@ -241,7 +247,7 @@ func TestARouteIsRetainedAndFoundAgain(t *testing.T) {
 func TestARefusalStillJudgesTheRoute(t *testing.T) {
 	w := running(exposing(sharedGateway))
 	w.edit(`{servers: 0}`)
-	w.call().expect(t, "EndpointsReady=True/Available", "Gateway: It is kept")
+	w.call().expect(t, "EndpointsReady=True/Available", "Gateway still serves "+gatewayURL)
 	w.call().expect(t, "KubeconfigReady=True/Available")
 	w.answerRoute("Accepted", "NotAllowedByListeners")
 	w.call().expect(t, "EndpointsReady=False/Pending", "no longer serves")

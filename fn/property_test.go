@@ -94,7 +94,7 @@ func (d dice) validSpec() string {
 func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 	forSeeds(t, 200, func(d dice) {
 		w := running(d.validSpec())
-		w.edit(d.validSpec())
+		w.edit(`{restartedAt: now, ` + d.validSpec()[1:]) // A new Ingress host needs a restart.
 		w.settle()
 		w.Now = w.Now.Add(time.Hour)
 		want := w.settle().accepted(t)
@@ -104,6 +104,7 @@ func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
 			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.Now, w.Now.Add(testkit.Year)))),
 		}
 		w.openNodePort()
+		w.makeIngress()
 		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.reconcile().RunFunctionResponse)
 		testkit.Equal(t, "results at rest", nil, want.GetResults())
 		testkit.Equal(t, "ready", true, want.ready())

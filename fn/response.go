@@ -67,7 +67,7 @@ func setComposite(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, r
 
 	// The SDK does not read an earlier step's verdict on readiness.
 	ready := req.GetDesired().GetComposite().GetReady()
-	if ready == fnv1.Ready_READY_UNSPECIFIED && result.Observed.Cluster.Standing == model.Unknown {
+	if ready == fnv1.Ready_READY_UNSPECIFIED && result.Observed.Cluster.Ownership == model.Unknown {
 		ready = fnv1.Ready_READY_FALSE // To Crossplane, an XR with no unready resource is ready.
 	}
 	rsp.Desired.Composite.Ready = ready

@@ -16,20 +16,12 @@ import (
 // are never rewritten: a new format gets a new folder.
 func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 	files, _ := filepath.Glob("testdata/stored/*/*.yaml")
-	if len(files) < 8 {
+	if len(files) < 11 {
 		t.Fatalf("want a file for each phase of each format, got %v", files)
 	}
 	for _, file := range files {
 		t.Run(file, func(t *testing.T) {
-			text, err := os.ReadFile(file)
-			testkit.Must(t, err)
-			documents, err := manifest.Parse(file, text)
-			testkit.Must(t, err)
-			w := &world{Crossplane: testkit.NewCrossplane(documents[0].Object, time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC))}
-			for _, d := range documents[1:] {
-				w.Composed[d.GetAnnotations()["crossplane.io/composition-resource-name"]] = d.Object
-			}
-
+			w := loadStored(t, file)
 			a := w.call().accepted(t)
 			testkit.Equal(t, "resources", len(w.Composed), len(a.keys()))
 			for key, live := range w.Composed {
@@ -45,6 +37,10 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 					testkit.Equal(t, "server name", "kubernetes", a.secretValue("tls-server-name"))
 					got = got.With(nil, "data", "tls-server-name")
 				}
+				if !strings.Contains(file, "/v3/") {
+					// The migration to format 3 adds this annotation to the route, and nothing else.
+					got = got.With(nil, "metadata", "annotations", ours+"attachments")
+				}
 				testkit.Equal(t, key, asSent(live), got)
 			}
 			testkit.Equal(t, "status", w.XR.Object("status"), a.status())
@@ -52,6 +48,24 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			testkit.Equal(t, "the file is named after "+phase, true, strings.HasPrefix(filepath.Base(file), phase))
 		})
 	}
+}
+
+func loadStored(t *testing.T, file string) *world {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	testkit.Must(t, err)
+	documents, err := manifest.Parse(file, text)
+	testkit.Must(t, err)
+	now := time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC)
+	w := &world{Crossplane: testkit.NewCrossplane(documents[0].Object, now), observeServers: true}
+	for _, d := range documents[1:] {
+		if key := d.GetAnnotations()["crossplane.io/composition-resource-name"]; key != "" {
+			w.Composed[key] = d.Object
+		} else {
+			w.Put(d.Object)
+		}
+	}
+	return w
 }
 
 // asSent returns an object without what Crossplane and the API server add to it.

@@ -14,6 +14,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/fn"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -36,6 +37,8 @@ type world struct {
 
 	// gatewayDown keeps settle from answering for the route.
 	gatewayDown bool
+
+	observeServers bool
 
 	addresses int
 }
@@ -82,7 +85,8 @@ func (w *world) request() *fnv1.RunFunctionRequest {
 }
 
 func (w *world) run(req *fnv1.RunFunctionRequest) answer {
-	rsp, err := (&fn.Function{Now: func() time.Time { return w.Now }}).RunFunction(context.Background(), req)
+	function := &fn.Function{Now: func() time.Time { return w.Now }, ObserveServers: w.observeServers}
+	rsp, err := function.RunFunction(context.Background(), req)
 	if err != nil {
 		panic(err)
 	}
@@ -117,12 +121,13 @@ func (w *world) successor(spec string) *world {
 
 // settle reconciles while k3k and the load balancers do their part.
 func (w *world) settle() answer {
-	for range 6 {
+	for range 7 {
 		if a := w.reconcile(); strings.Contains(a.condition("EndpointsReady").GetMessage(), "clients move once") {
 			w.Now = w.Now.Add(30 * time.Second)
 		}
 		w.startCluster()
 		w.openNodePort()
+		w.makeIngress()
 		if w.Composed[keyRoute] != nil && !w.gatewayDown {
 			w.answerRoute("", "")
 		}
@@ -155,6 +160,16 @@ func (w *world) openNodePort() {
 	}
 }
 
+// makeIngress has k3k's own kubeconfig name the Ingress's first host, as k3k does once it has made the Ingress.
+func (w *world) makeIngress() {
+	cluster := w.Composed[keyCluster]
+	names := slices.DeleteFunc(cluster.Texts("spec", "tlsSANs"), model.IsIP)
+	i := slices.IndexFunc(w.Others, func(o testkit.Object) bool { return o.Name() == "k3k-guest-kubeconfig" })
+	if cluster.Has("spec", "expose", "ingress") && len(names) > 0 && i >= 0 {
+		w.Put(testkit.K3kSecret(testkit.WithServer(string(testkit.Data(w.Others[i], "kubeconfig.yaml")), names[0])))
+	}
+}
+
 // answerRoute writes the status of the route's current generation. One condition may be false, for a reason.
 func (w *world) answerRoute(failing, reason string) {
 	route := w.Composed[keyRoute]
@@ -166,8 +181,11 @@ func (w *world) answerRoute(failing, reason string) {
 		}
 		conditions = append(conditions, c.With(route.Get("metadata", "generation"), "observedGeneration"))
 	}
-	parent := testkit.Object{"parentRef": route.Objects("spec", "parentRefs")[0], "conditions": conditions}
-	w.Composed[keyRoute] = route.With([]testkit.Object{parent}, "status", "parents")
+	var parents []testkit.Object
+	for _, ref := range route.Objects("spec", "parentRefs") {
+		parents = append(parents, testkit.Object{"parentRef": ref, "conditions": conditions})
+	}
+	w.Composed[keyRoute] = route.With(parents, "status", "parents")
 }
 
 func (w *world) set(key, fields string) {

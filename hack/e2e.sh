@@ -13,8 +13,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The commit that test/upgrade and test/chart/move start from.
-released=c59b4cbfe8150ce22af98de18f43af1501d07b28
+# The commits that test/upgrade starts from, one for each stored format. test/chart/move starts from the first.
+releases=(c59b4cbfe8150ce22af98de18f43af1501d07b28 bb351fcd425537ee3e7198035af08f82c7db3bc3)
 
 export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
 DIST=$(mktemp -d)
@@ -47,11 +47,11 @@ skip() {
 	skipped+=("$*")
 }
 
-# build_released builds the released commit's packages, with today's tools.
+# build_released FORMAT builds the packages of that format's release, with the checkout's tools.
 build_released() {
-	export RELEASED_SOURCE=$DIST/released RELEASED_VERSION=v0.0.0-released
+	export RELEASED_FORMAT=$1 RELEASED_SOURCE=$DIST/format-$1 RELEASED_VERSION=v0.0.0-format$1
 	mkdir "$RELEASED_SOURCE"
-	git archive $released | tar -x -C "$RELEASED_SOURCE"
+	git archive "${releases[$1 - 1]}" | tar -x -C "$RELEASED_SOURCE"
 	cp hack/tools.sh "$RELEASED_SOURCE/hack"
 	ln -s "$PWD/.tools" "$RELEASED_SOURCE"
 	ARCHS=$(go env GOARCH) VERSION=$RELEASED_VERSION DIST=dist "$RELEASED_SOURCE/hack/package.sh" >/dev/null
@@ -104,12 +104,12 @@ choose_suites() {
 		skip "test/chart: no promtool or kube-state-metrics. Try hack/tools.sh monitoring."
 	fi
 
-	if ! git cat-file -e $released 2>/dev/null; then
-		skip "test/upgrade and test/chart/move: the history lacks the released commit, $released." \
+	if ! git cat-file -e "${releases[0]}" 2>/dev/null; then
+		skip "test/upgrade and test/chart/move: the history lacks the released commit ${releases[0]}." \
 			"Try git fetch --unshallow."
 		return
 	fi
-	build_released
+	build_released 1
 	suites+=(./upgrade ./chart/move)
 }
 
@@ -119,6 +119,13 @@ if ((${#suites[@]})); then
 	go mod download # The tests have no network.
 	hack/package.sh >/dev/null
 	go -C test test "${flags[@]}" "${suites[@]}" "$@" || status=$?
+fi
+# A test program can run only one stack, so each later release gets a run of its own.
+if [[ -n ${RELEASED_FORMAT:-} ]]; then
+	for ((format = 2; format <= ${#releases[@]}; format++)); do
+		build_released $format
+		go -C test test "${flags[@]}" ./upgrade "$@" || status=$?
+	done
 fi
 if ((${#skipped[@]})); then
 	printf 'SKIPPED %s\n' "${skipped[@]}" >&2

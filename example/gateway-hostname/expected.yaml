@@ -99,6 +99,7 @@ metadata:
     external-dns.alpha.kubernetes.io/hostname: test-cluster.testing.k8s.example.com
     external-dns.kubernetes.io/gateway-hostname-source: annotation-only
     external-dns.kubernetes.io/hostname: test-cluster.testing.k8s.example.com
+    virtualcluster.fn.crossplane.io/attachments: '[{"parentRef":{"namespace":"gateways","name":"shared","sectionName":"wildcard"},"host":"test-cluster.testing.k8s.example.com","serverName":"test-cluster.testing.k8s.example.com"}]'
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/endpoint: gateway

@@ -99,6 +99,7 @@ metadata:
     external-dns.alpha.kubernetes.io/hostname: k8s.example.com
     external-dns.kubernetes.io/gateway-hostname-source: annotation-only
     external-dns.kubernetes.io/hostname: k8s.example.com
+    virtualcluster.fn.crossplane.io/attachments: '[{"parentRef":{"namespace":"gateways","name":"shared","sectionName":"kube"},"host":"k8s.example.com","serverName":"k3k-test-cluster-service.testing"}]'
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/endpoint: gateway

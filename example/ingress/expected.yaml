@@ -27,8 +27,8 @@ status:
     status: "False"
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: 'Ingress: k3k has not been asked for it yet. If this lasts, see the Synced
-      condition and the VirtualCluster''s events.'
+    message: 'Ingress: The Cluster does not ask k3k for an Ingress with the host test-cluster.example.com
+      yet. If this lasts, see the Synced condition and the VirtualCluster''s events.'
     reason: Pending
     status: "False"
     type: EndpointsReady

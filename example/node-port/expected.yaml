@@ -27,8 +27,8 @@ status:
     status: "False"
     type: ClusterReady
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: 'Node port: k3k''s Service k3k-test-cluster-service has not had one yet.
-      If this lasts, see ClusterReady.'
+    message: 'Node port: k3k''s Service k3k-test-cluster-service has no node port
+      yet. If this lasts, see ClusterReady.'
     reason: Pending
     status: "False"
     type: EndpointsReady

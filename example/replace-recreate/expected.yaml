@@ -113,6 +113,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/kubeconfig
     virtualcluster.fn.crossplane.io/credentials-sha256: fbf9558549d86bf348f147496c32caec52be51ddeaeeb61500b55cd94a2b1261
+    virtualcluster.fn.crossplane.io/displaced: "true"
   labels:
     crossplane.io/composite: test-cluster
     virtualcluster.fn.crossplane.io/owner: test-cluster

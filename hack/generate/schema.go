@@ -84,7 +84,7 @@ func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 
 // immutabilityRules are on the root, so that removing a field and adding it back
 // does not get past them. A refused XR is exempt, or one that was made with a
-// wrong value could never be mended; the function still guards its Cluster.
+// wrong value could never be fixed; the function still guards its Cluster.
 func immutabilityRules() extv1.ValidationRules {
 	const refused = "(has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, " +
 		"c.type == 'SpecValid' && c.status == 'False'))"

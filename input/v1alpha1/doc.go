@@ -34,7 +34,7 @@ const (
 	// EndpointDefault is the name of spec.expose.loadBalancer.
 	EndpointDefault = "default"
 
-	// EndpointInCluster is the way in through k3k's own Service.
+	// EndpointInCluster is the endpoint through k3k's own Service.
 	EndpointInCluster = "in-cluster"
 )
 

@@ -26,7 +26,7 @@ type Expose struct {
 	// Primary names the endpoint that is status.url and the kubeconfig's current
 	// context: a load balancer, gateway, node-port, ingress or in-cluster. Unset, it is
 	// the first load balancer, else gateway, else node-port with an externalAddress,
-	// else in-cluster. The one before stays until this one has a URL.
+	// else in-cluster. status.url keeps its current value until the new endpoint works.
 	// +kubebuilder:validation:MaxLength=63
 	Primary string `json:"primary,omitempty"`
 }

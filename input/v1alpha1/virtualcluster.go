@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A VirtualCluster is a k3k cluster, the ways in to its API
+// A VirtualCluster is a k3k cluster, the endpoints to its API
 // server, and a kubeconfig that works through them. Deleting it deletes the
 // cluster's data, unless deletionPolicy is Retain.
 //
@@ -41,12 +41,18 @@ type VirtualClusterSpec struct {
 	Expose *Expose `json:"expose,omitempty"`
 
 	// DeletionPolicy says what deleting the VirtualCluster does. Delete, the
-	// default, deletes the cluster and its data. Retain leaves the cluster, its ways
-	// in and its kubeconfig working, once status.deletionPolicy says so too.
+	// default, deletes the cluster and its data. Retain leaves the cluster, its
+	// endpoints and its kubeconfig working, once status.deletionPolicy says so too.
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
 	// Kubeconfig holds settings of the kubeconfig Secret.
 	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
+
+	// RestartedAt is any short string, such as the time. Changing it restarts the
+	// servers, which adds new names to their certificate. Removing it restarts nothing.
+	// It is refused on a running ephemeral cluster, whose data a restart would wipe.
+	// +kubebuilder:validation:MaxLength=63
+	RestartedAt string `json:"restartedAt,omitempty"`
 }
 
 // Kubeconfig holds settings of the kubeconfig Secret.
@@ -75,8 +81,9 @@ type VirtualClusterStatus struct {
 	// +kubebuilder:default=0
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// URL of the API server, through the endpoint that expose.primary chooses. It is
-	// absent while that has no URL, and none was published before it.
+	// URL of the API server, through the endpoint that expose.primary chooses. While
+	// that endpoint does not work, it is the URL of another endpoint that clients can use,
+	// or it is absent.
 	URL string `json:"url,omitempty"`
 
 	// KubeconfigSecretRef names the Secret and key that hold the admin
@@ -96,7 +103,7 @@ type VirtualClusterStatus struct {
 	// +kubebuilder:default=Delete
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Endpoints has an entry per way in: the one that expose.primary names, the load
+	// Endpoints has an entry per endpoint: the one that expose.primary names, the load
 	// balancer default, the other load balancers by name, and then the rest.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
@@ -114,11 +121,11 @@ type SecretKeyReference struct {
 	Key string `json:"key"`
 }
 
-// An EndpointPhase is where a way in stands.
+// An EndpointPhase is where an endpoint stands.
 // +kubebuilder:validation:Enum=Pending;Ready;Replacing;Draining
 type EndpointPhase string
 
-// The phases of a way in. Only a load balancer drains.
+// The phases of an endpoint. Only a load balancer drains.
 const (
 	PhasePending   EndpointPhase = "Pending"
 	PhaseReady     EndpointPhase = "Ready"
@@ -126,7 +133,7 @@ const (
 	PhaseDraining  EndpointPhase = "Draining"
 )
 
-// An Endpoint describes a way in. For a load balancer, it tells of the Service that
+// An Endpoint describes an endpoint. For a load balancer, it tells of the Service that
 // serves now.
 type Endpoint struct {
 	// Name of the load balancer, or gateway, ingress or node-port.
@@ -137,7 +144,7 @@ type Endpoint struct {
 	// +required
 	Type string `json:"type"`
 
-	// Phase is Pending until it can serve, Replacing until a new Service has
+	// Phase is Pending until it can serve, Replacing until a new Service or target has
 	// taken over, Draining while the old one is kept for its last clients, and
 	// otherwise Ready.
 	// +required
@@ -158,6 +165,6 @@ type Endpoint struct {
 	// +kubebuilder:validation:MaxItems=64
 	Addresses []string `json:"addresses,omitempty"`
 
-	// URL of the API server through this way in.
+	// URL of the API server through this endpoint.
 	URL string `json:"url,omitempty"`
 }

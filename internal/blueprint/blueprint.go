@@ -24,7 +24,7 @@ type resolver struct {
 	observed *model.Observed
 	verdict  *model.Verdict
 
-	// spec is the XR's, without Crossplane's fields or the platform's own.
+	// spec is the XR's spec, without Crossplane's fields or the platform's own.
 	spec  document[v1alpha1.VirtualClusterSpec]
 	input document[v1alpha1.Input]
 }
@@ -53,26 +53,36 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 		return &model.Blueprint{}, verdict
 	}
 
-	cluster := r.cluster()
+	b := &model.Blueprint{Cluster: r.cluster()}
+	b.Exposure = model.ReadExposure(b.Cluster)
 	balancers := r.loadBalancers()
-	gateway := r.gateway(cluster, balancers)
-	r.checkMode(cluster, balancers, gateway != nil)
-	r.warnOfLoopbackPorts(cluster, balancers)
+	for _, lb := range balancers {
+		b.LoadBalancers = append(b.LoadBalancers, lb.LoadBalancer)
+	}
+	b.Gateway = r.gateway(balancers)
+	b.NodePortAddress = r.nodePortAddress(b.Exposure)
+	b.DeletionPolicy = cmp.Or(r.spec.value.DeletionPolicy, r.defaultDeletionPolicy())
+	b.Kubeconfig = r.kubeconfig()
+	b.Primary = r.primary(b)
+	b.Digest = b.Hash()
+	verdict.Unchanged = k3k.HasEdit(observed.Cluster.Object, b)
+
+	r.checkMode(b, balancers)
+	r.checkEndpointNames(b)
+	r.checkProviders(balancers)
+	r.warnOfPlatformTraps()
+	r.checkExclusiveNames(b.LoadBalancers, balancers)
+	r.warnOfLoopbackPorts(b.Cluster, balancers)
 	policy := r.input.value.Policy
 	if policy != nil && !matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
-		enforcer{&r, policy}.enforce(cluster, balancers)
+		enforcer{&r, policy}.enforce(b.Cluster, balancers)
 	}
+	return b, verdict
+}
 
-	blueprint := &model.Blueprint{Cluster: cluster, Gateway: gateway, NodePortAddress: r.nodePortAddress(cluster)}
-	blueprint.DeletionPolicy = cmp.Or(r.spec.value.DeletionPolicy, r.defaultDeletionPolicy())
-	for _, lb := range balancers {
-		blueprint.LoadBalancers = append(blueprint.LoadBalancers, lb.LoadBalancer)
-	}
-	r.checkExclusiveNames(blueprint.LoadBalancers, balancers)
-	blueprint.Kubeconfig = r.kubeconfig()
-	r.checkEndpointNames(blueprint)
-	blueprint.Primary = r.primary(blueprint)
-	return blueprint, verdict
+// ownExpose returns what the XR itself writes in expose.
+func (r *resolver) ownExpose() v1alpha1.Expose {
+	return ptr.Deref(r.spec.value.Expose, v1alpha1.Expose{})
 }
 
 func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
@@ -82,32 +92,34 @@ func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
 // cluster returns the k3k Cluster's spec.
 func (r *resolver) cluster() fields.Map {
 	spec := fields.Merge(r.input.object("defaults", "cluster"), r.spec.written)
-	spec = fields.Without(spec, "expose", "deletionPolicy", "kubeconfig")
+	spec = fields.Without(spec, "expose", "deletionPolicy", "kubeconfig", fieldRestartedAt)
 	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
 	spec = k3k.Respell(spec)
-	existing := r.observed.Cluster
-	if existing.Object == nil {
+	existing, restartedAt := r.observed.Cluster.Object, r.spec.value.RestartedAt
+	k3k.CheckRestart(r.observed, spec, restartedAt, &r.verdict.Spec)
+	spec = k3k.WithRestartedAt(spec, restartedAt, existing)
+	if existing == nil {
 		return spec
 	}
 	problems := &r.verdict.Spec
 	if ownership.TakesOver(r.observed) {
 		problems = &r.verdict.Names
 	}
-	return k3k.KeepImmutable(spec, r.spec.written, existing.Object, problems)
+	return k3k.KeepImmutable(spec, r.spec.written, existing, problems)
 }
 
-// k3kExpose returns the part of expose that is for k3k, or nil. k3k takes one
-// way in, so the XR's displaces the other in the defaults.
+// k3kExpose returns the part of expose that is for k3k, or nil. k3k takes a node port or an
+// Ingress, but not both, so the XR's choice displaces the other kind in the defaults.
 func k3kExpose(defaults, written fields.Map) fields.Map {
 	merged := fields.Merge(defaults, written)
 	for _, from := range []fields.Map{written, defaults} {
-		for _, way := range []string{"nodePort", "ingress"} {
-			if !fields.Has(from, way) {
+		for _, kind := range []string{"nodePort", "ingress"} {
+			if !fields.Has(from, kind) {
 				continue
 			}
-			expose := fields.With(fields.Map{way: merged[way]}, nil, "nodePort", "externalAddress")
+			expose := fields.With(fields.Map{kind: merged[kind]}, nil, "nodePort", "externalAddress")
 			if annotations := fields.Get[fields.Map](merged, "annotations"); len(annotations) > 0 {
 				expose["annotations"] = annotations
 			}
@@ -129,19 +141,19 @@ func (r *resolver) noteModeProblem() {
 	}
 }
 
-// checkMode refuses ways in that the cluster's mode cannot serve.
-func (r *resolver) checkMode(cluster fields.Map, balancers []*loadBalancer, hasGateway bool) {
-	mode, problems := modeOf(cluster), &r.verdict.Spec
+// checkMode refuses endpoints that the cluster's mode cannot serve.
+func (r *resolver) checkMode(b *model.Blueprint, balancers []*loadBalancer) {
+	mode, problems := modeOf(b.Cluster), &r.verdict.Spec
 	if mode == v1alpha1.ModeVirtual || problems.Has(specPath("mode")) {
 		return
 	}
-	// The XRD cannot see the defaults, so an XR that sets the mode must be right by itself.
-	judged := cluster
+	workersCanJoin := b.Exposure.NodePort != nil || b.Exposure.Ingress != nil
 	if fields.Has(r.spec.written, "mode") {
-		judged = r.spec.written
+		// The XRD cannot see the defaults, so an XR that sets the mode must be right by itself.
+		own := r.ownExpose()
+		workersCanJoin = own.NodePort != nil || own.Ingress != nil
 	}
-	workersHaveAWayIn := fields.Has(judged, "expose", "nodePort") || fields.Has(judged, "expose", "ingress")
-	if mode == v1alpha1.ModeHCP && (len(balancers) > 0 || hasGateway) && !workersHaveAWayIn {
+	if mode == v1alpha1.ModeHCP && (len(balancers) > 0 || b.Gateway != nil) && !workersCanJoin {
 		r.noteModeProblem()
 		problems.Add(specPath("mode"), `"hcp" with a load balancer or gateway needs expose.nodePort or `+
 			"expose.ingress too, because k3k points outside workers at its own Service; add one, "+

@@ -18,7 +18,6 @@ import (
 
 func resolve(xrSpec string, input testkit.Object) (*model.Blueprint, model.Condition) {
 	resolved, verdict := blueprint.Resolve(testkit.Observed(testkit.XR(xrSpec), time.Time{}), input)
-	verdict.Settle(false)
 	return resolved, verdict.Condition()
 }
 
@@ -284,13 +283,10 @@ func TestTrapsAreBlamedOnWhoeverWroteThem(t *testing.T) {
 	for xr, path := range everywhere(trap) {
 		expect(t, xr, `{}`, "InvalidSpec", "- "+path+".annotations[service.cilium.io/src-ranges-policy]: ")
 	}
-	expect(
-		t,
-		`{}`,
-		`{defaults: {loadBalancer: {`+trap+`}}}`,
-		"InvalidInput",
-		"- input.defaults.loadBalancer.annotations[",
-	)
+	const trapInDefaults, blamed = `{defaults: {loadBalancer: {` + trap + `}}}`, "- input.defaults.loadBalancer.annotations["
+	expect(t, `{expose: {loadBalancer: {}}}`, trapInDefaults, "InvalidInput", blamed)
+	expect(t, `{}`, trapInDefaults, "ValidWithWarnings", blamed, "only the platform team")
+	expect(t, `{}`, `{profiles: [{name: a, loadBalancer: {`+trap+`}}]}`, "ValidWithWarnings", "- input.profiles[0].")
 	expect(
 		t,
 		`{expose: {loadBalancer: {loadBalancerClass: tailscale}}}`,

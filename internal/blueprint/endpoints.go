@@ -8,7 +8,6 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -31,11 +30,11 @@ func checkExternalAddress(written v1alpha1.Address, parent *field.Path, problems
 }
 
 // nodePortAddress returns the XR's externalAddress for the node port, or else the default.
-func (r *resolver) nodePortAddress(cluster fields.Map) model.Address {
-	if !fields.Has(cluster, "expose", "nodePort") {
+func (r *resolver) nodePortAddress(exposure model.Exposure) model.Address {
+	if exposure.NodePort == nil {
 		return ""
 	}
-	written := fields.Get[string](r.spec.written, "expose", "nodePort", "externalAddress")
+	written := string(ptr.Deref(r.ownExpose().NodePort, v1alpha1.NodePort{}).ExternalAddress)
 	if trim(written) == "" {
 		path := []string{"defaults", "cluster", "expose", "nodePort"}
 		written = r.expand(fields.Get[string](r.input.object(path...), "externalAddress"))
@@ -45,24 +44,30 @@ func (r *resolver) nodePortAddress(cluster fields.Map) model.Address {
 	return address
 }
 
-// checkEndpointNames is about a load balancer that has the name of another way in. It keeps the name.
+// checkEndpointNames finds a load balancer that has the name of another kind of endpoint. The load
+// balancer keeps the name.
 func (r *resolver) checkEndpointNames(b *model.Blueprint) {
-	check := func(way, name string, problems *report.Problems, outcome string) {
-		asked := fields.Has(b.Cluster, "expose", way) || fields.Has(r.spec.written, "expose", way)
-		if asked && b.HasLoadBalancer(name) {
-			problems.Add(specPath("expose", way), "would be the endpoint %s, but a load balancer has that name%s; "+
+	check := func(key, name string, problems *report.Problems, outcome string) {
+		if b.HasLoadBalancer(name) {
+			problems.Add(specPath("expose", key), "would be the endpoint %s, but a load balancer has that name%s; "+
 				"add that load balancer under another name, and then remove this one", name, outcome)
 		}
 	}
 	const unlisted = ", so it gets no entry in status and no context"
-	check("gateway", v1alpha1.EndpointGateway, &r.verdict.Spec, "")
-	check("ingress", v1alpha1.EndpointIngress, &r.verdict.Warnings, unlisted)
-	check("nodePort", v1alpha1.EndpointNodePort, &r.verdict.Warnings, unlisted)
+	if b.Gateway != nil {
+		check("gateway", v1alpha1.EndpointGateway, &r.verdict.Spec, "")
+	}
+	if b.Exposure.Ingress != nil {
+		check("ingress", v1alpha1.EndpointIngress, &r.verdict.Warnings, unlisted)
+	}
+	if b.Exposure.NodePort != nil {
+		check("nodePort", v1alpha1.EndpointNodePort, &r.verdict.Warnings, unlisted)
+	}
 }
 
-// primary returns the endpoint that the XR names, which must be one that can have a URL.
+// primary returns the endpoint that the XR names, which must be able to have a URL.
 func (r *resolver) primary(b *model.Blueprint) string {
-	primary := trim(ptr.Deref(r.spec.value.Expose, v1alpha1.Expose{}).Primary)
+	primary := trim(r.ownExpose().Primary)
 	if primary == "" {
 		return ""
 	}
@@ -76,13 +81,13 @@ func (r *resolver) primary(b *model.Blueprint) string {
 		add(true, lb.Name)
 	}
 	add(b.Gateway != nil, v1alpha1.EndpointGateway)
-	add(k3k.IngressHost(b.Cluster) != "", v1alpha1.EndpointIngress)
+	add(b.Exposure.IngressHost() != "", v1alpha1.EndpointIngress)
 	add(b.NodePortAddress != "", v1alpha1.EndpointNodePort)
 	add(true, v1alpha1.EndpointInCluster)
 
 	switch path := specPath("expose", "primary"); {
 	case slices.Contains(names, primary):
-	case primary == v1alpha1.EndpointNodePort && fields.Has(b.Cluster, "expose", "nodePort"):
+	case primary == v1alpha1.EndpointNodePort && b.Exposure.NodePort != nil:
 		r.verdict.Spec.Add(path, "%s has no URL; set expose.nodePort.externalAddress", report.Quote(primary))
 	default:
 		r.verdict.Spec.Add(path, "%s names no endpoint that has a URL; write one of %s",

@@ -24,12 +24,12 @@ func gatewayPath(names ...string) *field.Path {
 
 // ownGateway returns what the XR writes of its gateway, or nil. An empty string means unset.
 func (r *resolver) ownGateway() (*v1alpha1.Gateway, fields.Map) {
-	own := ptr.Deref(r.spec.value.Expose, v1alpha1.Expose{}).Gateway
+	own := r.ownExpose().Gateway
 	return own, withoutBlank(r.spec.object("expose", "gateway"), "profile", "hostname")
 }
 
-// gateway returns the one that the XR asks for, or nil.
-func (r *resolver) gateway(cluster fields.Map, balancers []*loadBalancer) *model.Gateway {
+// gateway returns the gateway that the XR asks for, or nil.
+func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 	own, written := r.ownGateway()
 	if own == nil {
 		return nil
@@ -67,7 +67,7 @@ func (r *resolver) gateway(cluster fields.Map, balancers []*loadBalancer) *model
 		r.verdict.Spec.Add(gatewayPath("parentRef"),
 			"is missing; name the Gateway, as in {namespace: gateways, name: shared}")
 	}
-	if problem := cmp.Or(gatewayHostProblem(&s), hostConflict(g, cluster, balancers)); problem != "" {
+	if problem := cmp.Or(gatewayHostProblem(&s), hostConflict(g, balancers)); problem != "" {
 		r.verdict.Spec.Add(hostname.path, "%s", problem+hostname.remedy())
 	}
 	return g
@@ -88,15 +88,10 @@ func (r *resolver) warnOfSharedName(routeBy v1alpha1.RouteBy, pattern string, at
 	}
 }
 
-// hostConflict holds a gateway's name against the other ways in.
-func hostConflict(g *model.Gateway, cluster fields.Map, balancers []*loadBalancer) string {
+// hostConflict holds a gateway's name against the load balancers' names.
+func hostConflict(g *model.Gateway, balancers []*loadBalancer) string {
 	if g.Host == "" {
 		return "is missing; write the DNS name or IP at which clients reach the Gateway"
-	}
-	listed := slices.Contains(fields.As[[]string](cluster["tlsSANs"]), g.Host)
-	if g.RouteBy == v1alpha1.RouteByHostname && fields.Has(cluster, "expose", "ingress") && !listed {
-		return report.Quote(g.Host) + " must be in the certificate for routeBy Hostname, and beside expose.ingress " +
-			"no name is added; list it in tlsSANs, or route by ServiceName"
 	}
 	for _, lb := range balancers {
 		if slices.Contains(loadbalancer.DNSNames(&lb.Settings), g.Host) {

@@ -17,9 +17,10 @@ import (
 // to the types is guarded until someone decides otherwise.
 
 const (
-	fieldNodePorts  = "allocateLoadBalancerNodePorts"
-	fieldGateway    = "expose.gateway"
-	fieldKubeconfig = "kubeconfig"
+	fieldNodePorts   = "allocateLoadBalancerNodePorts"
+	fieldGateway     = "expose.gateway"
+	fieldKubeconfig  = "kubeconfig"
+	fieldRestartedAt = "restartedAt"
 
 	// An old Service stays open for the whole period, so a longer one needs allowedFields.
 	maxUnguardedPeriod = time.Hour
@@ -28,18 +29,18 @@ const (
 func openSpecField(name string) bool {
 	return slices.Contains([]string{
 		"mode", "version", "servers", "agents", "persistence", "tlsSANs", "clusterCIDR", "serviceCIDR", "clusterDNS",
-		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose",
+		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose", fieldRestartedAt,
 	}, name)
 }
 
-// openExposeField is also true of those whose own fields are judged.
+// openExposeField is also true of an object whose own fields are judged.
 func openExposeField(name string) bool {
 	return slices.Contains([]string{
 		"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary",
 	}, name)
 }
 
-// openLoadBalancerField is also true of those that have a rule of their own.
+// openLoadBalancerField is also true of a field that has a policy rule of its own.
 func openLoadBalancerField(name string) bool {
 	return slices.Contains([]string{
 		"profile", "loadBalancerClass", "serverPort", "etcdPort", "additionalPorts", "hostname",
@@ -80,7 +81,7 @@ func (e enforcer) guardCluster() {
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
 		e.guard(specPath(), "expose."+name, "is")
 	}
-	if trim(fields.Get[string](e.spec.written, "expose", "nodePort", "externalAddress")) != "" {
+	if nodePort := e.ownExpose().NodePort; nodePort != nil && trim(nodePort.ExternalAddress) != "" {
 		e.guard(specPath("expose", "nodePort"), "externalAddress", "is")
 	}
 }

@@ -84,11 +84,8 @@ func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, pr
 	checkPlaceholders(string(s.ExternalAddress), path.Child("externalAddress"), problems)
 	s = expandSettings(s, "name", "namespace")
 	checkSettings(&s, path, problems)
-	for _, f := range findings(provider.Subject{Settings: new(tidy(&s))}) {
-		// A problem here refuses every XR, which only the first release's checks may do.
-		if f.Released {
-			problems.Add(ref{f.Field, f.Key}.under(path), "%s", f.Detail)
-		}
+	for _, f := range invalidCombinations(provider.Subject{Settings: new(tidy(&s))}) {
+		problems.Add(ref{f.Field, f.Key}.under(path), "%s", f.Detail)
 	}
 }
 
@@ -160,6 +157,8 @@ func checkVersionPattern(pattern string, path *field.Path, problems *report.Prob
 
 func checkExtraField(name string, path *field.Path, problems *report.Problems) {
 	switch {
+	case name == fieldRestartedAt: // A platform may have had this field first. It then stays the platform's own.
+		return
 	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
 		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",
 			report.Quote(name))

@@ -17,7 +17,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// A loadBalancer is a resolved one that knows where each value came from.
+// A loadBalancer is a resolved load balancer that knows where each value came from.
 type loadBalancer struct {
 	model.LoadBalancer
 
@@ -29,7 +29,7 @@ type loadBalancer struct {
 	layers []layer
 }
 
-// originOf returns where a value was written. For an unset one, that is where the
+// originOf returns where a value was written. For an unset value, that is where the
 // user would write it.
 func (lb *loadBalancer) originOf(r ref) origin {
 	o := cmp.Or(lb.origins[r], lb.origins[ref{field: r.field}], lb.own.origin)
@@ -48,7 +48,7 @@ func (lb *loadBalancer) portOrigin(i int, part string) origin {
 
 // loadBalancers returns default first, then the others by name.
 func (r *resolver) loadBalancers() []*loadBalancer {
-	expose, path := ptr.Deref(r.spec.value.Expose, v1alpha1.Expose{}), specPath("expose")
+	expose, path := r.ownExpose(), specPath("expose")
 	var balancers, additional []*loadBalancer
 	if lb := expose.LoadBalancer; lb != nil {
 		own := ownLayer(path.Child("loadBalancer"), *lb, r.spec.object("expose", "loadBalancer"))
@@ -77,7 +77,7 @@ func withoutBlank(written fields.Map, names ...string) fields.Map {
 	return fields.Without(written, slices.DeleteFunc(names, isSet)...)
 }
 
-// annotationsLayer is that of expose.annotations, which go on every load balancer.
+// annotationsLayer is the layer of expose.annotations, which go on every load balancer.
 func annotationsLayer(at origin, annotations v1alpha1.Annotations, expose fields.Map) layer {
 	l := layer{origin: at, written: fields.Map{"annotations": expose["annotations"]}}
 	l.value.Annotations = annotations
@@ -163,9 +163,11 @@ func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
 
 // checkExclusiveNames finds a name that only one Service may have, and two would.
 func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []*loadBalancer) {
+	named := func(name string) *loadBalancer {
+		return balancers[slices.IndexFunc(balancers, func(lb *loadBalancer) bool { return lb.Name == name })]
+	}
 	for _, clash := range loadbalancer.Clashes(wanted, r.observed) {
-		isNamed := func(lb *loadBalancer) bool { return lb.Name == clash.LoadBalancer }
-		lb := balancers[slices.IndexFunc(balancers, isNamed)]
+		lb := named(clash.LoadBalancer)
 		at := lb.originOf(ref{"annotations", clash.Key})
 		detail := "is also a name of load balancer " + report.Word(clash.Other) + ", and only one can have it; " +
 			"give each its own"
@@ -177,8 +179,15 @@ func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []
 			detail = "would be on the old and the new Service at once, and deleting the old could delete the load " +
 				"balancer of both; change the name with this edit, or set replacement.strategy to Recreate"
 		}
-		r.verdict.New = append(r.verdict.New, model.NewProblem{
-			Path: at.path, Detail: report.Quote(clash.Name) + " " + detail + at.remedy(), AlreadyRuns: clash.Exists,
+		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
+			Path: at.path, Detail: report.Quote(clash.Name) + " " + detail + at.remedy(), InObject: clash.Exists,
+		})
+	}
+	for _, deadlock := range loadbalancer.Deadlocks(wanted, r.observed) {
+		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
+			Path: named(deadlock.LoadBalancer).own.path,
+			Detail: "asks for a name that load balancer " + report.Word(deadlock.Other) + " has, which in turn waits " +
+				"for a name of this load balancer; give one of them an unused name first, and the final name in a later edit",
 		})
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file fills in {name} and {namespace}, in values that the Input gives. The first
-// release left them as they were in an annotation. An object that has such a value keeps
-// it, since an edit could replace a load balancer.
+// This file fills in {name} and {namespace}, in values that the Input gives. An object of
+// format 1 may have an annotation in which they were not filled in. That object keeps the
+// literal value, because an edit could replace a load balancer.
 
 func (r *resolver) expand(s string) string {
 	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)

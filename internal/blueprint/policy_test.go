@@ -248,6 +248,7 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 			"clusterDNS",
 			"serverLimit",
 			"workerLimit",
+			"restartedAt",
 			"serverResources",
 			"workerResources",
 			"expose",

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -86,35 +87,72 @@ func portRef(ports []model.Port, i int) ref {
 	}
 }
 
-// checkCombination checks a load balancer's fields against each other.
+// checkCombination refuses fields that no Service can have together.
 func (r *resolver) checkCombination(lb *loadBalancer) {
-	subject := loadbalancer.SubjectOf(&lb.LoadBalancer, r.observed.Services)
-	found := findings(subject)
+	found := invalidCombinations(provider.Subject{Settings: &lb.Settings})
 	if len(lb.Settings.Families) == 2 && lb.Settings.FamilyPolicy == "" {
 		found = append(found, oneFamily("is unset, which"))
 	}
-	// Only now are the placeholders in it expanded.
+	// Only now are the placeholders in the hostname expanded.
 	if problem := hostnameProblem(lb.Settings.Hostname); problem != "" {
 		found = append(found, refusal(ref{field: "hostname"}, "%s", problem))
 	}
-	if len(lb.Settings.SourceRanges) > 0 && !provider.ClosesOtherFamilies(subject) {
-		for _, family := range loadbalancer.OpenFamilies(&lb.LoadBalancer, r.observed.Services) {
-			found = append(found, provider.Finding{Field: "loadBalancerSourceRanges", Detail: openTo(family)})
+	for _, f := range found {
+		if at := lb.originOf(ref{f.Field, f.Key}); lb.platformAloneCauses(f, invalidCombinations) {
+			r.verdict.Input.Add(at.path, "%s", f.Detail)
+		} else {
+			r.verdict.Spec.Add(at.path, "%s", f.Detail+at.remedy())
 		}
 	}
-	for _, f := range found {
-		switch at := lb.originOf(ref{f.Field, f.Key}); {
-		case !f.Refuse:
-			r.verdict.Warnings.Add(at.path, "%s", f.Detail+at.remedy())
-		case !f.Released:
-			r.verdict.New = append(r.verdict.New, model.NewProblem{
-				Path: at.path, Detail: f.Detail + at.remedy(), InInput: lb.platformAloneCauses(f),
-				AlreadyRuns: slices.Contains(loadbalancer.RunningFindings(lb.Name, r.observed.Services), f),
-			})
-		case lb.platformAloneCauses(f):
-			r.verdict.Input.Add(at.path, "%s", f.Detail)
-		default:
-			r.verdict.Spec.Add(at.path, "%s", f.Detail+at.remedy())
+}
+
+// checkProviders finds settings that a load balancer's implementation would not bring to work as asked.
+func (r *resolver) checkProviders(balancers []*loadBalancer) {
+	services := r.observed.Services
+	for _, lb := range balancers {
+		subject := loadbalancer.SubjectOf(&lb.LoadBalancer, services)
+		for _, f := range provider.Check(subject) {
+			at := lb.originOf(ref{f.Field, f.Key})
+			if !f.Refuse {
+				r.verdict.Warnings.Add(at.path, "%s", f.Detail+at.remedy())
+				continue
+			}
+			fault := model.Fault{Path: at.path, Detail: f.Detail}
+			fault.InObject = slices.Contains(loadbalancer.RunningFindings(lb.Name, services), f)
+			if lb.platformAloneCauses(f, provider.Check) {
+				r.verdict.AddFault(&r.verdict.Input, fault)
+			} else {
+				fault.Detail += at.remedy()
+				r.verdict.AddFault(&r.verdict.Spec, fault)
+			}
+		}
+		if len(lb.Settings.SourceRanges) == 0 || provider.ClosesOtherFamilies(subject) {
+			continue
+		}
+		for _, family := range loadbalancer.OpenFamilies(&lb.LoadBalancer, services) {
+			at := lb.originOf(ref{field: "loadBalancerSourceRanges"})
+			r.verdict.Warnings.Add(at.path, "%s", openTo(family)+at.remedy())
+		}
+	}
+}
+
+// warnOfPlatformTraps tells of a profile or the defaults that would have a load balancer refused, so
+// that the mistake shows before someone first picks the profile. It refuses no XR that does not use them.
+func (r *resolver) warnOfPlatformTraps() {
+	warn := func(s v1alpha1.LoadBalancerSettings, path *field.Path) {
+		s = r.expandSettings(s)
+		for _, f := range provider.Check(provider.Subject{Settings: new(tidy(&s))}) {
+			if f.Refuse {
+				r.verdict.Warnings.Add(ref{f.Field, f.Key}.under(path), "%s (only the platform team can fix this)", f.Detail)
+			}
+		}
+	}
+	if defaults := r.input.value.Defaults; defaults != nil && defaults.LoadBalancer != nil {
+		warn(defaults.LoadBalancer.LoadBalancerSettings, inputPath("defaults", "loadBalancer"))
+	}
+	for i, profile := range r.input.value.Profiles {
+		if r.mayUse(profile) {
+			warn(profile.LoadBalancer, inputPath("profiles").Index(i).Child("loadBalancer"))
 		}
 	}
 }
@@ -124,15 +162,15 @@ func openTo(family corev1.IPFamily) string {
 		"give each of the Service's IP families a range", report.Word(string(family)))
 }
 
-// platformAloneCauses reports whether a finding needs nothing that the user wrote.
-func (lb *loadBalancer) platformAloneCauses(f provider.Finding) bool {
+// platformAloneCauses reports whether a check has a finding even without what the user wrote.
+func (lb *loadBalancer) platformAloneCauses(f provider.Finding, check func(provider.Subject) []provider.Finding) bool {
 	platform, _ := overlay(slices.DeleteFunc(slices.Clone(lb.layers), func(l layer) bool { return l.source == fromXR }))
-	return slices.Contains(findings(provider.Subject{Settings: new(tidy(platform))}), f)
+	return slices.Contains(check(provider.Subject{Settings: new(tidy(platform))}), f)
 }
 
-// findings returns the faults that no further layer could put right.
-func findings(s provider.Subject) []provider.Finding {
-	found := provider.Check(s)
+// invalidCombinations returns what the API server would refuse in a Service, whatever a further layer adds.
+func invalidCombinations(s provider.Subject) []provider.Finding {
+	var found []provider.Finding
 	for i, p := range s.Ports[:min(len(s.Ports), maxAdditionalPorts+2)] {
 		if first := slices.IndexFunc(s.Ports, p.Clashes); first < i && p.Port > 0 {
 			found = append(found, refusal(portRef(s.Ports, i), "%s port %d is already in %s; choose another port",
@@ -164,5 +202,5 @@ func oneFamily(subject string) provider.Finding {
 
 func refusal(r ref, format string, args ...any) provider.Finding {
 	detail := fmt.Sprintf(format, args...)
-	return provider.Finding{Refuse: true, Released: true, Field: r.field, Key: r.key, Detail: detail}
+	return provider.Finding{Refuse: true, Field: r.field, Key: r.key, Detail: detail}
 }

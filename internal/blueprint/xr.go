@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -55,6 +56,8 @@ func readSpec(xr *model.XR, extraFields []string, problems *report.Problems) doc
 	}
 	spec.value = decoded.VirtualClusterSpec
 	checkCluster(&spec.value.ClusterSpec, specPath(), problems)
+	restartedAt := utf8.RuneCountInString(spec.value.RestartedAt)
+	checkLength(restartedAt, maxRevisionLength, "characters", specPath(fieldRestartedAt), problems)
 	if spec.value.Kubeconfig != nil {
 		checkKubeconfig(*spec.value.Kubeconfig, specPath("kubeconfig"), problems)
 	}
@@ -77,7 +80,7 @@ func checkName(xr *model.XR, problems *report.Problems) {
 }
 
 // checkCluster leaves the deep fields to k3k's CRD. It checks the networks,
-// which k3k neither checks nor lets anyone mend.
+// which k3k neither checks nor lets anyone fix.
 func checkCluster(c *v1alpha1.ClusterSpec, path *field.Path, problems *report.Problems) {
 	checkMinimum(c.Servers, 1, path.Child("servers"), problems)
 	checkMinimum(c.Agents, 0, path.Child("agents"), problems)

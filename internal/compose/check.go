@@ -22,7 +22,7 @@ func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, ver
 	}
 	switch {
 	case wanted.Cluster == nil: // The Input could not be read.
-	case o.Cluster.Standing == model.Adopted:
+	case o.Cluster.Ownership == model.Adopted:
 		hosts := append(loadbalancer.AskedHosts(wanted.LoadBalancers), wanted.Gateway.DNSNames()...)
 		k3k.CheckAdoption(wanted, hosts, o.Cluster.Object, &verdict.Names)
 	case ownership.TakesBack(o):
@@ -30,7 +30,6 @@ func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, ver
 	}
 	k3k.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
 	k3k.CheckSpec(o, wanted, verdict)
-	verdict.Settle(len(verdict.New) > 0 && k3k.Shows(o.Cluster.Object, k3k.Digest(wanted)))
 
 	for _, key := range slices.Sorted(slices.Values(earlierKeys)) {
 		if isOurKey(key, o, wanted) {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -25,7 +25,7 @@ type Request struct {
 
 	Answers Answers
 
-	// EarlierKeys are those of the resources that earlier steps of the pipeline compose.
+	// EarlierKeys are the keys of the resources that earlier steps of the pipeline compose.
 	EarlierKeys []string
 
 	Now time.Time
@@ -33,6 +33,9 @@ type Request struct {
 	// AssumeApplied skips the wait for the Cluster to accept the edit. A plan sets it,
 	// to show what the edit comes to.
 	AssumeApplied bool
+
+	// ObserveServers makes the function require k3k's StatefulSet. Crossplane must be allowed to read it.
+	ObserveServers bool
 }
 
 // Answers holds what was found for each requirement of the previous call.
@@ -40,45 +43,57 @@ type Answers = map[string][]fields.Map
 
 // Run composes one VirtualCluster, or refuses it.
 func Run(req *Request) *Result {
-	observed := observe(req)
-	requirements := require(observed)
+	observed, inUse := observe(req)
+	requirements := require(observed, req.ObserveServers)
 	wanted, verdict := blueprint.Resolve(observed, req.Input)
 	check(observed, wanted, req.EarlierKeys, verdict)
 	if verdict.Refuses() {
-		return refuse(observed, requirements, verdict)
+		return refuse(observed, inUse, requirements, verdict)
 	}
-	parts := compose(observed, wanted, req.AssumeApplied)
-	verdict.Warnings.Append(parts.Cluster.Warnings, parts.WaysIn.Warnings)
+	parts := compose(observed, inUse, wanted, req.AssumeApplied)
+	verdict.Warnings.Append(parts.Cluster.Warnings, parts.Endpoints.Warnings)
 	return respond(observed, requirements, verdict, wanted, parts)
 }
 
 // Parts are all that is composed for an accepted XR.
 type Parts struct {
-	Cluster, WaysIn, Kubeconfig model.Part
+	Cluster, Endpoints, Kubeconfig model.Part
 
-	// EditApplied is whether the Cluster shows what the XR asks for now.
+	// EditApplied is whether the Cluster has accepted what the XR asks for now.
 	EditApplied bool
 
-	Ways              model.Ways
-	Decisions         []loadbalancer.Decision
+	// Kinds is what each kind of endpoint read. InUse is where clients are sent, and Choice where they are to be sent.
+	Kinds  Endpoints
+	InUse  *endpoint.InUse
+	Choice *endpoint.Choice
+
 	KubeconfigExpires time.Time
 }
 
-// compose starts with the ways in. The Cluster and the Secret know of them only
-// through their Endpoints.
-func compose(observed *model.Observed, wanted *model.Blueprint, assumeApplied bool) Parts {
-	var p Parts
-	digest := k3k.Digest(wanted)
-	p.EditApplied = assumeApplied || k3k.Shows(observed.Cluster.Object, digest)
-	var held []v1alpha1.Endpoint
-	if !assumeApplied {
-		held = awaitingSuccessor(observed, wanted)
-	}
-	p.Ways.Chosen = wanted.Chosen()
-	wanted = keepPublished(observed, wanted, held, p.EditApplied)
-	p.composeWaysIn(observed, wanted, held)
-	p.Cluster = k3k.Compose(observed, wanted, digest, p.Ways.Endpoints)
-	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(observed, &p.Ways, wanted.Kubeconfig)
-	failIfDead(observed, p.Ways.Endpoints, report.SeeEvents, &p.WaysIn.Condition, &p.Kubeconfig.Condition)
+// compose first chooses where clients are sent. The Services, the route, the Cluster and the
+// Secret all follow that choice.
+func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, assumeApplied bool) *Parts {
+	const shortDigest = 12
+	p := &Parts{InUse: inUse, EditApplied: assumeApplied || k3k.HasEdit(o.Cluster.Object, wanted)}
+	p.Kinds = readEndpoints(o, wanted, inUse, p.EditApplied)
+	lastReason := o.XR.Condition(v1alpha1.ConditionEndpointsReady).Reason
+	p.Choice = endpoint.Choose(&endpoint.Situation{
+		Candidates:    p.Kinds.candidates,
+		Primary:       wanted.PrimaryEndpoint(),
+		InCluster:     k3k.InCluster(o),
+		InUse:         inUse,
+		Edit:          wanted.Digest[:shortDigest],
+		EditApplied:   p.EditApplied,
+		WasWaiting:    lastReason != "" && lastReason != v1alpha1.ReasonAvailable,
+		RestartAdvice: k3k.RestartAdvice(o.Cluster.Object),
+		Now:           o.Now,
+	})
+
+	var hosts []string
+	p.Endpoints, hosts = p.Kinds.compose(o, p.Choice)
+	spec, tlsSANs := k3k.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
+	p.Cluster = k3k.Compose(o, wanted, spec, p.Kinds.certificate.Annotations(tlsSANs))
+	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(o, p.Choice, wanted.Kubeconfig)
+	failIfBroken(o, p.Choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)
 	return p
 }

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"slices"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -16,44 +15,77 @@ import (
 // This file sums up the four parts for tools that wait, such as Flux and Helm. They read
 // status.observedGeneration, then Reconciling and Stalled, then Ready. They ignore Synced.
 
-// Stalled returns Reconciling and Stalled for a VirtualCluster that someone must mend.
+// A summary is the conditions Reconciling and Stalled.
+type summary struct {
+	reconciling, stalled model.Condition
+}
+
+func (s summary) conditions() []model.Condition {
+	return []model.Condition{s.reconciling, s.stalled}
+}
+
+// Stalled returns Reconciling and Stalled for a VirtualCluster that someone must fix.
 func Stalled(cause model.Condition) []model.Condition {
-	return []model.Condition{
-		{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonStalled},
-		{Type: v1alpha1.ConditionStalled, OK: true, Reason: cause.Reason, Message: cause.Message},
+	return stalledBy(cause.Reason, cause.Message).conditions()
+}
+
+func stalledBy(reason, message string) summary {
+	return summary{
+		reconciling: model.Condition{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonStalled},
+		stalled:     model.Condition{Type: v1alpha1.ConditionStalled, OK: true, Reason: reason, Message: message},
 	}
 }
 
-// health returns Reconciling and Stalled for an XR that is accepted.
-func health(o *model.Observed, editApplied bool, cluster, endpoints, secret model.Condition) []model.Condition {
-	reconciling := model.Condition{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonHealthy}
-	parts := []model.Condition{cluster, endpoints, secret}
-	if i := slices.IndexFunc(parts, model.Condition.Waits); i >= 0 || !editApplied {
-		reconciling.OK, reconciling.Reason = true, v1alpha1.ReasonProgressing
-		if reconciling.Message = "The edit has not applied to the Cluster yet. " + report.SeeEvents; editApplied {
-			reconciling.Message = parts[i].Message
-		}
+func progressing(message string) summary {
+	const reason = v1alpha1.ReasonProgressing
+	return summary{
+		reconciling: model.Condition{Type: v1alpha1.ConditionReconciling, OK: true, Reason: reason, Message: message},
+		stalled:     model.Condition{Type: v1alpha1.ConditionStalled, Reason: reason},
 	}
+}
 
-	if keys := rejected(&o.XR); keys != "" {
-		return Stalled(model.Condition{Reason: v1alpha1.ReasonRejected, Message: "The API server refuses " + keys +
-			" as invalid. The VirtualCluster's events name the field; mend it there."})
+func healthy() summary {
+	return summary{
+		reconciling: model.Condition{Type: v1alpha1.ConditionReconciling, Reason: v1alpha1.ReasonHealthy},
+		stalled:     model.Condition{Type: v1alpha1.ConditionStalled, Reason: v1alpha1.ReasonHealthy},
 	}
-	// k3k's verdict names no generation. After an edit, it may be of the spec before.
+}
+
+// health sums up an XR that is accepted.
+func health(o *model.Observed, p *Parts) summary {
+	if keys := rejected(&o.XR); keys != "" {
+		return stalledBy(v1alpha1.ReasonRejected, "The API server refuses "+keys+
+			" as invalid. The VirtualCluster's events name the field; fix it there.")
+	}
+	cluster, endpoints, secret := p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition
+	cluster.Type, secret.Type = v1alpha1.ConditionClusterReady, v1alpha1.ConditionKubeconfigReady
+
+	// k3k's verdict names no generation. Just after an edit, it may still be about the spec before.
 	isStalled := o.XR.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue
-	if editApplied && k3k.Refuses(o.Cluster.Object) && (isStalled || o.ShownFor(reconciling) >= WaitingTTL) {
-		return Stalled(cluster)
+	k3kHasHadTime := isStalled || o.InStatusFor(progressing("").reconciling) >= WaitingTTL
+	if p.EditApplied && k3k.Refuses(o.Cluster.Object) && k3kHasHadTime {
+		return stalledBy(cluster.Reason, cluster.Message)
 	}
 	for _, c := range []model.Condition{endpoints, secret} {
 		if c.NeedsAttention() {
-			return Stalled(c)
-		}
-		// Once the cluster runs, nothing else has a good reason to take long.
-		if editApplied && cluster.OK && !c.OK && min(o.ShownFor(cluster), o.ShownFor(c)) >= model.StalledAfter {
-			return Stalled(model.Condition{Reason: v1alpha1.ReasonStalled, Message: c.Message})
+			return stalledBy(c.Reason, c.Message)
 		}
 	}
-	return []model.Condition{reconciling, {Type: v1alpha1.ConditionStalled, Reason: reconciling.Reason}}
+	// Once the cluster runs, the Secret has no good reason to take long.
+	secretIsLate := cluster.OK && !secret.OK && min(o.InStatusFor(cluster), o.InStatusFor(secret)) >= model.StalledAfter
+	if p.EditApplied && secretIsLate {
+		return stalledBy(v1alpha1.ReasonStalled, secret.Message)
+	}
+
+	if !p.EditApplied {
+		return progressing("The edit has not applied to the Cluster yet. " + report.SeeEvents)
+	}
+	for _, c := range []model.Condition{cluster, endpoints, secret} {
+		if c.Waits() {
+			return progressing(c.Message)
+		}
+	}
+	return healthy()
 }
 
 // rejected returns the resources that the API server found invalid in the last reconcile
@@ -67,16 +99,17 @@ func rejected(xr *model.XR) string {
 	return report.Prose(keys)
 }
 
-// observedGeneration advances once the Cluster shows the edit. Crossplane writes status
-// before conditions, and with it the conditions that the XR had. So it also waits while
-// a tool could take those for a verdict, good or bad, on the new generation.
-func observedGeneration(xr *model.XR, editApplied bool, health []model.Condition) int64 {
-	isShown := func(c model.Condition) bool {
-		return c.OK == (xr.Condition(xpv2.ConditionType(c.Type)).Status == corev1.ConditionTrue)
+// observedGeneration advances once the Cluster has accepted the edit.
+//
+// Crossplane writes status before conditions. So observedGeneration is also delayed while a tool
+// such as Flux could read the old conditions as the result of the new edit.
+func observedGeneration(xr *model.XR, editApplied bool, next summary) int64 {
+	isTrue := func(conditionType xpv2.ConditionType) bool {
+		return xr.Condition(conditionType).Status == corev1.ConditionTrue
 	}
-	reconciling, stalled := health[0], health[1]
-	showsNoVerdict := xr.Condition(v1alpha1.ConditionReconciling).Status == corev1.ConditionTrue
-	if editApplied && (showsNoVerdict || (isShown(reconciling) && isShown(stalled))) {
+	wasReconciling, wasStalled := isTrue(v1alpha1.ConditionReconciling), isTrue(v1alpha1.ConditionStalled)
+	sameResult := wasReconciling == next.reconciling.OK && wasStalled == next.stalled.OK
+	if editApplied && (wasReconciling || sameResult) {
 		return xr.Generation
 	}
 	return xr.Status.ObservedGeneration

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -18,6 +19,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // Resource keys are a stored format: see docs/stored-format.md.
@@ -27,12 +29,9 @@ const (
 	keyRoute   = "virtualcluster/gateway"
 )
 
-// observe sorts the objects of a request by what they are to us, and types them.
-func observe(req *Request) *model.Observed {
-	status := fields.Without(fields.Get[fields.Map](req.XR, "status"), "conditions") // Those are read on demand.
-	xr := read[model.XR](fields.With(fields.Without(req.XR, "spec"), status, "status"))
-	o := &model.Observed{XR: *xr, Now: req.Now}
-	o.XR.Written, o.Others = req.XR, map[string]metav1.PartialObjectMetadata{}
+// observe sorts the objects of a request by what they are to us, and converts each object once.
+func observe(req *Request) (*model.Observed, *endpoint.InUse) {
+	o := &model.Observed{XR: model.ReadXR(req.XR), Now: req.Now, Others: map[string]metav1.PartialObjectMetadata{}}
 	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
 	o.Secret = model.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
 	o.Route = model.Slot[gatewayv1.TLSRoute]{Key: keyRoute, Name: gateway.RouteName(o.XR.Name)}
@@ -40,36 +39,20 @@ func observe(req *Request) *model.Observed {
 	for _, key := range slices.Sorted(maps.Keys(req.Composed)) {
 		observeComposed(o, key, req.Composed[key])
 	}
-	observeRequired(&o.Cluster, &o.XR, req.Answers, read)
+	observeRequired(&o.Cluster, &o.XR, req.Answers, model.ReadCluster)
 	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
 	observeRequired(&o.Route, &o.XR, req.Answers, read)
-	if mayHaveUnlistedServices(o) {
-		observeUnlistedServices(o, req.Answers[requireServices])
-	}
-	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Standing == model.Composed {
+	observeUnlistedServices(o, req.Answers[requireServices])
+	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Ownership == model.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
-	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.ExposesService(o.Cluster.Object) {
+	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.ExposesService(o.Exposure()) {
 		o.K3kService = read[corev1.Service](found[0])
 	}
-	if overlapping := len(o.Services) > len(o.LoadBalancers()); overlapping {
-		o.KubeconfigURLs = kubeconfigURLs(o, req.AssumeApplied)
+	if found := req.Answers[requireStatefulSet]; len(found) > 0 && o.Cluster.Object != nil {
+		o.StatefulSet = servers.ReadStatefulSet(found[0], o.Cluster.Object)
 	}
-	return o
-}
-
-// kubeconfigURLs can take status for the Secret, since a plan is seldom given one.
-func kubeconfigURLs(o *model.Observed, assumeApplied bool) map[string]string {
-	if o.Secret.Object != nil {
-		return kubeconfig.URLs(o.XR.Name, o.Secret.Object)
-	}
-	urls := map[string]string{}
-	if assumeApplied {
-		for _, e := range o.XR.Status.Endpoints {
-			urls[e.Name] = e.URL
-		}
-	}
-	return urls
+	return o, observeInUse(o, req.AssumeApplied)
 }
 
 func read[T any](object fields.Map) *T {
@@ -80,7 +63,7 @@ func readSecret(object fields.Map) *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: readMetadata(object).ObjectMeta, Data: readData(object)}
 }
 
-// readData keeps a Secret's values, which are long, out of the way through JSON.
+// readData decodes a Secret's values directly, because converting long values through JSON is slow.
 func readData(secret fields.Map) map[string][]byte {
 	data := map[string][]byte{}
 	for key := range fields.Get[fields.Map](secret, "data") {
@@ -101,7 +84,7 @@ func readMetadata(object fields.Map) *metav1.PartialObjectMetadata {
 func observeComposed(o *model.Observed, key string, object fields.Map) {
 	switch name := loadbalancer.NameInKey(key); {
 	case key == keyCluster:
-		fillComposed(&o.Cluster, key, object, read)
+		fillComposed(&o.Cluster, key, object, model.ReadCluster)
 	case key == keySecret:
 		fillComposed(&o.Secret, key, object, readSecret)
 	case key == keyRoute:
@@ -121,11 +104,11 @@ func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
 	switch name := loadbalancer.NameInLabels(m); {
 	case name != "":
 		addService(o, key, name, object)
-	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Standing != model.Composed:
-		fillComposed(&o.Cluster, key, object, read)
-	case isSecret && m.Name == o.Secret.Name && o.Secret.Standing != model.Composed:
+	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Ownership != model.Composed:
+		fillComposed(&o.Cluster, key, object, model.ReadCluster)
+	case isSecret && m.Name == o.Secret.Name && o.Secret.Ownership != model.Composed:
 		fillComposed(&o.Secret, key, object, readSecret)
-	case gateway.IsRoute(m.GroupVersionKind()) && m.Name == o.Route.Name && o.Route.Standing != model.Composed:
+	case gateway.IsRoute(m.GroupVersionKind()) && m.Name == o.Route.Name && o.Route.Ownership != model.Composed:
 		fillComposed(&o.Route, key, object, read)
 	default:
 		o.Others[key] = *m
@@ -133,7 +116,7 @@ func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
 }
 
 func fillComposed[T any](slot *model.Slot[T], key string, object fields.Map, read func(fields.Map) *T) {
-	*slot = model.Slot[T]{Key: key, Name: slot.Name, Standing: model.Composed, Object: read(object)}
+	*slot = model.Slot[T]{Key: key, Name: slot.Name, Ownership: model.Composed, Object: read(object)}
 	if name := fields.Get[string](object, "metadata", "name"); name != "" && name != slot.Name {
 		slot.Object, slot.Obstacle = nil, "is composed under the name "+report.Word(name)+
 			", which cannot change; restore the VirtualCluster under the name that it had"
@@ -143,36 +126,38 @@ func fillComposed[T any](slot *model.Slot[T], key string, object fields.Map, rea
 // observeRequired fills a slot that is not composed, from Crossplane's answer.
 func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, read func(fields.Map) *T) {
 	switch found, answered := answers[slot.Key]; {
-	case slot.Standing == model.Composed || !answered:
+	case slot.Ownership == model.Composed || !answered:
 	case len(found) == 0:
-		slot.Standing = model.Free
+		slot.Ownership = model.Free
 	default:
-		if slot.Standing, slot.Obstacle = ownership.Judge(xr, readMetadata(found[0])); slot.Obstacle == "" {
+		if slot.Ownership, slot.Obstacle = ownership.Judge(xr, readMetadata(found[0])); slot.Obstacle == "" {
 			slot.Object = read(found[0])
 		}
 	}
 }
 
-// observeUnlistedServices finds those that an earlier XR of this name left, and those
-// that this one has lost its references to. They would otherwise stay open for ever.
+// observeUnlistedServices finds the Services that an earlier XR of this name left, and the
+// Services that this XR has lost its references to. They would otherwise stay open for ever.
 func observeUnlistedServices(o *model.Observed, found []fields.Map) {
+	lostReferences := mayHaveUnlistedServices(o)
 	for _, object := range found {
-		m := readMetadata(object)
-		key := m.Annotations[xcrd.AnnotationKeyCompositionResourceName]
-		known := slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key })
-		standing, _ := ownership.Judge(&o.XR, m)
-		service := model.Service{Key: key, LoadBalancer: loadbalancer.NameInKey(key), Unlisted: true}
-		service.Object = read[corev1.Service](object)
-		switch {
-		case known || service.LoadBalancer == "":
-		case m.DeletionTimestamp != nil: // It was dropped, and sending it could make it again.
-			o.Terminating = append(o.Terminating, service)
-		case standing == model.LeftBehind, standing == model.Unlisted:
+		key := fields.Get[string](object, "metadata", "annotations", xcrd.AnnotationKeyCompositionResourceName)
+		name := loadbalancer.NameInKey(key)
+		if name == "" || slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key }) {
+			continue
+		}
+		service := loadbalancer.Observe(key, name, read[corev1.Service](object))
+		service.Unlisted = true
+		head := &metav1.PartialObjectMetadata{TypeMeta: service.Object.TypeMeta, ObjectMeta: service.Object.ObjectMeta}
+		switch owner, _ := ownership.Judge(&o.XR, head); {
+		case head.DeletionTimestamp != nil || !lostReferences: // Sending a dropped Service could make it again.
+			o.Dropped = append(o.Dropped, service)
+		case owner == model.LeftBehind, owner == model.Unlisted:
 			o.Services = append(o.Services, service)
 		}
 	}
 }
 
 func addService(o *model.Observed, key, name string, object fields.Map) {
-	o.Services = append(o.Services, model.Service{Key: key, LoadBalancer: name, Object: read[corev1.Service](object)})
+	o.Services = append(o.Services, loadbalancer.Observe(key, name, read[corev1.Service](object)))
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
-// The names of requirements. Those for the Cluster, our Secret and the route are their keys.
+// The names of requirements. The Cluster, our Secret and the route are required under their resource keys.
 const (
-	requireK3kSecret  = "virtualcluster/k3k-kubeconfig"
-	requireK3kService = "virtualcluster/k3k-service"
-	requireServices   = "virtualcluster/services"
+	requireK3kSecret   = "virtualcluster/k3k-kubeconfig"
+	requireK3kService  = "virtualcluster/k3k-service"
+	requireServices    = "virtualcluster/services"
+	requireStatefulSet = "virtualcluster/servers"
 )
 
 // A Requirement asks Crossplane for objects in the XR's namespace, by name or else
@@ -27,42 +28,49 @@ type Requirement struct {
 // require asks whether the names that we need are free, and for k3k's Secret once
 // the Cluster is ours. A Cluster that is found this way may call for more, so a
 // reconcile has up to three calls before it asks for the same.
-func require(o *model.Observed) map[string]Requirement {
+func require(o *model.Observed, observeServers bool) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
-	if o.Cluster.Standing != model.Composed {
+	if o.Cluster.Ownership != model.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
 	}
 	// Crossplane reads each required Secret from the API server, twice, and is woken by each write of it.
 	if !startsForTheFirstTime(o) {
-		if o.Secret.Standing != model.Composed {
+		if o.Secret.Ownership != model.Composed {
 			all[keySecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.Secret.Name}
 		}
-		if o.Cluster.Standing == model.Composed {
+		if o.Cluster.Ownership == model.Composed {
 			all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
 		}
 	}
 	mayHaveRoute := fields.Has(o.XR.Written, "spec", "expose", "gateway") || k3k.RecordsRoute(o.Cluster.Object)
-	if mayHaveRoute && o.Route.Standing != model.Composed {
+	if mayHaveRoute && o.Route.Ownership != model.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}
-	if k3k.ExposesService(o.Cluster.Object) {
+	if k3k.ExposesService(o.Exposure()) {
 		all[requireK3kService] = Requirement{APIVersion: "v1", Kind: "Service", Name: k3k.ServiceName(name)}
 	}
 	if mayHaveUnlistedServices(o) {
-		ours := map[string]string{v1alpha1.LabelOwner: name}
-		all[requireServices] = Requirement{APIVersion: "v1", Kind: "Service", Labels: ours}
+		all[requireServices] = allServices(o)
+	}
+	if observeServers && o.Cluster.Object != nil {
+		all[requireStatefulSet] = Requirement{APIVersion: "apps/v1", Kind: "StatefulSet", Name: k3k.StatefulSetName(name)}
 	}
 	return all
 }
 
+// allServices asks for every Service that was made for an XR of this name, listed or not.
+func allServices(o *model.Observed) Requirement {
+	return Requirement{APIVersion: "v1", Kind: "Service", Labels: map[string]string{v1alpha1.LabelOwner: o.XR.Name}}
+}
+
 // startsForTheFirstTime reports whether k3k is still at work on a Cluster that has never had our Secret.
 func startsForTheFirstTime(o *model.Observed) bool {
-	return o.Cluster.Standing == model.Composed && k3k.Provisions(o.Cluster.Object) &&
-		o.Secret.Standing != model.Composed && o.XR.Status.KubeconfigSecretRef == nil
+	return o.Cluster.Ownership == model.Composed && k3k.Provisions(o.Cluster.Object) &&
+		o.Secret.Ownership != model.Composed && o.XR.Status.KubeconfigSecretRef == nil
 }
 
 // mayHaveUnlistedServices reports whether the XR's list of resources may have been
-// lost or put back to an old one, as kubectl replace does. Status survives that, so
+// lost or replaced by an older list, as kubectl replace does. Status survives that, so
 // it then tells of more Services than are listed.
 func mayHaveUnlistedServices(o *model.Observed) bool {
 	for _, e := range o.XR.Status.Endpoints {
@@ -80,5 +88,5 @@ func mayHaveUnlistedServices(o *model.Observed) bool {
 			return true
 		}
 	}
-	return o.Cluster.Standing != model.Composed
+	return o.Cluster.Ownership != model.Composed
 }

@@ -8,17 +8,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 )
 
-// The first release's XRD holds this many entries in status.endpoints.
-const firstXRDEndpoints = 8
+// The XRD holds this many entries in status.endpoints. The XRD of format 1 holds fewer.
+const maxEndpoints, maxEndpointsInFormat1 = 10, 8
 
 // A Result is the answer to a Request.
 type Result struct {
-	// Conditions has one for each part, and starts with SpecValid. Health sums them up.
+	// Conditions has a condition for each part, and starts with SpecValid. Health has Reconciling and Stalled.
 	Conditions, Health []model.Condition
 
 	TTL time.Duration
@@ -35,7 +37,7 @@ type Result struct {
 	// These are what the rest was made from, for a plan to explain.
 	Observed *model.Observed
 	Wanted   *model.Blueprint
-	Parts    Parts
+	Parts    *Parts
 }
 
 // Conditions gives each of a response's conditions its type.
@@ -46,25 +48,29 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 }
 
 func respond(
-	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p Parts,
+	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
 ) *Result {
-	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.WaysIn.Condition, p.Kubeconfig.Condition)
-	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Standing != model.Unknown
-	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.WaysIn.Events, p.Kubeconfig.Events)
+	if loadbalancer.NeedsDroppedServices(p.Kinds.LoadBalancers) {
+		requirements[requireServices] = allServices(o)
+	}
+	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition)
+	summary := health(o, p)
+	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Ownership != model.Unknown
+	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.Endpoints.Events, p.Kubeconfig.Events)
 	result := &Result{
 		Conditions:   all,
-		Health:       health(o, p.EditApplied, all[1], all[2], all[3]),
+		Health:       summary.conditions(),
 		Requirements: requirements,
-		Resources:    resources(o, &p, hasSecret),
-		Status:       status(o, wanted, &p, hasSecret),
+		Resources:    resources(o, p, hasSecret),
+		Status:       status(o, wanted, p, hasSecret),
 		Events:       events,
 		Observed:     o,
 		Wanted:       wanted,
 		Parts:        p,
 	}
 	result.TTL = ttl(result)
-	if o.XR.HasTodaysXRD() {
-		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, result.Health)
+	if o.XR.HasStatusDefaults() {
+		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
 	}
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
 		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
@@ -76,44 +82,39 @@ func respond(
 // free. Even a Service would lead to the servers of someone else's cluster.
 func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
-	// The Cluster holds the XR's readiness back for a Secret or a way in that has no resource yet.
-	awaited := func(e model.Endpoint) bool {
-		return e.Type != v1alpha1.TypeLoadBalancer && e.Phase == v1alpha1.PhasePending
-	}
-	cluster.Ready = p.Cluster.Condition.OK && hasSecret && !slices.ContainsFunc(p.Ways.Endpoints, awaited)
+	// The Cluster holds the XR's readiness back for a Secret or an endpoint that has no resource yet.
+	awaited := func(e endpoint.Endpoint) bool { return e.Entry.Type != v1alpha1.TypeLoadBalancer && e.IsPending() }
+	cluster.Ready = p.Cluster.Condition.OK && hasSecret && !slices.ContainsFunc(p.Choice.Endpoints, awaited)
 
-	all := append([]model.Resource{cluster}, p.WaysIn.Resources...)
+	all := append([]model.Resource{cluster}, p.Endpoints.Resources...)
 	if hasSecret {
 		secret := p.Kubeconfig.Resources[0]
 		secret.Ready = p.Kubeconfig.Condition.OK
 		all = append(all, secret)
 	}
-	if o.Cluster.Standing == model.Unknown {
+	if o.Cluster.Ownership == model.Unknown {
 		return slices.DeleteFunc(all, func(r model.Resource) bool { return !r.Exists })
 	}
 	return all
 }
 
 func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
-	s := v1alpha1.VirtualClusterStatus{URL: p.Ways.Published.URL}
-	for _, e := range p.Ways.Endpoints {
-		s.Endpoints = append(s.Endpoints, e.Endpoint)
-	}
+	s := v1alpha1.VirtualClusterStatus{URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints)}
 	if hasSecret {
 		s.KubeconfigSecretRef = &v1alpha1.SecretKeyReference{Name: o.Secret.Name, Key: kubeconfig.KeyValue}
 		if !p.KubeconfigExpires.IsZero() {
 			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
 		}
 	}
-	if !o.XR.HasTodaysXRD() {
-		s.Endpoints = s.Endpoints[:min(len(s.Endpoints), firstXRDEndpoints)]
+	if !o.XR.HasStatusDefaults() {
+		s.Endpoints = p.Choice.Status(maxEndpointsInFormat1)
 		return s
 	}
 	s.DeletionPolicy = v1alpha1.DeletionDelete
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain && ownership.Retained(o) {
 		s.DeletionPolicy = v1alpha1.DeletionRetain
 	}
-	// While the Cluster is missing, the old time is how we know that there was one.
+	// While the Cluster is missing, the old time is how we know that there was a Cluster.
 	s.ClusterCreatedAt = o.XR.Status.ClusterCreatedAt
 	if cluster := o.Cluster.Object; cluster != nil && !cluster.CreationTimestamp.IsZero() {
 		s.ClusterCreatedAt = &cluster.CreationTimestamp
@@ -121,15 +122,15 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 	return s
 }
 
-// newTrouble warns of each condition that needs someone, unless the XR shows it already.
+// newTrouble warns of each condition that needs someone, unless that condition is already in status.
 func newTrouble(conditions []model.Condition, xr *model.XR) []model.Event {
 	var events []model.Event
 	for _, c := range conditions {
 		if !c.NeedsAttention() {
 			continue
 		}
-		shown := xr.Condition(xpv2.ConditionType(c.Type))
-		if string(shown.Reason) != c.Reason || shown.Message != c.Message {
+		observed := xr.Condition(xpv2.ConditionType(c.Type))
+		if string(observed.Reason) != c.Reason || observed.Message != c.Message {
 			events = append(events, model.Event{Warning: true, Reason: c.Reason, Message: c.Message})
 		}
 	}

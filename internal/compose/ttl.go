@@ -32,18 +32,19 @@ func ttl(r *Result) time.Duration {
 		o.XR.Condition(extv1.TypeResponsive).Status != corev1.ConditionFalse
 	ttl := unwatchedTTL
 	if watched {
-		// A reconcile costs about five API requests, and one for each resource. So this is under one a minute.
+		// A reconcile costs about five API requests, and one for each resource. So this TTL costs under one
+		// request a minute.
 		ttl = time.Duration(7+len(r.Resources)) * time.Minute
 	}
 
-	deadlines := slices.Concat(r.Parts.WaysIn.Deadlines, r.Parts.Kubeconfig.Deadlines)
+	deadlines := slices.Concat(r.Parts.Endpoints.Deadlines, r.Parts.Kubeconfig.Deadlines)
 	if !r.Parts.EditApplied || slices.ContainsFunc(r.Conditions, model.Condition.Waits) {
 		// Waiting as long again, each time, backs off with no counter to store.
 		waited := ttl
 		for _, c := range slices.Concat(r.Conditions, r.Health) {
-			shownFor := o.ShownFor(c)
-			waited = min(waited, shownFor)
-			deadlines = append(deadlines, o.Now.Add(model.StalledAfter-shownFor))
+			inStatusFor := o.InStatusFor(c)
+			waited = min(waited, inStatusFor)
+			deadlines = append(deadlines, o.Now.Add(model.StalledAfter-inStatusFor))
 		}
 		if ttl = WaitingTTL; watched {
 			ttl = max(ttl, waited)

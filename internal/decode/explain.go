@@ -32,7 +32,7 @@ func expected(t reflect.Type) string {
 	}[t.Kind()]
 }
 
-// mismatch says that a value is of the wrong type, and how to mend it.
+// mismatch says that a value is of the wrong type, and how to fix it.
 func mismatch(v any, want string) string {
 	switch v := v.(type) {
 	case string:

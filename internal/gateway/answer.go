@@ -5,24 +5,25 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// A state is what a route's parent has said of it. Of several answers, the highest counts.
+// A state is what a route's parent has said of the route. Of several answers, the highest counts.
 type state int
 
 const (
 	unanswered state = iota
-	outdated         // The answer is not for the route's current generation, or is not whole.
+	outdated         // The answer is for an earlier generation of the route, or is undecided.
 	rejected
+	noBackend // The parent accepts the route, but finds no server behind k3k's Service.
 	accepted
 )
 
-// An answer is a state, and for rejected the condition that says why.
+// An answer is a state, and the condition that explains a state of rejected or noBackend.
 type answer struct {
 	state state
 	cause metav1.Condition
@@ -31,11 +32,13 @@ type answer struct {
 // readAnswer goes by the route alone. The Gateway's status changes with every route, so
 // reading it would wake the whole fleet. A controller may leave the status that it wrote
 // for an earlier parent or generation, so both are compared.
-func readAnswer(route *gatewayv1.TLSRoute) answer {
+func readAnswer(route *gatewayv1.TLSRoute, parent v1alpha1.ParentReference) answer {
 	var best answer
-	parent := readTarget(route).parent
 	for _, status := range route.Status.Parents {
-		if readParent(status.ParentRef, route.Namespace) != parent {
+		answered := readParent(status.ParentRef, route.Namespace)
+		// NGINX Gateway Fabric names the listener even if the route does not.
+		sameListener := answered.SectionName == parent.SectionName || answered.SectionName == "" || parent.SectionName == ""
+		if ptr.Deref(status.ParentRef.Kind, "Gateway") != "Gateway" || !sameGateway(answered, parent) || !sameListener {
 			continue
 		}
 		if a := answerIn(status.Conditions, route.Generation); a.state > best.state {
@@ -45,40 +48,48 @@ func readAnswer(route *gatewayv1.TLSRoute) answer {
 	return best
 }
 
+// answerIn needs only the condition Accepted. Kong writes Programmed in place of ResolvedRefs.
 func answerIn(conditions []metav1.Condition, generation int64) answer {
+	if meta.FindStatusCondition(conditions, string(gatewayv1.RouteConditionAccepted)) == nil {
+		return answer{state: outdated}
+	}
 	a := answer{state: accepted}
-	for _, conditionType := range []gatewayv1.RouteConditionType{
-		gatewayv1.RouteConditionAccepted, gatewayv1.RouteConditionResolvedRefs,
+	for _, conditionType := range []string{
+		string(gatewayv1.RouteConditionAccepted), string(gatewayv1.RouteConditionResolvedRefs), "Programmed",
 	} {
-		switch c := meta.FindStatusCondition(conditions, string(conditionType)); {
-		case c == nil || c.ObservedGeneration != generation || c.Status == metav1.ConditionUnknown:
+		switch c := meta.FindStatusCondition(conditions, conditionType); {
+		case c == nil:
+		case c.ObservedGeneration != generation || c.Status == metav1.ConditionUnknown:
 			a.state = outdated
-		case c.Status != metav1.ConditionTrue:
+		case c.Status == metav1.ConditionTrue:
+		case c.Type == string(gatewayv1.RouteConditionResolvedRefs) && isMissingBackend(c.Reason):
+			return answer{noBackend, *c}
+		default:
 			return answer{rejected, *c}
 		}
 	}
 	return a
 }
 
-// lacksBackend is true of a route that only waits for k3k's Service or its servers.
-func (a answer) lacksBackend() bool {
-	return a.cause.Reason == string(gatewayv1.RouteReasonBackendNotFound)
+// isMissingBackend also knows the reason that Envoy Gateway gives while no server pod has an address.
+func isMissingBackend(reason string) bool {
+	return reason == string(gatewayv1.RouteReasonBackendNotFound) || reason == "EndpointsNotFound"
 }
 
 // explain says why a route is not accepted, and what to try.
-func (a answer) explain(route *gatewayv1.TLSRoute, wanted *model.Gateway) string {
+func (a answer) explain(route *gatewayv1.TLSRoute, wanted attachment) string {
 	const check = "If this lasts, check that it exists, and that its controller runs and supports TLSRoutes."
-	parent, name := describeParent(readTarget(route).parent), Kind+" "+report.Word(route.Name)
-	switch {
-	case a.state == rejected:
-		verdict := fmt.Sprintf("%s reports %s=False for %s, with reason %s.",
-			parent, a.cause.Type, name, report.Word(a.cause.Reason))
-		return report.Sentences(verdict, quote(a.cause.Message), a.advice(route, wanted))
-	case len(route.Status.Parents) > 0:
+	parent, name := describeParent(wanted.Parent), Kind+" "+report.Word(route.Name)
+	switch a.state {
+	case unanswered:
+		return fmt.Sprintf("%s has not answered for %s. %s", parent, name, check)
+	case outdated:
 		return fmt.Sprintf("%s has not answered for generation %d of %s, whose status is left from an earlier one. %s",
 			parent, route.Generation, name, check)
 	default:
-		return fmt.Sprintf("%s has not answered for %s. %s", parent, name, check)
+		verdict := fmt.Sprintf("%s reports %s=False for %s, with reason %s.",
+			parent, a.cause.Type, name, report.Word(a.cause.Reason))
+		return report.Sentences(verdict, quote(a.cause.Message), a.advice(route, wanted))
 	}
 }
 
@@ -89,11 +100,14 @@ func quote(message string) string {
 	return `It says: "` + report.Prose(message) + `".`
 }
 
-func (a answer) advice(route *gatewayv1.TLSRoute, wanted *model.Gateway) string {
-	serverName := report.Word(readTarget(route).serverName)
+func (a answer) advice(route *gatewayv1.TLSRoute, wanted attachment) string {
+	if a.state == noBackend {
+		return "That should end once k3k has started the servers. If it lasts, see ClusterReady."
+	}
+	serverName := wanted.ServerName
 	switch gatewayv1.RouteConditionReason(a.cause.Reason) {
 	case gatewayv1.RouteReasonNoMatchingListenerHostname:
-		if wanted.RouteBy == v1alpha1.RouteByHostname {
+		if serverName == wanted.Host {
 			return "Set expose.gateway.hostname to a name that the listener's hostname covers, which " + serverName +
 				" is not."
 		}
@@ -104,8 +118,6 @@ func (a answer) advice(route *gatewayv1.TLSRoute, wanted *model.Gateway) string 
 			" in the listener's allowedRoutes."
 	case gatewayv1.RouteReasonNoMatchingParent:
 		return "Check that expose.gateway.parentRef.sectionName names a listener with protocol TLS."
-	case gatewayv1.RouteReasonBackendNotFound:
-		return "That should end once k3k has started the servers. If it lasts, see ClusterReady."
 	default:
 		return "See the Gateway's status, and its controller's log."
 	}

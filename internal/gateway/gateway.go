@@ -1,156 +1,235 @@
 // Package gateway composes the TLSRoute by which a shared Gateway reaches k3k's own
-// Service, and says whether it serves.
+// Service, and reads what the Gateway has said of the route.
 package gateway
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Compose returns the route and its condition, and its Endpoint if it has one. A route
-// that is no longer wanted stays for as long as it is held.
-func Compose(o *model.Observed, wanted *model.Gateway, held bool) (model.Part, []model.Endpoint) {
-	if wanted == nil {
-		return leaving(o, held)
+// A Route is the TLSRoute as it is, and as the XR asks for it.
+type Route struct {
+	observed *model.Observed
+	inUse    *endpoint.InUse
+
+	// wanted is nil if the XR asks for no gateway.
+	wanted *attachment
+
+	// existing are the attachments of the observed route. used is the attachment that clients have, or nil.
+	existing []attachment
+	used     *attachment
+}
+
+// Read compares the observed route with the wanted gateway, which may be nil.
+func Read(o *model.Observed, wanted *model.Gateway, inUse *endpoint.InUse) *Route {
+	r := &Route{observed: o, inUse: inUse}
+	var wantedURL string
+	if wanted != nil {
+		r.wanted = new(attachmentOf(&o.XR, wanted))
+		wantedURL = r.wanted.target().URL
 	}
-	want := targetOf(o, wanted)
-	e := newEndpoint(want.serverName)
-	e.Port, e.Hosts, e.EventualURL = wanted.Port, wanted.DNSNames(), model.Address(wanted.Host).URL(wanted.Port)
-	route := o.Route.Object
-	if route == nil {
-		part := model.Part{Condition: missing(o, e)}
-		if o.Route.Standing != model.Unknown { // Until then, someone else's route may have the name.
-			part.Resources = []model.Resource{resource(o, want, dnsName(wanted), time.Time{})}
+	usedURL := inUse.Contexts[v1alpha1.EndpointGateway].URL
+	if o.Route.Object != nil {
+		r.existing = readAttachments(o.Route.Object, usedURL, wantedURL)
+	}
+	for _, a := range r.existing {
+		_, a.port = model.SplitURL(usedURL)
+		if r.used == nil && inUse.Has(v1alpha1.EndpointGateway, a.target()) {
+			r.used = &a
 		}
-		return part, []model.Endpoint{e}
 	}
+	return r
+}
 
-	have, a := readTarget(route), readAnswer(route)
-	var part model.Part
-	var waitingSince time.Time
-	if have == want && a.state == accepted && route.DeletionTimestamp == nil {
-		e.URL = e.EventualURL
-		part.Condition = model.EndpointCondition(e.Endpoint, v1alpha1.ReasonAvailable,
-			describeParent(want.parent), "serves", e.URL, "to the server name", e.ServerName+".")
-	} else {
-		if have.parent == want.parent && Serves(o) { // It keeps what it had, through an edit.
-			e.URL, e.Port, e.ServerName = shown(o).URL, cmp.Or(shown(o).Port, e.Port), have.serverName
+// Candidates returns the gateway as a candidate, if the XR asks for a gateway or a route exists.
+func (r *Route) Candidates(names endpoint.Certificate) []endpoint.Candidate {
+	c := endpoint.Candidate{
+		Entry:   v1alpha1.Endpoint{Name: v1alpha1.EndpointGateway, Type: v1alpha1.TypeGateway},
+		Removed: r.wanted == nil,
+		Warmup:  endpoint.DefaultWarmup,
+	}
+	slot := &r.observed.Route
+	if c.Removed && slot.Object == nil {
+		context, hasContext := r.inUse.Contexts[v1alpha1.EndpointGateway]
+		if !hasContext || slot.Ownership != model.Unknown || !k3k.RecordsRoute(r.observed.Cluster.Object) {
+			return nil
 		}
-		waitingSince = waitStart(o, have != want)
-		part.Deadlines = []time.Time{waitingSince.Add(model.StalledAfter)}
-		part.Condition = waiting(o, wanted, e, waitingSince)
+		// A refusal ends the reconcile before Crossplane has looked for a route that the XR does not list.
+		c.Superseded = []endpoint.Target{context}
 	}
-	if e.URL != "" {
-		e.Phase = v1alpha1.PhaseReady
+
+	if r.used != nil {
+		used := r.offer(*r.used, names)
+		if c.Removed || !r.used.sameRoute(*r.wanted) {
+			c.Live = used
+		} else if used.Ready {
+			c.Superseded = []endpoint.Target{used.Target}
+		}
 	}
-	if have == want && route.Generation <= 1 && waitingSince.Equal(route.CreationTimestamp.Time) {
-		waitingSince = time.Time{} // The route shows that already, so a write is spared.
+	if !c.Removed {
+		c.Wanted = r.offer(*r.wanted, names)
+		c.Wait = r.wait()
+		c.Description = report.Sentences(
+			describeParent(r.wanted.Parent), "serves", c.Wanted.URL, "to the server name", c.Wanted.ServerName+".")
 	}
-	r := resource(o, want, dnsName(wanted), waitingSince)
-	r.Ready = e.URL != ""
-	part.Resources = []model.Resource{r}
-	return part, []model.Endpoint{e}
+	return []endpoint.Candidate{c}
 }
 
-// Serves reports whether there is a route that its parent has accepted, or has answered
-// for before an edit. It is true of one that has not been looked for.
-func Serves(o *model.Observed) bool {
-	route := o.Route.Object
-	if route == nil {
-		return o.Route.Standing == model.Unknown
+// offer is ready once the parent has accepted the route. An attachment that clients use stays
+// ready while the parent has yet to answer for an edit, and while the servers restart.
+func (r *Route) offer(a attachment, names endpoint.Certificate) *endpoint.Offer {
+	offer := &endpoint.Offer{Target: a.target(), Via: string(a.Parent.Namespace) + "/" + a.Parent.Name}
+	if a.Parent.SectionName != "" {
+		offer.Via += "/" + a.Parent.SectionName
 	}
-	state := readAnswer(route).state
-	return route.DeletionTimestamp == nil && (state == accepted || state == outdated) &&
-		model.IsDNSName(readTarget(route).serverName)
-}
-
-func newEndpoint(serverName string) model.Endpoint {
-	return model.Endpoint{ServerName: serverName, Endpoint: v1alpha1.Endpoint{
-		Name: v1alpha1.EndpointGateway, Type: v1alpha1.TypeGateway, Phase: v1alpha1.PhasePending,
-	}}
-}
-
-func shown(o *model.Observed) v1alpha1.Endpoint {
-	return o.XR.Endpoint(v1alpha1.TypeGateway, v1alpha1.EndpointGateway)
-}
-
-func missing(o *model.Observed, e model.Endpoint) model.Condition {
-	name := Kind + " " + o.Route.Name
-	waiting, stalled := name+" does not exist yet.", name+" has not been made in 5 minutes."
-	if o.WaitedTooLong(waiting, stalled) {
-		return model.EndpointCondition(e.Endpoint, v1alpha1.ReasonStalled, stalled, report.SeeEvents)
+	if a.ServerName != k3k.ServiceHost(&r.observed.XR) {
+		offer.Name = names.State(a.ServerName)
 	}
-	return model.EndpointCondition(e.Endpoint, v1alpha1.ReasonPending, waiting, report.SeeEvents)
+	route := r.observed.Route.Object
+	if route == nil || route.DeletionTimestamp != nil || !slices.ContainsFunc(r.existing, a.sameRoute) {
+		return offer
+	}
+	state, isUsed := readAnswer(route, a.Parent).state, r.used != nil && r.used.sameRoute(a)
+	offer.Ready = state == accepted || (isUsed && (state == outdated || state == noBackend))
+	return offer
 }
 
-// waitStart is when the wait for an answer began. An edit starts it again.
-func waitStart(o *model.Observed, editing bool) time.Time {
-	route := o.Route.Object
+// hasEdit reports whether the route has the wanted attachment and backend.
+func (r *Route) hasEdit() bool {
+	return slices.ContainsFunc(r.existing, r.wanted.sameRoute) &&
+		readBackend(r.observed.Route.Object) == backendOf(r.observed)
+}
+
+func (r *Route) wait() *endpoint.Wait {
+	route, name := r.observed.Route.Object, Kind+" "+r.observed.Route.Name
+	switch {
+	case route == nil:
+		return &endpoint.Wait{Cause: endpoint.NotMade, Message: name + " does not exist yet. " + report.SeeEvents}
+	case route.DeletionTimestamp != nil:
+		message := name + " is being deleted, and will be made again once its finalizers are done."
+		return &endpoint.Wait{Cause: endpoint.NotMade, Message: message}
+	case !r.hasEdit():
+		message := name + " does not have the latest settings yet. " + report.SeeEvents
+		return &endpoint.Wait{Cause: endpoint.NotUpdated, Message: message}
+	}
+
+	a := readAnswer(route, r.wanted.Parent)
+	if a.state == accepted {
+		return nil
+	}
+	wait := &endpoint.Wait{Cause: endpoint.NotAccepted, Since: r.waitStart(), Message: a.explain(route, *r.wanted)}
+	if a.state == noBackend && !k3k.IsReady(r.observed.Cluster.Object) {
+		wait.Cause = endpoint.ServersStarting
+	}
+	return wait
+}
+
+// waitStart is when the wait for the parent's answer began.
+func (r *Route) waitStart() time.Time {
+	route, now := r.observed.Route.Object, r.observed.Now
 	since, _ := time.Parse(time.RFC3339, route.Annotations[annotationWaitingSince])
 	switch {
-	case editing:
-	case model.Running(since, o.Now):
+	case model.Running(since, now):
 		return since
-	case shown(o).URL == "" && route.Generation <= 1 && !route.CreationTimestamp.IsZero():
+	case r.used == nil && route.Generation <= 1 && !route.CreationTimestamp.IsZero():
 		return route.CreationTimestamp.Time
+	default:
+		return now.Truncate(time.Second)
 	}
-	return o.Now.Truncate(time.Second)
 }
 
-// waiting is the condition of a route that exists, and is not accepted as it is wanted.
-func waiting(o *model.Observed, wanted *model.Gateway, e model.Endpoint, since time.Time) model.Condition {
-	route, reason, stillServes := o.Route.Object, v1alpha1.ReasonPending, ""
-	if e.URL != "" {
-		reason, stillServes = v1alpha1.ReasonUpdating, "It keeps the URL "+e.URL+" meanwhile."
-	}
-	name, a := Kind+" "+o.Route.Name, readAnswer(route)
+// waitingSince returns the timer to store on an existing route, or zero. An edit starts it again.
+func (r *Route) waitingSince() time.Time {
+	route := r.observed.Route.Object
 	switch {
-	case route.DeletionTimestamp != nil:
-		return model.EndpointCondition(e.Endpoint, reason,
-			name+" is being deleted, and will be made again once its finalizers are done.")
-	case readTarget(route) != targetOf(o, wanted):
-		waiting, stalled := name+" does not have the latest settings yet.", name+" has not taken an edit in 5 minutes."
-		if o.WaitedTooLong(waiting, stalled) {
-			reason, waiting = v1alpha1.ReasonStalled, stalled
-		}
-		return model.EndpointCondition(e.Endpoint, reason, waiting, stillServes, report.SeeEvents)
+	case !r.hasEdit():
+		return r.observed.Now.Truncate(time.Second)
+	case readAnswer(route, r.wanted.Parent).state == accepted:
+		return time.Time{}
 	}
-	awaitsServers := a.lacksBackend() && !k3k.Condition(o.Cluster.Object).OK
-	if !o.Now.Before(since.Add(model.StalledAfter)) && !awaitsServers {
-		reason = v1alpha1.ReasonStalled
+	since := r.waitStart()
+	if route.Generation <= 1 && since.Equal(route.CreationTimestamp.Time) {
+		return time.Time{} // The route already has that time, so a write is spared.
 	}
-	return model.EndpointCondition(e.Endpoint, reason, a.explain(route, wanted), stillServes)
+	return since
 }
 
-// leaving sends a route that is no longer wanted as it is, or drops it.
-func leaving(o *model.Observed, held bool) (model.Part, []model.Endpoint) {
-	route := o.Route.Object
-	if route == nil || route.DeletionTimestamp != nil {
+// Compose returns the route, and the DNS names of its attachments.
+func (r *Route) Compose(choice *endpoint.Choice) (_ model.Part, hosts []string) {
+	o, decision := r.observed, choice.Find(v1alpha1.TypeGateway, v1alpha1.EndpointGateway)
+	if r.wanted == nil {
+		return r.composeRemoved(decision)
+	}
+	attachments := []attachment{*r.wanted}
+	if decision.Keep {
+		kept := *r.used
+		// A route cannot name one Gateway both with and without a listener.
+		if sameGateway(kept.Parent, r.wanted.Parent) && (kept.Parent.SectionName == "" || r.wanted.Parent.SectionName == "") {
+			kept.Parent = r.wanted.Parent
+		}
+		if !kept.sameRoute(*r.wanted) {
+			attachments = []attachment{kept, *r.wanted}
+		}
+	}
+	if o.Route.Ownership == model.Unknown { // Until Crossplane has looked, someone else's route may have the name.
+		return model.Part{}, dnsNames(attachments)
+	}
+
+	var since time.Time
+	if o.Route.Object != nil {
+		since = r.waitingSince()
+	}
+	route := resource(o, attachments, since)
+	route.Ready = decision.Serving != nil
+	return model.Part{Resources: []model.Resource{route}}, dnsNames(attachments)
+}
+
+// composeRemoved sends a route that the XR no longer asks for as it is, or leaves it out.
+func (r *Route) composeRemoved(decision *endpoint.Endpoint) (_ model.Part, hosts []string) {
+	slot := &r.observed.Route
+	if slot.Object == nil || slot.Object.DeletionTimestamp != nil {
 		return model.Part{}, nil
 	}
-	// Crossplane would forget, and not delete, one that the XR does not list or control.
-	wouldLeak := o.Route.Standing != model.Composed || metav1.GetControllerOfNoCopy(route) == nil
-	if !held && !wouldLeak {
-		deleting := model.Event{Reason: "DeletingRoute", Message: "Deleting " + Kind + " " + o.Route.Name + "."}
+	// Crossplane would forget, and not delete, a route that the XR does not list or control.
+	wouldLeak := slot.Ownership != model.Composed || metav1.GetControllerOfNoCopy(slot.Object) == nil
+	if !decision.Keep && !wouldLeak {
+		deleting := model.Event{Reason: "DeletingRoute", Message: "Deleting " + Kind + " " + slot.Name + "."}
 		return model.Part{Events: []model.Event{deleting}}, nil
 	}
+	route := resource(r.observed, r.existing, time.Time{})
+	route.Ready = true
+	return model.Part{Resources: []model.Resource{route}}, dnsNames(r.existing)
+}
 
-	have := readTarget(route)
-	r := resource(o, have, publishedName(route), time.Time{})
-	r.Ready = true
-	part := model.Part{Resources: []model.Resource{r}}
-	if !held || !Serves(o) || shown(o).URL == "" {
-		return part, nil
+// Describe names the wanted route, for a plan.
+func (r *Route) Describe() string {
+	return fmt.Sprintf("%s %s, from %s by the server name %s",
+		Kind, r.observed.Route.Name, describeParent(r.wanted.Parent), r.wanted.ServerName)
+}
+
+// Changes returns how the existing route differs from the wanted route, for a plan.
+func (r *Route) Changes() []report.Change {
+	route, to := r.observed.Route.Object, *r.wanted
+	var from attachment
+	if len(r.existing) > 0 {
+		from = r.existing[len(r.existing)-1] // An earlier attachment is only kept for its clients.
 	}
-	e := model.Endpoint{Endpoint: shown(o), ServerName: have.serverName}
-	part.Condition = model.EndpointCondition(e.Endpoint, v1alpha1.ReasonReplacing, "It still serves", e.URL+".",
-		"It is removed once the edit has applied to the Cluster, and clients have been sent to any new way in.")
-	return part, []model.Endpoint{e}
+	describe := func(b backend) string { return fmt.Sprintf("%s:%d", report.Word(b.service), b.port) }
+	dnsName := func(a attachment) string { return report.Word(cmp.Or(dnsNames([]attachment{a})...)) }
+	return slices.DeleteFunc([]report.Change{
+		{Path: "spec.parentRefs", From: describeParent(from.Parent), To: describeParent(to.Parent)},
+		{Path: "spec.hostnames", From: report.Word(from.ServerName), To: to.ServerName},
+		{Path: "spec.rules", From: describe(readBackend(route)), To: describe(backendOf(r.observed))},
+		{Path: "name for external-dns", From: dnsName(from), To: dnsName(to)},
+	}, func(c report.Change) bool { return c.From == c.To })
 }

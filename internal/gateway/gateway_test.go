@@ -8,6 +8,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
@@ -15,7 +16,7 @@ import (
 
 // A route's life is tested through the whole function, in package fn.
 
-func TestOnlyAWholeCurrentAnswerFromOurParentGivesAURL(t *testing.T) {
+func TestOnlyACurrentAnswerFromOurParentMakesANewRouteReady(t *testing.T) {
 	const route = `
 metadata: {name: vc-guest-gateway, namespace: testing, generation: 2}
 spec:
@@ -27,10 +28,12 @@ status: {parents: [%s]}`
 		return fmt.Sprintf(`{parentRef: {%s}, conditions: [{type: Accepted, status: %q, observedGeneration: %d},
 			{type: ResolvedRefs, status: %q, observedGeneration: %[3]d}]}, `, parent, accepted, generation, resolved)
 	}
+	const kong = `{parentRef: {name: a}, conditions: [{type: Accepted, status: "True", observedGeneration: 2},
+		{type: Programmed, status: %q, observedGeneration: 2}]}`
 	good := entry("name: a", "True", "True", 2)
 	for name, tc := range map[string]struct {
 		parents string
-		serves  bool
+		ready   bool
 	}{
 		"Accepted":             {good, true},
 		"WithItsNamespace":     {entry("name: a, namespace: testing", "True", "True", 2), true},
@@ -38,24 +41,30 @@ status: {parents: [%s]}`
 		"None":                 {"", false},
 		"OtherGateway":         {entry("name: b", "True", "True", 2), false},
 		"OtherNamespace":       {entry("name: a, namespace: b", "True", "True", 2), false},
-		"OtherListener":        {entry("name: a, sectionName: b", "True", "True", 2), false},
-		"EarlierGeneration":    {entry("name: a", "True", "True", 1), false},
-		"Undecided":            {entry("name: a", "Unknown", "True", 2), false},
-		"Unresolved":           {entry("name: a", "True", "False", 2), false},
-		"NoResolvedRefs": {
-			`{parentRef: {name: a}, conditions: [{type: Accepted, status: "True", observedGeneration: 2}]}`, false,
+		"AServiceOfThatName":   {entry("name: a, kind: Service", "True", "True", 2), false},
+		// NGINX Gateway Fabric fills in the kind and the listener.
+		"ListenerFilledIn": {entry("name: a, kind: Gateway, sectionName: b", "True", "True", 2), true},
+		"OneOfTwoListeners": {
+			entry("name: a, sectionName: b", "False", "True", 2) + entry("name: a, sectionName: c", "True", "True", 2), true,
 		},
+		"EarlierGeneration": {entry("name: a", "True", "True", 1), false},
+		"Undecided":         {entry("name: a", "Unknown", "True", 2), false},
+		"Unresolved":        {entry("name: a", "True", "False", 2), false},
+		// Kong writes no ResolvedRefs.
+		"Programmed":       {fmt.Sprintf(kong, "True"), true},
+		"NotYetProgrammed": {fmt.Sprintf(kong, "Unknown"), false},
+		"NotProgrammed":    {fmt.Sprintf(kong, "False"), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0))
-			o.Route.Standing = model.Composed
+			o.Route.Ownership = model.Composed
 			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
 			parent := v1alpha1.ParentReference{Namespace: "testing", Name: "a"}
 			wanted := &model.Gateway{Parent: parent, Host: "a.io", Port: 1}
-			part, endpoints := gateway.Compose(o, wanted, false)
-			testkit.Equal(t, "has a URL", tc.serves, endpoints[0].URL == "https://a.io:1")
-			testkit.Equal(t, "condition", tc.serves, part.Condition.OK)
-			testkit.Equal(t, "ready", tc.serves, part.Resources[0].Ready)
+			inUse := &endpoint.InUse{}
+			candidate := gateway.Read(o, wanted, inUse).Candidates(nil)[0]
+			testkit.Equal(t, "ready", tc.ready, candidate.Wanted.Ready)
+			testkit.Equal(t, "waits", !tc.ready, candidate.Wait != nil)
 		})
 	}
 }

@@ -2,7 +2,7 @@ package gateway
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +13,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -26,8 +27,11 @@ const (
 	Kind       = "TLSRoute"
 )
 
-// The route's name and this annotation are a stored format: see docs/stored-format.md.
-const annotationWaitingSince = v1alpha1.Group + "/waiting-since"
+// The route's name and these annotations are a stored format: see docs/stored-format.md.
+const (
+	annotationAttachments  = v1alpha1.Group + "/attachments"
+	annotationWaitingSince = v1alpha1.Group + "/waiting-since"
+)
 
 // RouteName returns the name of a VirtualCluster's TLSRoute.
 func RouteName(owner string) string {
@@ -39,32 +43,61 @@ func IsRoute(gvk schema.GroupVersionKind) bool {
 	return gvk.Group == gatewayv1.GroupName && gvk.Kind == Kind
 }
 
-// A target is all that we set in a route's spec.
-type target struct {
-	parent     v1alpha1.ParentReference
-	serverName string
+// An attachment is one target, and the Gateway that serves it. During an edit the route has two:
+// first the attachment that clients use, and then the wanted attachment. The route's spec lists
+// parents and hostnames separately and has no host to dial, so an annotation records the attachments.
+type attachment struct {
+	Parent     v1alpha1.ParentReference `json:"parentRef"`
+	Host       string                   `json:"host"`
+	ServerName string                   `json:"serverName"`
 
-	service string
-	port    int32
+	// port is not recorded, because the route does not depend on it. Only clients know the port.
+	port int32
 }
 
-func targetOf(o *model.Observed, wanted *model.Gateway) target {
-	t := target{wanted.Parent, k3k.ServiceHost(&o.XR), k3k.ServiceName(o.XR.Name), k3k.ServicePort(o.Cluster.Object)}
+func attachmentOf(xr *model.XR, wanted *model.Gateway) attachment {
+	a := attachment{Parent: wanted.Parent, Host: wanted.Host, port: wanted.Port, ServerName: k3k.ServiceHost(xr)}
 	if wanted.RouteBy == v1alpha1.RouteByHostname {
-		t.serverName = wanted.Host
+		a.ServerName = wanted.Host
 	}
-	return t
+	return a
 }
 
-func readTarget(route *gatewayv1.TLSRoute) target {
-	var t target
-	if spec := &route.Spec; len(spec.ParentRefs) > 0 && len(spec.Hostnames) > 0 {
-		t.parent, t.serverName = readParent(spec.ParentRefs[0], route.Namespace), string(spec.Hostnames[0])
+func (a attachment) target() endpoint.Target {
+	return endpoint.Target{URL: model.Address(a.Host).URL(a.port), ServerName: a.ServerName}
+}
+
+// sameRoute reports whether two attachments differ at most in the port.
+func (a attachment) sameRoute(other attachment) bool {
+	return a.Parent == other.Parent && a.Host == other.Host && a.ServerName == other.ServerName
+}
+
+func sameGateway(a, b v1alpha1.ParentReference) bool {
+	return a.Namespace == b.Namespace && a.Name == b.Name
+}
+
+// readAttachments returns the attachments that a route really has. A route of format 2 has no
+// record. Its one attachment is taken to have the host that clients use, or else the wanted host.
+func readAttachments(route *gatewayv1.TLSRoute, usedURL, wantedURL string) []attachment {
+	var parents []v1alpha1.ParentReference
+	for _, ref := range route.Spec.ParentRefs {
+		parents = append(parents, readParent(ref, route.Namespace))
 	}
-	if rules := route.Spec.Rules; len(rules) > 0 && len(rules[0].BackendRefs) > 0 {
-		t.service, t.port = string(rules[0].BackendRefs[0].Name), ptr.Deref(rules[0].BackendRefs[0].Port, 0)
+	var recorded []attachment
+	_ = json.Unmarshal([]byte(route.Annotations[annotationAttachments]), &recorded)
+	recorded = slices.DeleteFunc(recorded, func(a attachment) bool {
+		host, _ := model.ParseHost(a.Host)
+		return host == "" || host != a.Host || !slices.Contains(parents, a.Parent) ||
+			!slices.Contains(route.Spec.Hostnames, gatewayv1.Hostname(a.ServerName))
+	})
+	if len(recorded) > 0 || len(parents) == 0 || len(route.Spec.Hostnames) == 0 {
+		return recorded
 	}
-	return t
+	host, _ := model.SplitURL(cmp.Or(usedURL, wantedURL))
+	if name := route.Annotations[provider.HostnameAnnotations()[0]]; usedURL == "" && model.IsDNSName(name) {
+		host = name
+	}
+	return []attachment{{Parent: parents[0], Host: host, ServerName: string(route.Spec.Hostnames[0])}}
 }
 
 func readParent(ref gatewayv1.ParentReference, routeNamespace string) v1alpha1.ParentReference {
@@ -83,69 +116,79 @@ func describeParent(parent v1alpha1.ParentReference) string {
 	return name + " (listener " + report.Word(parent.SectionName) + ")"
 }
 
-func (t target) spec() gatewayv1.TLSRouteSpec {
-	parent := gatewayv1.ParentReference{
-		Namespace: new(gatewayv1.Namespace(t.parent.Namespace)), Name: gatewayv1.ObjectName(t.parent.Name),
-	}
-	if t.parent.SectionName != "" {
-		parent.SectionName = new(gatewayv1.SectionName(t.parent.SectionName))
-	}
-	backend := gatewayv1.BackendObjectReference{Name: gatewayv1.ObjectName(t.service), Port: &t.port}
-	rule := gatewayv1.TLSRouteRule{BackendRefs: []gatewayv1.BackendRef{{BackendObjectReference: backend}}}
-	return gatewayv1.TLSRouteSpec{
-		CommonRouteSpec: gatewayv1.CommonRouteSpec{ParentRefs: []gatewayv1.ParentReference{parent}},
-		Hostnames:       []gatewayv1.Hostname{gatewayv1.Hostname(t.serverName)},
-		Rules:           []gatewayv1.TLSRouteRule{rule},
-	}
+// A backend is the Service and port that a route leads to.
+type backend struct {
+	service string
+	port    int32
 }
 
-// dnsAnnotations have external-dns publish a name, if there is one, and never the
-// route's own hostname, which may be no real DNS name.
-func dnsAnnotations(name string) map[string]string {
+func backendOf(o *model.Observed) backend {
+	return backend{k3k.ServiceName(o.XR.Name), k3k.ServicePort(o.Exposure())}
+}
+
+func readBackend(route *gatewayv1.TLSRoute) backend {
+	if rules := route.Spec.Rules; len(rules) > 0 && len(rules[0].BackendRefs) > 0 {
+		return backend{string(rules[0].BackendRefs[0].Name), ptr.Deref(rules[0].BackendRefs[0].Port, 0)}
+	}
+	return backend{}
+}
+
+func specOf(attachments []attachment, to backend) gatewayv1.TLSRouteSpec {
+	ref := gatewayv1.BackendObjectReference{Name: gatewayv1.ObjectName(to.service), Port: &to.port}
+	spec := gatewayv1.TLSRouteSpec{
+		Rules: []gatewayv1.TLSRouteRule{{BackendRefs: []gatewayv1.BackendRef{{BackendObjectReference: ref}}}},
+	}
+	for i, a := range attachments {
+		parent := gatewayv1.ParentReference{
+			Namespace: new(gatewayv1.Namespace(a.Parent.Namespace)), Name: gatewayv1.ObjectName(a.Parent.Name),
+		}
+		if a.Parent.SectionName != "" {
+			parent.SectionName = new(gatewayv1.SectionName(a.Parent.SectionName))
+		}
+		if i == 0 || a.Parent != attachments[0].Parent {
+			spec.ParentRefs = append(spec.ParentRefs, parent)
+		}
+		if i == 0 || a.ServerName != attachments[0].ServerName {
+			spec.Hostnames = append(spec.Hostnames, gatewayv1.Hostname(a.ServerName))
+		}
+	}
+	return spec
+}
+
+// dnsNames returns the hosts of some attachments, without the IPs.
+func dnsNames(attachments []attachment) []string {
+	var names []string
+	for _, a := range attachments {
+		if model.IsDNSName(a.Host) && !slices.Contains(names, a.Host) {
+			names = append(names, a.Host)
+		}
+	}
+	return names
+}
+
+// dnsAnnotations have external-dns publish some names, and never the route's own hostnames,
+// which may be no real DNS names.
+func dnsAnnotations(names []string) map[string]string {
 	annotations := map[string]string{}
 	for _, key := range provider.HostnameAnnotations() {
 		annotations[strings.TrimSuffix(key, "hostname")+"gateway-hostname-source"] = "annotation-only"
-		if name != "" {
-			annotations[key] = name
+		if len(names) > 0 {
+			annotations[key] = strings.Join(names, ",")
 		}
 	}
 	return annotations
 }
 
-func publishedName(route *gatewayv1.TLSRoute) string {
-	return route.Annotations[provider.HostnameAnnotations()[0]]
-}
-
-func resource(o *model.Observed, t target, dnsName string, waitingSince time.Time) model.Resource {
-	route := gatewayv1.TLSRoute{TypeMeta: metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind}, Spec: t.spec()}
-	route.Name, route.Annotations = o.Route.Name, dnsAnnotations(dnsName)
+func resource(o *model.Observed, attachments []attachment, waitingSince time.Time) model.Resource {
+	route := gatewayv1.TLSRoute{TypeMeta: metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind}}
+	route.Name, route.Spec = o.Route.Name, specOf(attachments, backendOf(o))
 	route.Labels = map[string]string{v1alpha1.LabelOwner: o.XR.Name, v1alpha1.LabelEndpoint: v1alpha1.EndpointGateway}
+	route.Annotations = dnsAnnotations(dnsNames(attachments))
+	record, _ := json.Marshal(attachments) //nolint:errchkjson // Strings always encode.
+	route.Annotations[annotationAttachments] = string(record)
 	if !waitingSince.IsZero() {
 		route.Annotations[annotationWaitingSince] = waitingSince.UTC().Format(time.RFC3339)
 	}
 	object := fields.Without(fields.As[fields.Map](route), "status")
 	return model.Resource{Key: o.Route.Key, Object: object, Exists: o.Route.Object != nil}
-}
-
-// Describe names the route that is asked for, for a plan.
-func Describe(o *model.Observed, wanted *model.Gateway) string {
-	t := targetOf(o, wanted)
-	return Kind + " " + o.Route.Name + ", from " + describeParent(t.parent) + " by the server name " + t.serverName
-}
-
-// Changes returns what applying the route that is asked for would do to the one that exists.
-func Changes(o *model.Observed, wanted *model.Gateway) []report.Change {
-	route := o.Route.Object
-	from, to := readTarget(route), targetOf(o, wanted)
-	backend := func(t target) string { return fmt.Sprintf("%s:%d", report.Word(t.service), t.port) }
-	return slices.DeleteFunc([]report.Change{
-		{Path: "spec.parentRefs", From: describeParent(from.parent), To: describeParent(to.parent)},
-		{Path: "spec.hostnames", From: report.Word(from.serverName), To: to.serverName},
-		{Path: "spec.rules", From: backend(from), To: backend(to)},
-		{Path: "name for external-dns", From: report.Word(publishedName(route)), To: report.Word(dnsName(wanted))},
-	}, func(c report.Change) bool { return c.From == c.To })
-}
-
-func dnsName(wanted *model.Gateway) string {
-	return cmp.Or(wanted.DNSNames()...)
 }

@@ -17,11 +17,19 @@ import (
 // fields for which its servers would restart. A field that is no longer sent is
 // removed only from a Cluster that we have applied before.
 func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []report.Change, restartedBy []string) {
+	var changes []report.Change
+	if from, to := RestartedAt(cluster.Spec), RestartedAt(spec); from != to && to != "" {
+		// Name the field that the user edited, and not the variable that carries it.
+		changes = append(changes, report.Change{Path: "restartedAt", From: report.Quote(from), To: report.Quote(to)})
+		restartedBy = append(restartedBy, "restartedAt")
+		before := *cluster
+		before.Spec, spec = WithoutRestartedAt(cluster.Spec), WithoutRestartedAt(spec)
+		cluster = &before
+	}
 	affected := spec
 	if appliedBefore {
 		affected = fields.Merge(fields.With(cluster.Spec, nil, "expose", "loadBalancer"), spec)
 	}
-	var changes []report.Change
 	for _, path := range leaves(affected, nil) {
 		from, to := effective(cluster, path), fields.Get[any](spec, path...)
 		if same(from, to, path) || (to == nil && same(from, Default(path...), path)) {

@@ -1,12 +1,14 @@
 package k3k
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
@@ -15,43 +17,48 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Kubernetes' default range, which k3k takes for the only one.
-const lowestNodePort, highestNodePort = 30000, 32767
-
 // CheckSpec adds what k3k would accept, and then never bring to work.
 func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
-	spec, existing := wanted.Cluster, specOf(o.Cluster.Object)
-	add := func(path *field.Path, alreadyRuns bool, detail string) {
-		verdict.New = append(verdict.New, model.NewProblem{Path: path, Detail: detail, AlreadyRuns: alreadyRuns})
-	}
+	asked, running := wanted.Exposure, o.Exposure()
+	fault := func(f model.Fault) { verdict.AddFault(&verdict.Spec, f) }
 	names := field.NewPath("spec", "tlsSANs")
 
-	if ingressLacksName(spec) {
-		add(names, ingressLacksName(existing), "has no DNS name, and k3k makes expose.ingress from those; "+
-			"list the name that clients will use")
-	} else if ip := firstIP(subjectNames(spec)); ip != "" && fields.Has(spec, "expose", "ingress") {
+	if ingressLacksName(asked) {
+		fault(model.Fault{
+			Path:     names,
+			Detail:   "has no DNS name, and k3k makes expose.ingress from those; list the name that clients will use",
+			InObject: ingressLacksName(running),
+		})
+	} else if ip := firstIP(asked.TLSSANs); ip != "" && asked.Ingress != nil {
 		verdict.Warnings.Add(names, "%s is an IP address, for which k3k before v1.2 makes an Ingress rule "+
 			"that the API server refuses; remove it", report.Quote(ip))
 	}
-	if port := badNodePort(spec); port != nil {
-		path := field.NewPath("spec", "expose", "nodePort", "serverPort")
-		add(path, port == badNodePort(existing), report.Value(port)+
-			" makes k3k drop the API's port, so the cluster never starts; write 30000 to 32767, or remove it")
+	if port := serverNodePort(asked); port != nil && !isNodePort(*port) {
+		fault(model.Fault{
+			Path: field.NewPath("spec", "expose", "nodePort", "serverPort"),
+			Detail: fmt.Sprintf("%d makes k3k drop the API's port, so the cluster never starts; "+
+				"write 30000 to 32767, or remove it", *port),
+			InObject: ptr.Equal(port, serverNodePort(running)),
+		})
 	}
 	addsNames := len(wanted.LoadBalancers)+len(wanted.Gateway.DNSNames()) > 0
-	forWorkers := firstRoutable(append(subjectNames(spec), nodePortHosts(wanted)...))
-	if workersUseFirstName(spec) && addsNames && forWorkers == "" {
-		add(names, workersAreSentToUs(o), "has no name of yours, so in hcp mode k3k would send workers to our load "+
-			"balancer's address, or the gateway's, on its own node port; list a node's address or name first, "+
-			"or set expose.nodePort.externalAddress")
+	forWorkers := firstRoutable(subjectNames(asked.TLSSANs, nil, wanted.NodePortAddress, nil, false))
+	if workersUseFirstName(wanted.Cluster, asked) && addsNames && forWorkers == "" {
+		fault(model.Fault{
+			Path: names,
+			Detail: "has no name of yours, so in hcp mode k3k would send workers to our load balancer's address, " +
+				"or the gateway's, on its own node port; list a node's address or name first, " +
+				"or set expose.nodePort.externalAddress",
+			InObject: workersAreSentToUs(o),
+		})
 	}
-	warnOfVersion(o, spec, &verdict.Warnings)
+	warnOfVersion(o, wanted.Cluster, &verdict.Warnings)
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
 }
 
-func ingressLacksName(spec fields.Map) bool {
+func ingressLacksName(e model.Exposure) bool {
 	isName := func(name string) bool { return name != "" && firstIP([]string{name}) == "" }
-	return fields.Has(spec, "expose", "ingress") && !slices.ContainsFunc(subjectNames(spec), isName)
+	return e.Ingress != nil && !slices.ContainsFunc(e.TLSSANs, isName)
 }
 
 func firstIP(names []string) string {
@@ -63,17 +70,12 @@ func firstIP(names []string) string {
 	return ""
 }
 
-// badNodePort returns a node port for the API that is out of range, or nil.
-func badNodePort(spec fields.Map) any {
-	port, isSet := fields.Get[any](spec, "expose", "nodePort", "serverPort").(float64)
-	if !isSet || (port >= lowestNodePort && port <= highestNodePort) {
-		return nil
-	}
-	return port
+func serverNodePort(e model.Exposure) *int32 {
+	return ptr.Deref(e.NodePort, v1alpha1.NodePort{}).ServerPort
 }
 
-func workersUseFirstName(spec fields.Map) bool {
-	return spec["mode"] == string(v1alpha1.ModeHCP) && fields.Has(spec, "expose", "nodePort")
+func workersUseFirstName(spec fields.Map, e model.Exposure) bool {
+	return spec["mode"] == string(v1alpha1.ModeHCP) && e.NodePort != nil
 }
 
 // firstRoutable returns the name that k3k gives to outside workers, or "".
@@ -86,15 +88,15 @@ func firstRoutable(names []string) string {
 	return ""
 }
 
-// workersAreSentToUs reports whether the running Cluster's first name is one that we
-// added, or will be. The first release left no digest, and may have added an address
+// workersAreSentToUs reports whether the running Cluster's first name is a name that we
+// added, or will be. A Cluster of format 1 has no digest, and its first name may be an address
 // that our Services have since lost.
 func workersAreSentToUs(o *model.Observed) bool {
 	cluster := o.Cluster.Object
-	if !workersUseFirstName(specOf(cluster)) || len(o.Services) == 0 {
+	if !workersUseFirstName(specOf(cluster), o.Exposure()) || len(o.Services) == 0 {
 		return false
 	}
-	first := firstRoutable(subjectNames(cluster.Spec))
+	first := firstRoutable(cluster.Exposure.TLSSANs)
 	return first == "" || cluster.Annotations[annotationDigest] == "" ||
 		slices.ContainsFunc(o.Services, func(s model.Service) bool { return mentions(s.Object, first) })
 }

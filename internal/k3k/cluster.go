@@ -2,7 +2,6 @@ package k3k
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -15,22 +14,16 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Compose returns the Cluster, and ClusterReady.
-func Compose(observed *model.Observed, wanted *model.Blueprint, digest string, endpoints []model.Endpoint) model.Part {
-	var hosts []string
-	for _, e := range endpoints {
-		hosts = append(hosts, e.Hosts...)
-	}
+// Compose returns the Cluster with a spec and some more annotations, and ClusterReady.
+func Compose(observed *model.Observed, wanted *model.Blueprint, spec fields.Map, more map[string]string) model.Part {
 	name, existing := observed.XR.Name, observed.Cluster.Object
 	part := model.Part{Condition: Condition(existing)}
-	spec := desiredSpec(wanted, existing, hosts)
-	annotations := fields.Map{annotationDigest: digest}
+	annotations := fields.Map{annotationDigest: wanted.Digest}
+	for key, value := range more {
+		annotations[key] = value
+	}
 	if hasRoute(observed, wanted) {
 		annotations[annotationHasRoute] = "true"
-	}
-	if names := unservedNames(wanted, spec, existing); len(names) > 0 {
-		annotations[annotationUnserved] = strings.Join(names, ",")
-		warnOfUnservedNames(wanted, names, &part.Warnings)
 	}
 	if from := downgradedFrom(wanted.Cluster, existing); from != "" {
 		annotations[annotationDowngraded] = from
@@ -53,39 +46,9 @@ func Compose(observed *model.Observed, wanted *model.Blueprint, digest string, e
 	return part
 }
 
-// desiredSpec returns the spec as given, with some hosts after its own tlsSANs.
-func desiredSpec(wanted *model.Blueprint, existing *model.Cluster, hosts []string) fields.Map {
-	spec := wanted.Cluster
-	// k3s names its releases with a plus, which an image tag cannot hold. An adopted
-	// Cluster that already has the plus keeps it, since an edit restarts its servers.
-	if version := fields.Get[string](spec, "version"); version != "" && version != specOf(existing)["version"] {
-		spec = fields.With(spec, strings.ReplaceAll(version, "+", "-"), "version")
-	}
-
-	// k3k sends hcp workers to the first name, on its node port.
-	hosts = slices.Concat(nodePortHosts(wanted), slices.Sorted(slices.Values(hosts)))
-	if fields.Has(spec, "expose", "ingress") || fields.Has(specOf(existing), "expose", "ingress") {
-		// k3k would make an Ingress rule of each, and for an IP the API server refuses that.
-		hosts = nil
-	}
-	var names []any
-	for _, name := range slices.Concat(subjectNames(spec), hosts) {
-		if !slices.Contains(names, any(name)) {
-			names = append(names, name)
-		}
-	}
-	if names == nil {
-		return spec
-	}
-	return fields.With(spec, names, "tlsSANs")
-}
-
-func subjectNames(spec fields.Map) []string {
-	return fields.As[[]string](spec["tlsSANs"])
-}
-
-func specOf(cluster *model.Cluster) fields.Map {
-	return ptr.Deref(cluster, model.Cluster{}).Spec
+// IsReady reports whether k3k says that a Cluster, which may be nil, is ready.
+func IsReady(cluster *model.Cluster) bool {
+	return cluster != nil && cluster.DeletionTimestamp == nil && cluster.Status.Phase == "Ready"
 }
 
 // Provisions reports whether k3k says that it is starting a Cluster, which may be nil.

@@ -47,29 +47,33 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 // CheckAdoption records every value of an existing Cluster that the XR would
 // change, and every name that its certificate would lose. hosts are those that we add.
 func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
-	spec := desiredSpec(wanted, cluster, hosts)
-	changes, _ := Changes(fields.Without(spec, "tlsSANs"), cluster, false)
+	spec := fields.Without(WithImageTag(wanted.Cluster, cluster), "tlsSANs")
+	changes, _ := Changes(spec, cluster, false)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "adopting the Cluster would change it from %s to %s; "+
 			"copy the Cluster's value here, and edit it once adopted", c.From, c.To)
 	}
 
-	kept := subjectNames(spec)
-	lost := slices.DeleteFunc(subjectNames(cluster.Spec), func(name string) bool { return slices.Contains(kept, name) })
+	hasIngress := wanted.Exposure.Ingress != nil || cluster.Exposure.Ingress != nil
+	kept := subjectNames(wanted.Exposure.TLSSANs, nil, wanted.NodePortAddress, hosts, hasIngress)
+	isKept := func(name string) bool { return slices.Contains(kept, name) }
+	lost := slices.DeleteFunc(slices.Clone(cluster.Exposure.TLSSANs), isKept)
 	if len(lost) > 0 {
 		problems.Add(field.NewPath("spec", "tlsSANs"), "adopting the Cluster would lose %s; list them here",
 			report.List(lost))
 	}
 }
 
-// CheckTakeBack records every value that the XR would change or remove, of a Cluster
-// that an XR of its name left. Nothing says which of its tlsSANs were ours, so those
-// are not compared.
+// CheckTakeBack records every value that the XR would change or remove, of a Cluster that an XR
+// of the same name left. The endpoints may differ, as after any edit. The entries that we added
+// ourselves are not compared.
 func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
-	spec := fields.With(desiredSpec(wanted, cluster, nil), cluster.Spec["tlsSANs"], "tlsSANs")
-	// The very XR that left it removes nothing. Any field that it lacks is someone else's.
-	mayRemove := !Shows(cluster, Digest(wanted))
-	changes, _ := Changes(spec, cluster, mayRemove)
+	compared := func(spec fields.Map) fields.Map { return fields.Without(WithoutRestartedAt(spec), "tlsSANs", "expose") }
+	existing := *cluster
+	existing.Spec = compared(cluster.Spec)
+	// The very XR that left the Cluster removes nothing. Any field that it lacks is someone else's.
+	mayRemove := !HasEdit(cluster, wanted)
+	changes, _ := Changes(compared(WithImageTag(wanted.Cluster, cluster)), &existing, mayRemove)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "taking the Cluster back would change it from %s to %s; "+
 			"make it match the Cluster here, and edit it once it is back", c.From, c.To)
@@ -79,19 +83,14 @@ func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *re
 // WarnOfOwnLoadBalancer warns if an adopted Cluster still has k3k make a load
 // balancer. Crossplane cannot remove a field that someone else applied.
 func WarnOfOwnLoadBalancer(cluster *model.Cluster, warnings *report.Problems) {
-	if HasOwnLoadBalancer(cluster) {
+	if cluster != nil && cluster.Exposure.LoadBalancer != nil {
 		warnings.Add(field.NewPath("Cluster spec", "expose", "loadBalancer"),
 			"k3k still runs a load balancer of its own; once clients have moved, remove it: %s",
 			RemoveOwnLoadBalancer(cluster))
 	}
 }
 
-// HasOwnLoadBalancer reports whether a Cluster, which may be nil, has k3k make a load balancer.
-func HasOwnLoadBalancer(cluster *model.Cluster) bool {
-	return fields.Has(specOf(cluster), "expose", "loadBalancer")
-}
-
-// RemoveOwnLoadBalancer returns the command that removes it.
+// RemoveOwnLoadBalancer returns the command that removes k3k's own load balancer.
 func RemoveOwnLoadBalancer(cluster *model.Cluster) string {
 	return "kubectl -n " + report.Word(cluster.Namespace) + " patch clusters.k3k.io " + report.Word(cluster.Name) +
 		` --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'`

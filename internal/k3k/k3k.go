@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -74,6 +74,11 @@ func ServiceName(name string) string {
 	return prefix + name + "-service"
 }
 
+// StatefulSetName returns the name of the servers' StatefulSet.
+func StatefulSetName(name string) string {
+	return prefix + name + "-server"
+}
+
 // WakeCommand returns a command that makes k3k reconcile a Cluster, and so write its
 // admin Secret. k3k does not watch Secrets, and would otherwise take up to 10 hours.
 func WakeCommand(xr *model.XR) string {
@@ -88,18 +93,18 @@ func ServiceHost(xr *model.XR) string {
 }
 
 // ServicePort returns the API's port on k3k's own Service. An adopted Cluster's own
-// expose.loadBalancer may have renumbered it.
-func ServicePort(cluster *model.Cluster) int32 {
-	port := fields.Get[float64](specOf(cluster), "expose", "loadBalancer", "serverPort")
-	if validation.IsValidPortNum(int(port)) != nil {
-		return httpsPort
+// expose.loadBalancer may have renumbered that port.
+func ServicePort(running model.Exposure) int32 {
+	if own := running.LoadBalancer; own != nil && validation.IsValidPortNum(int(own.ServerPort)) == nil {
+		return own.ServerPort
 	}
-	return int32(port)
+	return httpsPort
 }
 
-// InClusterURL returns the URL of k3k's own Service.
-func InClusterURL(observed *model.Observed) string {
-	return fmt.Sprintf("https://%s.svc:%d", ServiceHost(&observed.XR), ServicePort(observed.Cluster.Object))
+// InCluster returns the target that every cluster has, through k3k's own Service.
+func InCluster(o *model.Observed) endpoint.Target {
+	url := fmt.Sprintf("https://%s.svc:%d", ServiceHost(&o.XR), ServicePort(o.Exposure()))
+	return endpoint.Target{URL: url, ServerName: ServerName}
 }
 
 // NameProblem says why k3k cannot run a cluster of some name, or returns "".

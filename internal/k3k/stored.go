@@ -1,10 +1,6 @@
 package k3k
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -17,24 +13,15 @@ const (
 	annotationRecreated  = v1alpha1.Group + "/recreated"
 	annotationDowngraded = v1alpha1.Group + "/downgraded-from"
 	annotationHasRoute   = v1alpha1.Group + "/has-route"
-	annotationUnserved   = v1alpha1.Group + "/unserved-names"
 )
 
-// Digest names all that an XR asks for. It goes out in one write with the Cluster's
-// spec, so a Cluster that shows it has accepted that edit.
-func Digest(wanted *model.Blueprint) string {
-	text, _ := json.Marshal(wanted) //nolint:errchkjson // All of it came from JSON.
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:])
-}
-
-// Shows reports whether a Cluster, which may be nil, has accepted an edit.
-func Shows(cluster *model.Cluster, digest string) bool {
-	return cluster != nil && cluster.Annotations[annotationDigest] == digest
+// HasEdit reports whether a Cluster, which may be nil, has accepted what an XR asks for.
+func HasEdit(cluster *model.Cluster, wanted *model.Blueprint) bool {
+	return cluster != nil && cluster.Annotations[annotationDigest] == wanted.Digest
 }
 
 // RecordsRoute reports whether a Cluster, which may be nil, says that it has a TLSRoute.
-// Merely looking for one fails the reconcile on a host without Gateway API.
+// Merely looking for a route fails the reconcile on a host without Gateway API.
 func RecordsRoute(cluster *model.Cluster) bool {
 	return cluster != nil && cluster.Annotations[annotationHasRoute] != ""
 }
@@ -42,7 +29,7 @@ func RecordsRoute(cluster *model.Cluster) bool {
 // hasRoute holds from when a route is asked for, until it is seen to be gone.
 func hasRoute(o *model.Observed, wanted *model.Blueprint) bool {
 	return wanted.Gateway != nil || o.Route.Object != nil ||
-		(o.Route.Standing == model.Unknown && RecordsRoute(o.Cluster.Object))
+		(o.Route.Ownership == model.Unknown && RecordsRoute(o.Cluster.Object))
 }
 
 // recreated reports whether the Cluster that we apply takes the place of an earlier
@@ -53,10 +40,10 @@ func recreated(o *model.Observed) bool {
 		// A Secret is made only from a cluster that has run.
 		return status.ClusterCreatedAt != nil || status.KubeconfigSecretRef != nil || o.Secret.Object != nil
 	case cluster.Annotations[annotationRecreated] != "", cluster.DeletionTimestamp != nil:
-		// One that is being deleted may be gone by the time that this is applied.
+		// A Cluster that is being deleted may be gone by the time that our write arrives.
 		return true
 	default:
-		// We never saw the earlier one go. A Cluster from a backup is newer too, but has
+		// We never saw the earlier Cluster go. A Cluster from a backup is newer too, but has
 		// no controller at first.
 		isNewer := status.ClusterCreatedAt.Before(&cluster.CreationTimestamp)
 		return isNewer && metav1.GetControllerOfNoCopy(cluster) != nil

@@ -1,9 +1,11 @@
 package kubeconfig
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,11 +16,14 @@ import (
 
 // A file is the part of a kubeconfig that we read.
 type file struct {
+	CurrentContext string `yaml:"current-context"`
+
 	Clusters []struct {
 		Name    string
 		Cluster struct {
-			Server string
-			CA     string `yaml:"certificate-authority-data"`
+			Server     string
+			ServerName string `yaml:"tls-server-name"`
+			CA         string `yaml:"certificate-authority-data"`
 		}
 	}
 	Users []struct {
@@ -27,6 +32,21 @@ type file struct {
 			Key  string `yaml:"client-key-data"`
 		}
 	}
+}
+
+// readAddresses parses a kubeconfig without its certificates and keys, which are most of the text
+// and are slow to parse. A garbled kubeconfig has no clusters.
+func readAddresses(text []byte) file {
+	var short []byte
+	for line := range bytes.Lines(text) {
+		if key, _, found := bytes.Cut(line, []byte("-data: ")); found {
+			line = append(slices.Clip(key), ": \n"...)
+		}
+		short = append(short, line...)
+	}
+	var f file
+	_ = yaml.Unmarshal(short, &f)
+	return f
 }
 
 // readCredentials takes the credentials from k3k's kubeconfig, and nothing
@@ -47,7 +67,7 @@ func readCredentials(text []byte) (*credentials, error) {
 	return c, nil
 }
 
-// A context is a way to reach the cluster.
+// A context is one target of the cluster.
 type context struct {
 	name, url, serverName string
 }
@@ -63,7 +83,7 @@ func write(user string, contexts []context, c *credentials) string {
 	for _, ctx := range contexts {
 		fmt.Fprintf(&b, "- name: %+q\n  cluster:\n    server: %+q\n", ctx.name, ctx.url)
 		serverName := ctx.serverName
-		if serverName != k3k.ServerName { // That one has been stored with no quotes.
+		if serverName != k3k.ServerName { // That name has always been stored with no quotes.
 			serverName = strconv.QuoteToASCII(serverName)
 		}
 		fmt.Fprintf(&b, "    tls-server-name: %s\n    certificate-authority-data: %s\n", serverName, ca)

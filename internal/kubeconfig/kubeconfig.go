@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -16,7 +17,7 @@ import (
 
 // Compose returns the Secret and KubeconfigReady, and when the certificate expires.
 // There is no Secret only if none is published and none can be made.
-func Compose(observed *model.Observed, ways *model.Ways, asked model.Metadata) (_ model.Part, expires time.Time) {
+func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Metadata) (_ model.Part, expires time.Time) {
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
 	if chosen == nil {
@@ -28,10 +29,11 @@ func Compose(observed *model.Observed, ways *model.Ways, asked model.Metadata) (
 		return part, time.Time{}
 	}
 
-	annotations := map[string]string{annotationDigest: chosen.digest()}
+	annotations := choice.Memory.Annotations()
+	annotations[annotationDigest] = chosen.digest()
 	part := model.Part{
-		Resources: resources(observed, secretData(observed, ways, chosen), asked, annotations),
-		Condition: withCredentials(observed, ways, chosen, sourceErr),
+		Resources: resources(observed, secretData(observed, choice, chosen), asked, annotations),
+		Condition: withCredentials(observed, choice, chosen, sourceErr),
 		Deadlines: []time.Time{chosen.renewAt(), chosen.leaf.NotAfter},
 	}
 	if published != nil && chosen != published {
@@ -62,35 +64,43 @@ func withoutCredentials(o *model.Observed, sourceErr error) model.Condition {
 	if sourceErr != nil {
 		return model.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: sourceTrouble(xr, sourceErr)}
 	}
-	if o.Cluster.Standing == model.Composed && k3k.Condition(o.Cluster.Object).OK {
+	if o.Cluster.Ownership == model.Composed && k3k.IsReady(o.Cluster.Object) {
 		return pending("%s", sourceTrouble(xr, nil)) // k3k writes it before it calls a Cluster ready.
 	}
 	return pending("Waiting for k3k to write Secret %s, which it does once the servers are up.",
 		k3k.KubeconfigSecretName(xr.Name))
 }
 
-func withCredentials(o *model.Observed, ways *model.Ways, c *credentials, sourceErr error) model.Condition {
-	inCluster, forOutside := k3k.InClusterURL(o), ways.Chosen != v1alpha1.EndpointInCluster
+func withCredentials(o *model.Observed, choice *endpoint.Choice, c *credentials, sourceErr error) model.Condition {
+	onlyInCluster := choice.StatusURL == "" || server(o.Secret.Object) == k3k.InCluster(o).URL
 	switch name := o.Secret.Name; {
 	case !o.Now.Before(c.leaf.NotAfter):
 		return expired(o.XR.Name)
 	case o.Secret.Object == nil:
 		return pending("Secret %s does not exist yet. %s", name, report.SeeEvents)
-	case forOutside && (ways.Published.URL == "" || Server(o.Secret.Object) == inCluster):
+	case choice.Primary != v1alpha1.EndpointInCluster && onlyInCluster:
 		return pending("Secret %s leads only to the in-cluster address, until it has that of %s.",
-			name, describeChosen(ways))
-	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Standing == model.Composed: // Only then is it asked for.
+			name, describePrimary(choice))
+	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Ownership == model.Composed: // Only then is it asked for.
 		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(&o.XR, sourceErr))
 	default:
 		return available("")
 	}
 }
 
-func describeChosen(ways *model.Ways) string {
-	if e := ways.Named(ways.Chosen); e.Name != "" && e.Type != v1alpha1.TypeLoadBalancer {
-		return "endpoint " + e.Name
+// server returns the URL of the current context in our Secret, which may be nil.
+func server(secret *corev1.Secret) string {
+	if secret == nil {
+		return ""
 	}
-	return "load balancer " + ways.Chosen
+	return string(secret.Data[keyServer])
+}
+
+func describePrimary(choice *endpoint.Choice) string {
+	if choice.Find(v1alpha1.TypeLoadBalancer, choice.Primary).Wanted != nil {
+		return "load balancer " + choice.Primary
+	}
+	return "endpoint " + choice.Primary
 }
 
 // Paused returns KubeconfigReady for a Secret that a refusal leaves as it is.

@@ -17,7 +17,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
@@ -70,13 +72,21 @@ func typed(secret testkit.Object) *corev1.Secret {
 func compose(s *scene) result {
 	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
 	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
-	ways := &model.Ways{Chosen: "in-cluster"}
+	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster", Target: k3k.InCluster(observed)}}
 	for _, e := range s.Endpoints {
-		e.Type = "LoadBalancer"
-		ways.Endpoints = append(ways.Endpoints, model.Endpoint{Endpoint: e, ServerName: "kubernetes"})
-		ways.Chosen, ways.Published = ways.Endpoints[0].Name, ways.Endpoints[0]
+		target := endpoint.Target{URL: e.URL, ServerName: "kubernetes"}
+		if e.URL != "" {
+			choice.Contexts = append(choice.Contexts, endpoint.Context{Endpoint: e.Name, Target: target})
+		}
 	}
-	part, _ := kubeconfig.Compose(observed, ways, model.Metadata{})
+	choice.Primary, choice.StatusURL = "in-cluster", choice.Publish.URL
+	if len(s.Endpoints) > 0 {
+		choice.Primary, choice.StatusURL = s.Endpoints[0].Name, s.Endpoints[0].URL
+	}
+	if choice.StatusURL != "" && len(choice.Contexts) > 0 {
+		choice.Publish = choice.Contexts[0]
+	}
+	part, _ := kubeconfig.Compose(observed, choice, model.Metadata{})
 	if len(part.Resources) == 0 {
 		return result{Part: part}
 	}
@@ -191,7 +201,7 @@ func TestURLMovesWithoutTheSource(t *testing.T) {
 	published := compose(request(v1alpha1.Endpoint{Name: "default", URL: "https://old:1"})).Secret
 	req := request(v1alpha1.Endpoint{Name: "default", URL: "https://new:1"})
 	req.Source, req.Published = nil, published
-	testkit.Equal(t, "server", "https://new:1", kubeconfig.URLs("guest", typed(compose(req).Secret))["default"])
+	testkit.Equal(t, "server", "https://new:1", kubeconfig.ReadInUse("guest", typed(compose(req).Secret)).Contexts["default"].URL)
 }
 
 func TestEditedSecretIsPutRight(t *testing.T) {

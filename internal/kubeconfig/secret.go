@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -32,7 +32,7 @@ const (
 	annotationDigest = v1alpha1.Group + "/credentials-sha256"
 )
 
-// Our Secret repeats the CA up to 23 times, and must stay under 1 MiB. k3k's
+// Our Secret repeats the CA up to 25 times, and must stay under 1 MiB. k3k's
 // kubeconfig has about 3 KiB.
 const maxSourceBytes = 32 << 10
 
@@ -41,31 +41,50 @@ func SecretName(owner string) string {
 	return owner + "-kubeconfig"
 }
 
-// URLs returns the URL of each endpoint in a Secret of ours.
-func URLs(owner string, secret *corev1.Secret) map[string]string {
-	var f file
-	_ = yaml.Unmarshal(secret.Data[KeyValue], &f) // A garbled one leads nowhere.
-	urls := map[string]string{}
+// ReadInUse returns where our Secret sends clients, or nil if there is no Secret or it is garbled.
+func ReadInUse(owner string, secret *corev1.Secret) *endpoint.InUse {
+	if secret == nil {
+		return nil
+	}
+	f := readAddresses(secret.Data[KeyValue])
+	inUse := &endpoint.InUse{
+		Contexts: map[string]endpoint.Target{}, FromSecret: true, Memory: endpoint.ReadMemory(secret.Annotations),
+	}
 	for _, c := range f.Clusters {
+		name, ours := strings.CutPrefix(c.Name, owner+"-")
 		if c.Name == owner {
-			urls[v1alpha1.EndpointDefault] = c.Cluster.Server
-		} else if endpoint, ok := strings.CutPrefix(c.Name, owner+"-"); ok {
-			urls[endpoint] = c.Cluster.Server
+			name, ours = v1alpha1.EndpointDefault, true
+		}
+		if !ours {
+			continue
+		}
+		inUse.Contexts[name] = endpoint.Target{URL: c.Cluster.Server, ServerName: c.Cluster.ServerName}
+		if c.Name == f.CurrentContext {
+			inUse.Current = name
 		}
 	}
-	return urls
+	if inUse.Current == "" {
+		return nil
+	}
+	return inUse
 }
 
-// Server returns the URL of the current context in a Secret of ours.
-func Server(secret *corev1.Secret) string {
-	return string(secret.Data[keyServer])
+// K3kServer returns the URL in k3k's own kubeconfig, or "". The Secret may be nil.
+func K3kServer(k3kSecret *corev1.Secret) string {
+	if k3kSecret == nil {
+		return ""
+	}
+	if f := readAddresses(k3kSecret.Data[k3k.KubeconfigKey]); len(f.Clusters) == 1 {
+		return f.Clusters[0].Cluster.Server
+	}
+	return ""
 }
 
-func contextName(owner, endpoint string) string {
-	if endpoint == v1alpha1.EndpointDefault {
+func contextName(owner, name string) string {
+	if name == v1alpha1.EndpointDefault {
 		return owner
 	}
-	return owner + "-" + endpoint
+	return owner + "-" + name
 }
 
 // readSource returns the credentials in k3k's Secret.
@@ -109,20 +128,15 @@ func readPublished(secret *corev1.Secret) *credentials {
 	return c
 }
 
-func secretData(observed *model.Observed, ways *model.Ways, c *credentials) map[string][]byte {
+func secretData(observed *model.Observed, choice *endpoint.Choice, c *credentials) map[string][]byte {
 	owner := observed.XR.Name
-	contextOf := func(e model.Endpoint) context { return context{contextName(owner, e.Name), e.URL, e.ServerName} }
+	contextOf := func(e endpoint.Context) context { return context{contextName(owner, e.Endpoint), e.URL, e.ServerName} }
 	var contexts []context
-	for _, e := range ways.Endpoints {
-		if e.URL != "" {
-			contexts = append(contexts, contextOf(e))
-		}
+	for _, e := range choice.Contexts {
+		contexts = append(contexts, contextOf(e))
 	}
-	inCluster := contextOf(k3k.InCluster(observed))
-	current := inCluster
-	if ways.Published.URL != "" {
-		current = contextOf(ways.Published)
-	}
+	current := contextOf(choice.Publish)
+	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster, Target: k3k.InCluster(observed)})
 	kubeconfig := write(owner, append(contexts, inCluster), c)
 	return map[string][]byte{
 		KeyValue:      withCurrent(kubeconfig, current),
@@ -154,7 +168,7 @@ func resources(
 		WithLabels(asked.Labels).WithAnnotations(asked.Annotations).
 		WithLabels(map[string]string{v1alpha1.LabelOwner: observed.XR.Name}).WithAnnotations(annotations).
 		WithType(corev1.SecretTypeOpaque)
-	// The data is long, and so is kept out of the way through JSON.
+	// Add the data directly to the map, because converting long values through JSON is slow.
 	object, encoded := fields.As[fields.Map](secret), fields.Map{}
 	for key, value := range data {
 		encoded[key] = base64.StdEncoding.EncodeToString(value)

@@ -16,51 +16,47 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Build returns the Services and EndpointsReady, and an Endpoint for each wanted
-// load balancer. Crossplane deletes an observed Service that is not among them.
-func Build(decisions []Decision, observed *model.Observed) (model.Part, []model.Endpoint) {
-	var part model.Part
-	var endpoints []model.Endpoint
-	var conditions []model.Condition
+// Build returns the Services, and their names and addresses for the servers' certificate.
+// Crossplane deletes an observed Service that is not among them.
+func Build(decisions []Decision, observed *model.Observed) (part model.Part, hosts []string) {
 	for _, d := range decisions {
 		for _, s := range d.Kept() {
 			part.Resources = append(part.Resources, model.Resource{
 				Key:    s.Key,
 				Object: fields.As[fields.Map](d.service(observed.XR.Name, s)),
 				Exists: s.Exists,
-				// Every Service is ready while any serves, so that the XR stays ready in an overlap.
-				Ready: d.URL != "" || d.Wanted == nil,
+				// Every Service is ready while any works, so that the XR stays ready in an overlap.
+				Ready: d.URL != "" || d.Removed,
 			})
 		}
 		part.Events = append(part.Events, d.events()...)
-		if d.Wanted != nil {
-			endpoints = append(endpoints, d.endpoint())
-			conditions = append(conditions, d.condition(observed))
-			part.Deadlines = append(part.Deadlines, d.deadlines()...)
-			d.warnOfNAT(&part.Warnings)
+		if d.Wanted == nil {
+			continue
 		}
+		for _, s := range d.Planned() {
+			hosts = slices.Concat(hosts, s.addresses, askedHosts(s.subject(&s.settings)))
+		}
+		part.Deadlines = append(part.Deadlines, d.deadlines()...)
+		d.warnOfNAT(&part.Warnings)
 	}
-	part.Condition = model.Summarize(conditions)
-	return part, endpoints
+	return part, hosts
 }
 
-func (d *Decision) endpoint() model.Endpoint {
-	e := model.Endpoint{ServerName: k3k.ServerName, Endpoint: v1alpha1.Endpoint{
-		Name:              d.Name,
-		Type:              v1alpha1.TypeLoadBalancer,
-		Phase:             d.Phase(),
-		ServiceName:       d.Current.Name,
-		LoadBalancerClass: d.Current.class(),
-		Port:              d.Current.port(),
-		Addresses:         slices.Sorted(slices.Values(d.Current.addresses)),
-		URL:               d.URL,
-	}}
-	for _, s := range d.Planned() {
-		e.Hosts = slices.Concat(e.Hosts, s.addresses, askedHosts(s.subject(&s.settings)))
+func (d *Decision) events() []model.Event {
+	var events []model.Event
+	if d.Wanted != nil && !d.Target.Exists && !d.awaitsEdit() && len(d.Old)+len(d.Dropped) > 0 {
+		events = append(events, model.Event{Reason: "ReplacingLoadBalancer", Message: fmt.Sprintf(
+			"Load balancer %s cannot take the edit in place. Creating %s, with strategy %s.",
+			d.Name, d.Target, d.Wanted.Strategy)})
 	}
-	return e
+	for _, s := range d.Dropped {
+		message := fmt.Sprintf("Deleting %s of load balancer %s.", s, report.Word(d.Name))
+		events = append(events, model.Event{Reason: "DeletingService", Message: message})
+	}
+	return events
 }
 
 // AskedHosts returns the names and IPs that some load balancers ask for.
@@ -124,12 +120,12 @@ func (s *Planned) spec(owner string) *applycorev1.ServiceSpecApplyConfiguration 
 	if want.FamilyPolicy != "" {
 		spec.WithIPFamilyPolicy(want.FamilyPolicy)
 	} else if s.applied.DualStack() && !s.recovered {
-		spec.WithIPFamilyPolicy(corev1.IPFamilyPolicySingleStack) // The API server keeps one that is left out.
+		spec.WithIPFamilyPolicy(corev1.IPFamilyPolicySingleStack) // The API server keeps a policy that is left out.
 	}
 	return spec
 }
 
-// ports returns those to send. One whose name a stray port holds gets another.
+// ports returns the ports to send. A port whose name a stray port holds gets another name.
 func (s *Planned) ports() []model.Port {
 	ports, strays := slices.Clone(s.settings.Ports), s.strayPorts()
 	for i, p := range ports {

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
@@ -20,29 +18,41 @@ import (
 type Decision struct {
 	Name string
 
-	// Wanted is nil if the XR no longer asks for this load balancer. Target and
-	// Current are then nil too. But until that edit has applied, the load balancer
-	// is wanted as it is, and is leaving. It is also leaving while it awaits a successor.
-	Wanted                   *model.LoadBalancer
-	leaving, awaitsSuccessor bool
+	// Wanted is nil if the load balancer's Services are being deleted. Target and Current are then nil too.
+	Wanted *model.LoadBalancer
+
+	// Removed is true if the XR no longer asks for the load balancer. A removed load balancer that has
+	// served keeps its last settings in Wanted, until Follow puts the decision whenDropped in its place.
+	Removed     bool
+	whenDropped *Decision
 
 	editApplied bool
 
-	// nameHolder has an exclusive name that the Target asks for, and must go first.
-	nameHolder *corev1.Service
+	// awaitsRemoval is true of a new load balancer, while a removed one waits for the edit to apply.
+	awaitsRemoval bool
+
+	// NameHolder is another Service that has an exclusive name which the load balancer asks for.
+	// Until that Service gives the name up, the Target is not made, or keeps its last settings.
+	NameHolder *model.Service
+
+	// eventualURL is set if the Target keeps its last settings. It is the URL that the XR asks for.
+	eventualURL string
+
+	// keptHostname is a DNS name that Current keeps for its clients, beside the wanted hostname.
+	keptHostname string
 
 	// Target has the wanted identity, and may not exist yet.
 	Target *Planned
 
-	// Current serves, or else served last, or else is the Target. URL leads through
-	// it, and is empty if no Service serves.
+	// Current is the Service that clients are sent to. If no Service works, it is the Service
+	// that served last, or else the Target, and URL is empty.
 	Current *Planned
 	URL     string
 
 	// Moved is whether clients are seen to be sent to Current.
 	Moved bool
 
-	// Old Services stay beside the Target, last served first. Dropped ones go.
+	// Old Services stay beside the Target, last served first. Dropped Services are deleted.
 	Old     []*Planned
 	Dropped []*Service
 }
@@ -58,25 +68,25 @@ type Planned struct {
 // Decide returns a Decision for each load balancer that is wanted or observed:
 // default first, then the others by name.
 //
-// Crossplane deletes before it applies, and stops if the Cluster refuses a write.
-// So until the edit is seen to have applied to the Cluster, no Service that has
-// served is dropped, and none is made that is meant to come after such a drop.
-// Nor is a load balancer that is held, for clients that have no other way in yet.
-func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool, held ...string) []Decision {
+// Crossplane deletes before it applies, and the Cluster may then refuse its write. So until the
+// edit is seen to have applied to the Cluster, no Service that has served is dropped, and no
+// Service is made that is meant to come after such a drop.
+func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool) []Decision {
 	var decisions []Decision
 	existing := observed.LoadBalancers()
 	for _, name := range existing {
 		if !slices.ContainsFunc(wanted, func(lb model.LoadBalancer) bool { return lb.Name == name }) {
-			decisions = append(decisions, decideRemoved(name, observed, editApplied, slices.Contains(held, name)))
+			decisions = append(decisions, decideRemoved(name, observed))
 		}
 	}
-	anyLeaving := slices.ContainsFunc(decisions, func(d Decision) bool { return d.leaving })
+	removalWaits := !editApplied && slices.ContainsFunc(decisions, func(d Decision) bool { return d.Wanted != nil })
 	for i, lb := range wanted {
-		// A new one may be a renamed one, and need its address, hostname or quota.
-		if !anyLeaving || slices.Contains(existing, lb.Name) {
-			decisions = append(decisions, decideWanted(&wanted[i], observed, editApplied))
-		}
+		d := decideWanted(&wanted[i], observed, editApplied)
+		// A new load balancer may be a renamed one, and need its address, hostname or quota.
+		d.awaitsRemoval = removalWaits && !slices.Contains(existing, lb.Name)
+		decisions = append(decisions, d)
 	}
+	decisions = waitForNames(decisions, observed)
 	order := func(d Decision) string {
 		if d.Name == v1alpha1.EndpointDefault {
 			return ""
@@ -87,24 +97,24 @@ func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied b
 	return decisions
 }
 
-func decideRemoved(name string, observed *model.Observed, editApplied, held bool) Decision {
+func decideRemoved(name string, observed *model.Observed) Decision {
 	services := lastServedFirst(servicesOf(name, observed.Services), publishedFor(name, observed))
-	last := lastServed(slices.DeleteFunc(slices.Clone(services), (*Planned).terminating))
-	if last != nil && (!editApplied || held) {
-		asItIs := &model.LoadBalancer{Name: name, Settings: last.applied, Strategy: v1alpha1.StrategyOverlap}
-		d := decideWanted(asItIs, observed, false)
-		d.leaving, d.awaitsSuccessor = true, held
-		return d
-	}
-	d := Decision{Name: name}
+	dropped := Decision{Name: name, Removed: true}
 	for _, s := range services {
 		if s.wouldLeak() {
-			d.Old = append(d.Old, &Planned{Service: s.Service, settings: s.applied, next: s.history})
+			dropped.Old = append(dropped.Old, &Planned{Service: s.Service, settings: s.applied, next: s.history})
 		} else {
-			d.Dropped = append(d.Dropped, s.Service)
+			dropped.Dropped = append(dropped.Dropped, s.Service)
 		}
 	}
-	return d
+	last := lastServed(slices.DeleteFunc(slices.Clone(services), (*Planned).terminating))
+	if last == nil {
+		return dropped
+	}
+	asItIs := &model.LoadBalancer{Name: name, Settings: last.applied, Strategy: v1alpha1.StrategyOverlap}
+	kept := decideWanted(asItIs, observed, false)
+	kept.Removed, kept.whenDropped = true, &dropped
+	return kept
 }
 
 func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied bool) Decision {
@@ -113,8 +123,8 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 	target := chooseTarget(observed.XR.Name, lb, services)
 	others := slices.DeleteFunc(slices.Clone(services), func(s *Planned) bool { return s.Key == target.Key })
 
-	// The target keeps the class as we first asked for it, so that one that a webhook
-	// wrote never becomes ours. The others keep all, but follow narrower source ranges.
+	// The target keeps the class as we first asked for it, so that a class that a webhook wrote
+	// never becomes ours. The other Services keep all their settings, but follow narrower source ranges.
 	target.settings = lb.Settings
 	target.settings.Class = target.applied.Class
 	target.settings.Revision = cmp.Or(lb.Settings.Revision, target.applied.Revision)
@@ -129,13 +139,10 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 	}
 
 	d := Decision{Name: lb.Name, Wanted: lb, Target: target, editApplied: editApplied}
-	if !target.Exists {
-		d.nameHolder = holder(target, observed)
-	}
 	d.Current = d.chooseCurrent(services, observed.Now)
-	if current := d.Current; current.canServe() {
+	if current := d.Current; current.works() {
 		current.next.warmup = warmup{}
-		d.URL = current.url(&current.settings, clients.url)
+		d.URL = current.url(&current.settings, clients.previousURL())
 		current.next.servedOrder = orderOfCurrent(current, services)
 		// The order goes out in one apply with the hostname, so once it is observed,
 		// DNS has been told too.
@@ -163,20 +170,20 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 		return target
 	}
 	warm := !now.Before(target.next.warmup.since.Add(d.Wanted.WarmupPeriod))
-	if target.canServe() && (warm || !last.canServe()) {
+	if target.works() && (warm || !last.works()) {
 		return target
 	}
 	return last
 }
 
-// lastServed returns the Service that served last and still can, or else the one that
-// served last, or else nil. The Services must come from lastServedFirst.
+// lastServed returns the Service that served last among those that still work, or else among
+// all. It returns nil if none has served. The Services must come from lastServedFirst.
 func lastServed(services []*Planned) *Planned {
 	served := slices.DeleteFunc(slices.Clone(services), func(s *Planned) bool { return s.next.servedOrder == 0 })
 	if len(served) == 0 {
 		return nil
 	}
-	return served[max(slices.IndexFunc(served, (*Planned).canServe), 0)]
+	return served[max(slices.IndexFunc(served, (*Planned).works), 0)]
 }
 
 // orderOfCurrent puts the Service that serves after all the others.
@@ -207,7 +214,7 @@ func (d *Decision) Planned() []*Planned {
 
 // Kept is Planned without a Target that must wait to be made.
 func (d *Decision) Kept() []*Planned {
-	if d.Wanted == nil || (!d.awaitsEdit() && d.nameHolder == nil) {
+	if d.Wanted == nil || d.Target.Exists || (!d.awaitsEdit() && !d.awaitsRemoval && d.NameHolder == nil) {
 		return d.Planned()
 	}
 	return slices.DeleteFunc(d.Planned(), func(s *Planned) bool { return s == d.Target })

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -55,7 +56,7 @@ func (s *scene) host(key, fields string) {
 type result struct {
 	model.Part
 
-	endpoints []model.Endpoint
+	endpoints []v1alpha1.Endpoint
 }
 
 // current returns what is to be applied to the current Service.
@@ -66,14 +67,21 @@ func (s *scene) observed() *model.Observed {
 	o.XR.Status.Endpoints, o.KubeconfigURLs = []v1alpha1.Endpoint{s.shown}, map[string]string{"default": s.shown.URL}
 	for _, key := range slices.Sorted(maps.Keys(s.live)) {
 		object := new(fields.As[corev1.Service](s.live[key]))
-		o.Services = append(o.Services, model.Service{Key: key, LoadBalancer: "default", Object: object})
+		o.Services = append(o.Services, loadbalancer.Observe(key, "default", object))
 	}
 	return o
 }
 
 func reconcile(observed *model.Observed, editApplied bool, wanted ...model.LoadBalancer) result {
-	part, endpoints := loadbalancer.Build(loadbalancer.Decide(wanted, observed, editApplied), observed)
-	return result{part, endpoints}
+	// No context is in use, so package endpoint adds no warm-up of its own, and keeps no removed load balancer.
+	inUse, decisions := &endpoint.InUse{}, loadbalancer.Decide(wanted, observed, editApplied)
+	choice := endpoint.Choose(&endpoint.Situation{
+		Candidates: loadbalancer.Candidates(decisions, observed, inUse),
+		Primary:    "default", InUse: inUse, EditApplied: editApplied, Now: observed.Now,
+	})
+	part, _ := loadbalancer.Build(loadbalancer.Follow(decisions, choice), observed)
+	part.Condition = choice.Condition()
+	return result{part, choice.Status(1)}
 }
 
 func (s *scene) reconcile() result {
@@ -93,7 +101,7 @@ func (s *scene) reconcile() result {
 		}
 		next[d.Key] = testkit.Merge(created, theirs, d.Object)
 	}
-	s.live, s.shown = next, r.endpoints[0].Endpoint
+	s.live, s.shown = next, r.endpoints[0]
 	return r
 }
 

@@ -16,11 +16,14 @@ import (
 // UnknownAddress stands for the address that a load balancer has yet to be given.
 const UnknownAddress = "new-address.invalid"
 
-// EventualURL returns the URL of a wanted load balancer, once its target has its
+// forecastURL returns the URL of a wanted load balancer, once its target has its
 // settings and an address.
-func (d *Decision) EventualURL(observed *model.Observed) string {
+func (d *Decision) forecastURL(observed *model.Observed) string {
+	if d.eventualURL != "" {
+		return d.eventualURL
+	}
 	settings := &d.Target.settings
-	return dialled(settings, d.eventualHost(publishedFor(d.Name, observed).url)).URL(settings.Ports[0].Port)
+	return dialled(settings, d.eventualHost(publishedFor(d.Name, observed).previousURL())).URL(settings.Ports[0].Port)
 }
 
 func (d *Decision) eventualHost(previousURL string) string {

@@ -11,7 +11,7 @@ import (
 )
 
 // hasIdentity reports whether a Service can take some settings in place and keep
-// its address. Both sides are judged by today's rules.
+// its address. Both sides are judged by the rules of this release.
 //
 // What a webhook or controller wrote never counts against a Service: it matches
 // both what we asked of it and what it turned out to have.

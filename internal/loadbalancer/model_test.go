@@ -331,7 +331,8 @@ func (m *world) observe() *model.Observed {
 			s.look(m)
 		}
 		if s.visible() {
-			observed := model.Service{Key: key, LoadBalancer: "default", Object: s.seen().observed(), Unlisted: s.lost}
+			observed := loadbalancer.Observe(key, "default", s.seen().observed())
+			observed.Unlisted = s.lost
 			o.Services = append(o.Services, observed)
 		}
 	}

@@ -1,11 +1,10 @@
 package loadbalancer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -72,20 +71,119 @@ func (d *Decision) annotations(service *Planned) map[string]string {
 			annotations[key] = strings.Join(free, ",")
 		}
 	}
+	if d.keptHostname != "" && service == d.Current {
+		for _, key := range provider.HostnameAnnotations() {
+			annotations[key] = strings.Join(splitNames(annotations[key], d.keptHostname), ",")
+		}
+	}
 	return annotations
 }
 
-// holder returns an existing or terminating Service that has an exclusive name which
-// a new target asks for, or nil.
-func holder(target *Planned, observed *model.Observed) *corev1.Service {
-	for _, key := range provider.ExclusiveKeys(target.subject(&target.settings)) {
-		for _, other := range slices.Concat(observed.Services, observed.Terminating) {
-			if other.Object.Annotations[key] == target.settings.Annotations[key] && other.Key != target.Key {
-				return other.Object
+// waitForNames holds back each load balancer that asks for a name which another Service still has.
+func waitForNames(decisions []Decision, observed *model.Observed) []Decision {
+	held := slices.Clone(decisions)
+	for i := range decisions {
+		d := &decisions[i]
+		if d.Removed {
+			continue
+		}
+		holder := cmp.Or(d.cloudNameHolder(observed), d.dnsNameHolder(decisions, observed))
+		if holder != nil && d.Target.Exists {
+			asItIs := *d.Wanted
+			asItIs.Settings = d.Target.applied
+			if d.Target.canNarrowTo(d.Wanted.Settings.SourceRanges) {
+				asItIs.Settings.SourceRanges = d.Wanted.Settings.SourceRanges
+			}
+			held[i] = decideWanted(&asItIs, observed, d.editApplied)
+			held[i].eventualURL = d.forecastURL(observed)
+		}
+		held[i].NameHolder = holder
+	}
+	return held
+}
+
+// newCloudNames returns the keys of the cloud names that the Target asks for and does not have.
+func newCloudNames(target *Planned) []string {
+	return slices.DeleteFunc(provider.ExclusiveKeys(target.subject(&target.settings)), func(key string) bool {
+		return target.live.Annotations[key] == target.settings.Annotations[key]
+	})
+}
+
+// NeedsDroppedServices reports whether a Service that is still being deleted could hold a name
+// that a load balancer is about to take. The XR no longer lists such a Service.
+func NeedsDroppedServices(decisions []Decision) bool {
+	return slices.ContainsFunc(decisions, func(d Decision) bool {
+		return !d.Removed && (d.NameHolder != nil || len(newCloudNames(d.Target)) > 0)
+	})
+}
+
+// cloudNameHolder returns a Service that has a cloud name which the Target asks for, or nil.
+func (d *Decision) cloudNameHolder(observed *model.Observed) *model.Service {
+	for _, key := range newCloudNames(d.Target) {
+		for _, other := range slices.Concat(observed.Services, observed.Dropped) {
+			if other.Object.Annotations[key] == d.Target.settings.Annotations[key] && other.Key != d.Target.Key {
+				return &other
 			}
 		}
 	}
 	return nil
+}
+
+// dnsNameHolder returns a Service of another load balancer that keeps a DNS name for its clients,
+// though the Target now asks for that name. It returns nil if there is none.
+func (d *Decision) dnsNameHolder(decisions []Decision, observed *model.Observed) *model.Service {
+	isNew := func(name string) bool {
+		hasIt := d.Target.Exists && slices.Contains(DNSNames(&d.Target.applied), name)
+		return !hasIt && slices.Contains(DNSNames(&d.Target.settings), name)
+	}
+	for _, other := range decisions {
+		if other.Name == d.Name || other.Wanted == nil {
+			continue
+		}
+		for _, s := range other.Planned() {
+			keepsOldSettings := other.Removed || s != other.Target
+			i := slices.IndexFunc(observed.Services, func(o model.Service) bool { return o.Key == s.Key })
+			if i >= 0 && keepsOldSettings && slices.ContainsFunc(DNSNames(&s.settings), isNew) {
+				return &observed.Services[i]
+			}
+		}
+	}
+	return nil
+}
+
+// A Deadlock is a load balancer that waits for a name whose holder waits for it in turn.
+type Deadlock struct {
+	LoadBalancer, Other string
+}
+
+// Deadlocks returns the load balancers that would wait for each other's names for ever.
+func Deadlocks(wanted []model.LoadBalancer, observed *model.Observed) []Deadlock {
+	if len(wanted) < 2 {
+		return nil
+	}
+	decisions := Decide(wanted, observed, true)
+	waitsFor := map[string]string{}
+	for _, d := range decisions {
+		for _, other := range decisions {
+			isHolder := func(s *Planned) bool { return d.NameHolder != nil && s.Key == d.NameHolder.Key }
+			if other.Name != d.Name && !other.Removed && slices.ContainsFunc(other.Planned(), isHolder) {
+				waitsFor[d.Name] = other.Name
+			}
+		}
+	}
+	var deadlocks []Deadlock
+	for _, lb := range wanted {
+		next := waitsFor[lb.Name]
+		for range wanted {
+			if next != lb.Name {
+				next = waitsFor[next]
+			}
+		}
+		if next == lb.Name {
+			deadlocks = append(deadlocks, Deadlock{lb.Name, waitsFor[lb.Name]})
+		}
+	}
+	return deadlocks
 }
 
 // A Clash is an exclusive name that two Services would both have.

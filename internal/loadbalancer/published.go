@@ -10,7 +10,7 @@ import (
 
 // published is where the clients of one load balancer are being sent, as observed.
 type published struct {
-	// service and url are those in the XR's status.
+	// service and url are from the XR's status.
 	service, url string
 
 	kubeconfigURL string
@@ -19,6 +19,11 @@ type published struct {
 func publishedFor(name string, observed *model.Observed) published {
 	e := observed.XR.Endpoint(v1alpha1.TypeLoadBalancer, name)
 	return published{service: e.ServiceName, url: e.URL, kubeconfigURL: observed.KubeconfigURLs[name]}
+}
+
+// previousURL keeps the host steady on a Service with several addresses, even if status is lost.
+func (p published) previousURL() string {
+	return cmp.Or(p.url, p.kubeconfigURL)
 }
 
 func (p published) leadOnlyTo(service, url string) bool {
@@ -44,8 +49,8 @@ func lastServedFirst(services []*Service, clients published) []*Planned {
 			continue
 		}
 		inStatus := s.Name == clients.service && clients.url != ""
-		inKubeconfig := s.canServe() && s.hasAddressIn(clients.kubeconfigURL)
-		if inStatus || inKubeconfig || (s.canServe() && noneHasServed) {
+		inKubeconfig := s.works() && s.hasAddressIn(clients.kubeconfigURL)
+		if inStatus || inKubeconfig || (s.works() && noneHasServed) {
 			last++
 			plans[i].next.servedOrder = last
 		}
@@ -56,23 +61,14 @@ func lastServedFirst(services []*Service, clients published) []*Planned {
 	return plans
 }
 
-// Serves reports whether a URL leads to the API server through any of our Services.
-func Serves(observed *model.Observed, url string) bool {
-	return slices.ContainsFunc(observed.LoadBalancers(), func(name string) bool {
-		return slices.ContainsFunc(servicesOf(name, observed.Services), func(s *Service) bool { return s.serves(url) })
-	})
-}
-
-// Serving returns the URL of each observed load balancer, whatever is wanted. It
-// is "" for one that has no address.
-func Serving(observed *model.Observed) map[string]string {
+// WorkingURLs returns the URL of each observed load balancer that has an address, whatever the XR asks for.
+func WorkingURLs(observed *model.Observed) map[string]string {
 	urls := map[string]string{}
 	for _, name := range observed.LoadBalancers() {
 		clients := publishedFor(name, observed)
 		services := lastServedFirst(servicesOf(name, observed.Services), clients)
-		urls[name] = ""
-		if i := slices.IndexFunc(services, (*Planned).canServe); i >= 0 {
-			urls[name] = services[i].url(&services[i].applied, clients.url)
+		if i := slices.IndexFunc(services, (*Planned).works); i >= 0 {
+			urls[name] = services[i].url(&services[i].applied, clients.previousURL())
 		}
 	}
 	return urls

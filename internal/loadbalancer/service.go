@@ -31,11 +31,11 @@ func ServerPort(port int32) model.Port {
 	return model.Port{Name: k3k.ServerPortName, Port: port, TargetPort: k3k.ServerPort, Protocol: corev1.ProtocolTCP}
 }
 
-// A Service is one of ours as it is now. It is never changed.
+// A Service is one of our Services, as it is observed. It is never changed.
 type Service struct {
 	Key, Name string
 
-	// Exists is false of one that is yet to be made. Its live object is then empty.
+	// Exists is false of a Service that is yet to be made. Its live object is then empty.
 	Exists bool
 	live   *corev1.Service
 
@@ -50,13 +50,20 @@ type Service struct {
 	addresses []string
 }
 
-// servicesOf reads the observed Services of one load balancer.
+// Observe reads our record on an existing Service.
+func Observe(key, loadBalancer string, object *corev1.Service) model.Service {
+	s := model.Service{Key: key, LoadBalancer: loadBalancer, Object: object}
+	s.Applied, s.Recovered = readApplied(object)
+	return s
+}
+
+// servicesOf returns the observed Services of one load balancer.
 func servicesOf(name string, observed []model.Service) []*Service {
 	var services []*Service
 	for _, o := range observed {
 		if o.LoadBalancer == name {
 			s := &Service{Key: o.Key, Name: o.Object.Name, Exists: true, live: o.Object, unlisted: o.Unlisted}
-			s.applied, s.recovered = readApplied(o.Object)
+			s.applied, s.recovered = o.Applied, o.Recovered
 			s.history, s.addresses = readHistory(o.Object), readAddresses(o.Object)
 			services = append(services, s)
 		}
@@ -103,12 +110,12 @@ func (s *Service) String() string {
 	return fmt.Sprintf("Service %s (class %s, port %d)", report.Word(s.Name), report.Word(s.class()), s.port())
 }
 
-// class is the one that the Service has, whoever wrote it.
+// class returns the Service's class, whoever wrote it.
 func (s *Service) class() string {
 	return cmp.Or(ptr.Deref(s.live.Spec.LoadBalancerClass, ""), s.applied.Class)
 }
 
-// family is the first that the Service has, whoever chose it.
+// family returns the Service's first IP family, whoever chose it.
 func (s *Service) family() corev1.IPFamily {
 	if families := s.live.Spec.IPFamilies; len(families) > 0 {
 		return families[0]
@@ -116,7 +123,7 @@ func (s *Service) family() corev1.IPFamily {
 	return s.applied.FirstFamily()
 }
 
-// port is the one on which the Service really leads to the API server.
+// port returns the port on which the Service really leads to the API server.
 func (s *Service) port() int32 {
 	ports, applied := readPorts(s.live), s.applied.Ports[0]
 	if !slices.ContainsFunc(ports, applied.Clashes) {
@@ -158,33 +165,36 @@ func (s *Service) terminating() bool {
 	return s.live.DeletionTimestamp != nil
 }
 
-// canServe is false of a terminating Service, though it keeps its address.
-func (s *Service) canServe() bool {
+// works is false of a terminating Service, though it keeps its address.
+func (s *Service) works() bool {
 	return len(s.addresses) > 0 && !s.terminating()
 }
 
 // wouldLeak is true of a Service that Crossplane would forget rather than delete, if
-// we left it out now: one that the XR does not list or does not control. Sending it
-// once more mends both.
+// we left it out now, because the XR does not list it or does not control it. Sending the
+// Service once more fixes both.
 func (s *Service) wouldLeak() bool {
 	return s.Exists && !s.terminating() && (s.unlisted || metav1.GetControllerOfNoCopy(s.live) == nil)
 }
 
-// serves reports whether a URL leads to the API server through this Service.
-func (s *Service) serves(url string) bool {
-	name := s.applied.Hostname
-	hasName := slices.Contains(splitNames(s.live.Annotations[provider.HostnameAnnotations()[0]]), name)
-	byName := hasName && url == model.Address(name).URL(s.port())
-	byNAT := s.applied.ExternalAddress != "" && url == s.applied.ExternalAddress.URL(s.port())
-	return s.canServe() && (s.hasAddressIn(url) || byName || byNAT)
+// worksAt reports whether a URL leads to the API server through this Service.
+func (s *Service) worksAt(url string) bool {
+	behindNAT := s.applied.ExternalAddress != "" && url == s.applied.ExternalAddress.URL(s.port())
+	return s.works() && (s.hasAddressIn(url) || s.hasNameIn(url) || behindNAT)
 }
 
-// hasAddressIn reports whether a URL has an address and the port of a Service that can serve.
+// hasNameIn reports whether a URL has the Service's port, and a name that the Service gives to external-dns.
+func (s *Service) hasNameIn(url string) bool {
+	host, port := model.SplitURL(url)
+	return port == s.port() && slices.Contains(splitNames(s.live.Annotations[provider.HostnameAnnotations()[0]]), host)
+}
+
+// hasAddressIn reports whether a URL has an address and the port of a Service that works.
 func (s *Service) hasAddressIn(url string) bool {
 	return url == model.Address(s.host(url)).URL(s.port())
 }
 
-// url returns the API server's URL through a Service that can serve.
+// url returns the API server's URL through a Service that works.
 func (s *Service) url(settings *model.Settings, previousURL string) string {
 	return dialled(settings, s.host(previousURL)).URL(s.port())
 }
@@ -194,7 +204,7 @@ func dialled(settings *model.Settings, host string) model.Address {
 	return cmp.Or(settings.ExternalAddress, model.Address(settings.Hostname), model.Address(host))
 }
 
-// host keeps that of the previous URL while the Service still offers it.
+// host keeps the host of the previous URL while the Service still offers it.
 // Otherwise a DNS name comes first, then an IP of the Service's first family.
 func (s *Service) host(previousURL string) string {
 	if u, err := url.Parse(previousURL); err == nil && slices.Contains(s.addresses, u.Hostname()) {

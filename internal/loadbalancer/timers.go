@@ -21,12 +21,12 @@ func waitingSince(s *Planned, now time.Time) time.Time {
 	}
 }
 
-// warmupOf times how long a Service has had its address. It is zero for one that
-// has none, and for one that has kept its address since it served: going back to
-// that one needs no wait.
+// warmupOf times how long a Service has had its address. It is zero for a Service with no
+// address. It is also zero for a Service that has kept its address since it served, because
+// going back to that Service needs no wait.
 func warmupOf(s *Planned, now time.Time) warmup {
 	switch before := s.history.warmup; {
-	case !s.canServe():
+	case !s.works():
 		return warmup{}
 	case model.Running(before.since, now) && slices.Contains(s.addresses, before.address):
 		return before
@@ -64,9 +64,6 @@ func (d *Decision) recreates() bool {
 // deadlines are the moments at which a timer of a wanted load balancer runs out.
 func (d *Decision) deadlines() []time.Time {
 	deadlines := []time.Time{d.Target.next.warmup.since.Add(d.Wanted.WarmupPeriod)}
-	if len(d.Target.addresses) == 0 {
-		deadlines = append(deadlines, d.Target.waitStart().Add(model.StalledAfter))
-	}
 	for _, s := range d.Old {
 		// Even a period of zero ends only at the next call.
 		deadlines = append(deadlines, s.next.drainingSince.Add(max(d.Wanted.DrainPeriod, 1)))

@@ -83,7 +83,7 @@ func explain(err error, text []byte) syntaxError {
 			return syntaxError{fmt.Errorf("%s; line %d %s", cause, line, suspect.advice)}
 		}
 	}
-	return syntaxError{fmt.Errorf("%s; mend the YAML there", cause)}
+	return syntaxError{fmt.Errorf("%s; fix the YAML there", cause)}
 }
 
 // check walks a node as the decoder will expand it. A repeat has been checked

@@ -69,10 +69,21 @@ func (a Address) Host() string {
 	return string(a)
 }
 
-// URL returns that of an API server at the address. The port is for an address that has none.
+// URL returns the URL of an API server at the address. The port is used if the address has none.
 func (a Address) URL(port int32) string {
 	if a.Host() != string(a) {
 		return "https://" + string(a)
 	}
 	return "https://" + net.JoinHostPort(string(a), strconv.Itoa(int(port)))
+}
+
+// SplitURL returns the host and the port of a URL that URL made. It returns "" and 0 for any other.
+func SplitURL(url string) (host string, port int32) {
+	address, ok := ParseAddress(strings.TrimPrefix(url, "https://"))
+	host, number, err := net.SplitHostPort(string(address))
+	if !ok || err != nil {
+		return "", 0
+	}
+	parsed, _ := strconv.ParseUint(number, 10, 16)
+	return host, int32(parsed)
 }

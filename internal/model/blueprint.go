@@ -1,6 +1,9 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -13,36 +16,48 @@ import (
 // A Blueprint is what an XR asks for, with the platform's defaults and profiles
 // applied. It may be incomplete if the Verdict refuses the XR.
 //
-// Its JSON is hashed onto the Cluster. Give a new field omitzero, so that an upgrade
-// does not rewrite every Cluster.
+// Its JSON is hashed into the Digest, which is stored, so the JSON names must never change. Give
+// a new field omitzero, so that an upgrade leaves the digest of every XR as it is.
 type Blueprint struct {
-	// Cluster is the spec of the k3k Cluster.
-	Cluster fields.Map
+	// Cluster is the spec of the k3k Cluster, and Exposure is the typed part of that spec.
+	Cluster  fields.Map `json:"Cluster"`
+	Exposure Exposure   `json:"-"`
 
 	// LoadBalancers has default first, then the others by name.
-	LoadBalancers []LoadBalancer
+	LoadBalancers []LoadBalancer `json:"LoadBalancers"`
 
-	DeletionPolicy v1alpha1.DeletionPolicy
+	DeletionPolicy v1alpha1.DeletionPolicy `json:"DeletionPolicy"`
 
-	Gateway *Gateway `json:",omitzero"`
+	Gateway *Gateway `json:"Gateway,omitzero"`
 
-	// NodePortAddress is where clients reach k3k's node port. The rest of that way in,
-	// and all of the Ingress, is in the Cluster's spec.
-	NodePortAddress Address `json:",omitzero"`
+	// NodePortAddress is where clients reach k3k's node port.
+	NodePortAddress Address `json:"NodePortAddress,omitzero"`
 
-	// Primary is the endpoint that the XR names, if any.
-	Primary string `json:",omitzero"`
+	// Primary is the endpoint that the XR names in expose.primary, if any.
+	Primary string `json:"Primary,omitzero"`
 
-	Kubeconfig Metadata `json:",omitzero"`
+	Kubeconfig Metadata `json:"Kubeconfig,omitzero"`
+
+	// Digest is a hash of all the rest. It goes out in one write with the Cluster's spec, so a
+	// Cluster that has the digest has accepted the edit.
+	Digest string `json:"-"`
+}
+
+// Hash returns the value for Digest.
+func (b *Blueprint) Hash() string {
+	text, _ := json.Marshal(b) //nolint:errchkjson // All of it came from JSON.
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
 }
 
 // Metadata is what users and the platform put on an object.
 type Metadata struct {
-	Labels, Annotations map[string]string
+	Labels      map[string]string `json:"Labels"`
+	Annotations map[string]string `json:"Annotations"`
 }
 
-// Chosen returns the name of the endpoint that clients are to be sent to.
-func (b *Blueprint) Chosen() string {
+// PrimaryEndpoint returns the name of the endpoint that clients are to be sent to.
+func (b *Blueprint) PrimaryEndpoint() string {
 	switch {
 	case b.Primary != "":
 		return b.Primary
@@ -57,7 +72,7 @@ func (b *Blueprint) Chosen() string {
 	}
 }
 
-// HasLoadBalancer reports whether one of a name is asked for.
+// HasLoadBalancer reports whether the XR asks for a load balancer of some name.
 func (b *Blueprint) HasLoadBalancer(name string) bool {
 	return slices.ContainsFunc(b.LoadBalancers, func(lb LoadBalancer) bool { return lb.Name == name })
 }
@@ -65,10 +80,10 @@ func (b *Blueprint) HasLoadBalancer(name string) bool {
 // A Gateway is the route that the XR asks for.
 type Gateway struct {
 	// Parent always has a namespace.
-	Parent  v1alpha1.ParentReference
-	Host    string
-	Port    int32
-	RouteBy v1alpha1.RouteBy
+	Parent  v1alpha1.ParentReference `json:"Parent"`
+	Host    string                   `json:"Host"`
+	Port    int32                    `json:"Port"`
+	RouteBy v1alpha1.RouteBy         `json:"RouteBy"`
 }
 
 // DNSNames returns the host, unless that is an IP or there is no gateway.
@@ -79,13 +94,14 @@ func (g *Gateway) DNSNames() []string {
 	return []string{g.Host}
 }
 
-// A LoadBalancer is one that the XR asks for.
+// A LoadBalancer is a load balancer that the XR asks for.
 type LoadBalancer struct {
-	Name     string
-	Settings Settings
-	Strategy v1alpha1.Strategy
+	Name     string            `json:"Name"`
+	Settings Settings          `json:"Settings"`
+	Strategy v1alpha1.Strategy `json:"Strategy"`
 
-	WarmupPeriod, DrainPeriod time.Duration
+	WarmupPeriod time.Duration `json:"WarmupPeriod"`
+	DrainPeriod  time.Duration `json:"DrainPeriod"`
 }
 
 // Settings are all that a Service is made from.

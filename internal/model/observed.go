@@ -6,6 +6,7 @@ import (
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -15,6 +16,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 )
 
+// StalledAfter is how long an endpoint may wait before someone is asked to look.
+const StalledAfter = 5 * time.Minute
+
 // Observed is what exists, as far as one call can tell.
 type Observed struct {
 	XR  XR
@@ -23,24 +27,27 @@ type Observed struct {
 	Cluster  Slot[Cluster]
 	Services []Service
 
-	// Terminating are Services that were dropped, and are not gone yet. They are looked
-	// for only while a load balancer lacks its Service.
-	Terminating []Service
+	// Dropped are Services that the XR no longer lists, but that still exist. They are looked
+	// for only while a load balancer waits for a name that such a Service may hold.
+	Dropped []Service
 
-	// Route is looked for only if the XR asks for a gateway, or the Cluster records one.
+	// Route is looked for only if the XR asks for a gateway, or the Cluster records a route.
 	Route Slot[gatewayv1.TLSRoute]
 
-	// K3kService is k3k's own Service. It is nil unless the Cluster makes that a load
+	// K3kService is k3k's own Service. It is nil unless the Cluster makes that Service a load
 	// balancer or gives it a node port.
 	K3kService *corev1.Service
 
-	// Secret is our kubeconfig Secret, which is made from K3kSecret. That one is nil
+	// StatefulSet is k3k's StatefulSet of the servers. It is nil if k3k has not made it, or
+	// if the function does not observe the servers.
+	StatefulSet *appsv1.StatefulSet
+
+	// Secret is our kubeconfig Secret, which is made from K3kSecret. K3kSecret is nil
 	// unless the Cluster is composed, so that nobody else's credentials are copied.
 	Secret    Slot[corev1.Secret]
 	K3kSecret *corev1.Secret
 
-	// KubeconfigURLs holds the URLs in our Secret, by endpoint. Parsing a kubeconfig
-	// is slow, so it is filled only while a load balancer has several Services.
+	// KubeconfigURLs holds the URL of each context in our Secret, by endpoint.
 	KubeconfigURLs map[string]string
 
 	// Others are the XR's resources that this function did not compose, by key.
@@ -56,30 +63,45 @@ type XR struct {
 
 	// Written is the whole XR, unchecked. Package blueprint decodes its spec.
 	Written fields.Map `json:"-"`
+
+	conditions []xpv2.Condition
 }
 
-// Condition returns one that the XR shows, or the zero value. A call reads a dozen,
-// so they are kept out of the way through JSON.
+// ReadXR converts an XR.
+func ReadXR(object fields.Map) XR {
+	status := fields.Without(fields.Get[fields.Map](object, "status"), "conditions")
+	xr := fields.As[XR](fields.With(fields.Without(object, "spec"), status, "status"))
+	xr.Written = object
+	// Read conditions directly from the map, because converting them through JSON is slow.
+	for _, item := range fields.Get[[]any](object, "status", "conditions") {
+		c, _ := item.(fields.Map)
+		since, _ := time.Parse(time.RFC3339, fields.Get[string](c, "lastTransitionTime"))
+		xr.conditions = append(xr.conditions, xpv2.Condition{
+			Type:               xpv2.ConditionType(fields.Get[string](c, "type")),
+			Status:             corev1.ConditionStatus(fields.Get[string](c, "status")),
+			Reason:             xpv2.ConditionReason(fields.Get[string](c, "reason")),
+			Message:            fields.Get[string](c, "message"),
+			ObservedGeneration: int64(fields.Get[float64](c, "observedGeneration")),
+			LastTransitionTime: metav1.NewTime(since),
+		})
+	}
+	return xr
+}
+
+// Condition returns a condition in the XR's status, or the zero value.
 func (xr *XR) Condition(conditionType xpv2.ConditionType) xpv2.Condition {
-	for _, item := range fields.Get[[]any](xr.Written, "status", "conditions") {
-		if c, _ := item.(fields.Map); c["type"] == string(conditionType) {
-			since, _ := time.Parse(time.RFC3339, fields.Get[string](c, "lastTransitionTime"))
-			return xpv2.Condition{
-				Type:               conditionType,
-				Status:             corev1.ConditionStatus(fields.Get[string](c, "status")),
-				Reason:             xpv2.ConditionReason(fields.Get[string](c, "reason")),
-				Message:            fields.Get[string](c, "message"),
-				ObservedGeneration: int64(fields.Get[float64](c, "observedGeneration")),
-				LastTransitionTime: metav1.NewTime(since),
-			}
+	for _, c := range xr.conditions {
+		if c.Type == conditionType {
+			return c
 		}
 	}
 	return xpv2.Condition{}
 }
 
-// HasTodaysXRD reports whether status can hold what the first release's XRD lacks, which
-// would fail the whole reconcile. Today's gives deletionPolicy a default, which the XR shows.
-func (xr *XR) HasTodaysXRD() bool {
+// HasStatusDefaults reports whether the installed XRD has the status fields of format 2. Sending
+// a field that the XRD lacks would fail the whole reconcile. An XRD that has these fields gives
+// deletionPolicy a default, which the XR then shows.
+func (xr *XR) HasStatusDefaults() bool {
 	return xr.Status.DeletionPolicy != ""
 }
 
@@ -93,7 +115,24 @@ func (xr *XR) Endpoint(endpointType, name string) v1alpha1.Endpoint {
 	return v1alpha1.Endpoint{}
 }
 
-// LoadBalancers returns the names of those that have a Service, sorted.
+// InStatusFor returns how long the XR's status has had a condition with the same reason, or 0.
+// Crossplane starts that time again whenever the message changes. An edit starts it again too.
+func (o *Observed) InStatusFor(c Condition) time.Duration {
+	observed := o.XR.Condition(xpv2.ConditionType(c.Type))
+	since, synced := observed.LastTransitionTime.Time, o.XR.Condition(xpv2.TypeSynced).ObservedGeneration
+	edited := synced != 0 && synced != o.XR.Generation
+	if string(observed.Reason) != c.Reason || edited || !Running(since, o.Now) {
+		return 0
+	}
+	return o.Now.Sub(since)
+}
+
+// Running is false of a timer that has not started, or that starts in the future.
+func Running(since, now time.Time) bool {
+	return !since.IsZero() && !since.After(now)
+}
+
+// LoadBalancers returns the names of the load balancers that have a Service, sorted.
 func (o *Observed) LoadBalancers() []string {
 	names := sets.New[string]()
 	for _, s := range o.Services {
@@ -102,11 +141,21 @@ func (o *Observed) LoadBalancers() []string {
 	return sets.List(names)
 }
 
+// Exposure returns how the existing Cluster is exposed. It is empty if there is no Cluster.
+func (o *Observed) Exposure() Exposure {
+	if o.Cluster.Object == nil {
+		return Exposure{}
+	}
+	return o.Cluster.Object.Exposure
+}
+
 // A Cluster is an existing k3k Cluster.
 type Cluster struct {
 	metav1.ObjectMeta `json:"metadata"`
 
-	Spec   fields.Map `json:"spec"`
+	Spec     fields.Map `json:"-"`
+	Exposure Exposure   `json:"-"`
+
 	Status struct {
 		Phase       string             `json:"phase"`
 		Conditions  []metav1.Condition `json:"conditions"`
@@ -114,7 +163,19 @@ type Cluster struct {
 		ClusterCIDR string             `json:"clusterCIDR"`
 		ServiceCIDR string             `json:"serviceCIDR"`
 		ClusterDNS  string             `json:"clusterDNS"`
+
+		// TLSSANs are the names that k3k has put in the servers' configuration. A server
+		// that started earlier does not have them.
+		TLSSANs []string `json:"tlsSANs"`
 	} `json:"status"`
+}
+
+// ReadCluster converts a Cluster.
+func ReadCluster(object fields.Map) *Cluster {
+	cluster := fields.As[Cluster](fields.Without(object, "spec"))
+	cluster.Spec = fields.Get[fields.Map](object, "spec")
+	cluster.Exposure = ReadExposure(cluster.Spec)
+	return &cluster
 }
 
 // A Service is an existing Service of one of the XR's load balancers.
@@ -122,33 +183,38 @@ type Service struct {
 	Key, LoadBalancer string
 	Object            *corev1.Service
 
-	// Unlisted is true of one that we found by its label, and not among the XR's resources.
+	// Applied are the settings that the Service was last sent with. They hold nobody else's fields,
+	// unless our record of them was lost and they were Recovered from the Service itself.
+	Applied   Settings
+	Recovered bool
+
+	// Unlisted is true if the Service was found by its label, and not among the XR's resources.
 	Unlisted bool
 }
 
-// A Slot is the place of an object whose name follows from the XR's, so that
-// someone else's object may be in it.
+// A Slot is the place of an object whose name follows from the XR's name, so that
+// someone else's object may be in that place.
 type Slot[T any] struct {
 	Key, Name string
-	Standing  Standing
+	Ownership Ownership
 
-	// Object is nil unless it exists and the XR may write to it.
+	// Object is nil unless the object exists and the XR may write to it.
 	Object *T
 
-	// Obstacle says why the XR may not, and what to do.
+	// Obstacle says why the XR may not write to the object, and what to do.
 	Obstacle string
 }
 
-// Standing says whose an object is.
-type Standing int
+// Ownership says whose an object is.
+type Ownership int
 
-// The standings.
+// The kinds of ownership.
 const (
-	Unknown    Standing = iota // Crossplane has not said yet whether it exists.
-	Free                       // It does not exist.
-	Composed                   // Crossplane observes it as the XR's.
-	Unlisted                   // The XR controls it, but has lost its reference to it.
-	LeftBehind                 // It was made for an XR of this name, and has no controller.
-	Adopted                    // It was not made by us, and the XR asks to take it over.
-	Taken                      // It is someone else's, or is being deleted.
+	Unknown    Ownership = iota // Crossplane has not said yet whether the object exists.
+	Free                        // The object does not exist.
+	Composed                    // Crossplane observes the object as the XR's.
+	Unlisted                    // The XR controls the object, but has lost its reference to it.
+	LeftBehind                  // The object was made for an XR of this name, and has no controller.
+	Adopted                     // We did not make the object, and the XR asks to take it over.
+	Taken                       // The object is someone else's, or is being deleted.
 )

@@ -67,44 +67,33 @@ type Verdict struct {
 	// Warnings refuse nothing.
 	Warnings report.Problems
 
-	// New are the problems that Settle has yet to sort into the lists above.
-	New []NewProblem
+	// Unchanged is whether the Cluster's digest shows that the XR asks for what was last applied.
+	Unchanged bool
 
 	// AssumesNothingExists is set with a problem that an existing Cluster or Service
-	// could remove, such as one with a mode that the XR leaves unset.
+	// could remove, such as a problem with a mode that the XR leaves unset.
 	AssumesNothingExists bool
 }
 
-// A NewProblem comes from a check that the first release did not have. Such a check
-// refuses a new XR, or the edit that brings the fault in, but never pauses a cluster
-// that runs with it. Policy and ownership are not such checks.
-type NewProblem struct {
+// A Fault is a value that the API server would accept, but that cannot work.
+type Fault struct {
 	Path   *field.Path
 	Detail string
 
-	// AlreadyRuns is whether the XR's objects have the same fault.
-	AlreadyRuns bool
-
-	// InInput is whether the Input alone causes it.
-	InInput bool
+	// InObject is whether the existing Cluster, or the same endpoint's object, has that value.
+	InObject bool
 }
 
-// Settle turns each NewProblem into a refusal or a warning. An XR that is unchanged
-// since it was last applied is never refused, even if the object with the fault is gone.
-func (v *Verdict) Settle(unchanged bool) {
-	for _, p := range v.New {
-		switch {
-		case unchanged || p.AlreadyRuns:
-			v.Warnings.Add(p.Path, "%s", p.Detail)
-			continue
-		case p.InInput:
-			v.Input.Add(p.Path, "%s", p.Detail)
-		default:
-			v.Spec.Add(p.Path, "%s", p.Detail)
-		}
-		v.AssumesNothingExists = true
+// AddFault records a fault in one of the verdict's lists, and so refuses a new XR or the edit that
+// brings the fault in. A fault that already runs only warns, because a refusal would pause the
+// repair of a running cluster.
+func (v *Verdict) AddFault(problems *report.Problems, f Fault) {
+	if f.InObject || v.Unchanged {
+		v.Warnings.Add(f.Path, "%s", f.Detail)
+		return
 	}
-	v.New = nil
+	problems.Add(f.Path, "%s", f.Detail)
+	v.AssumesNothingExists = true
 }
 
 // Refuses reports whether there is any problem.
@@ -113,7 +102,7 @@ func (v *Verdict) Refuses() bool {
 }
 
 // Condition returns SpecValid. A refusal lists every problem, under the reason
-// of those that must be mended first.
+// of the problems that must be fixed first.
 func (v *Verdict) Condition() Condition {
 	var all report.Problems
 	all.Append(v.Input, v.Spec, v.Policy, v.Names)

@@ -10,7 +10,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-func TestVerdictListsAllUnderWhatMustBeMendedFirst(t *testing.T) {
+func TestVerdictListsAllUnderWhatMustBeFixedFirst(t *testing.T) {
 	var v model.Verdict
 	testkit.Equal(t, "with no problem", model.Condition{OK: true, Reason: "Valid"}, v.Condition())
 

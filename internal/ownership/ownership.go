@@ -13,9 +13,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Judge returns the standing of an object that Crossplane does not observe as the
+// Judge returns the owner of an object that Crossplane does not observe as the
 // XR's. With Taken, it also says why and what to do.
-func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Standing, obstacle string) {
+func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, obstacle string) {
 	const notOurs = "exists and was not made for this VirtualCluster; "
 	switch controller := metav1.GetControllerOfNoCopy(o); {
 	case controller != nil && controller.UID == xr.UID && controller.Name == xr.Name:

@@ -20,7 +20,7 @@ func TestJudge(t *testing.T) {
 	)
 	cases := map[string]struct {
 		kind, metadata, xr string
-		want               model.Standing
+		want               model.Ownership
 		obstacle           string
 	}{
 		"ControlledByTheXR":    {"Cluster", ours, ``, model.Unlisted, ""},
@@ -35,10 +35,10 @@ func TestJudge(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			standing, obstacle := ownership.Judge(
+			owner, obstacle := ownership.Judge(
 				testkit.As[model.XR](`{metadata: {name: guest, uid: xr, `+tc.xr+`}}`),
 				testkit.As[metav1.PartialObjectMetadata](`{kind: `+tc.kind+`, metadata: {`+tc.metadata+`}}`))
-			testkit.Equal(t, "standing", tc.want, standing)
+			testkit.Equal(t, "owner", tc.want, owner)
 			testkit.Equal(t, "there is an obstacle", tc.obstacle != "", obstacle != "")
 			testkit.Mentions(t, obstacle, tc.obstacle)
 		})

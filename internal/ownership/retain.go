@@ -55,5 +55,5 @@ func TakesBack(o *model.Observed) bool {
 // TakesOver reports whether the XR adopts its Cluster or takes it back. Either is
 // refused while it would change the Cluster.
 func TakesOver(o *model.Observed) bool {
-	return o.Cluster.Standing == model.Adopted || TakesBack(o)
+	return o.Cluster.Ownership == model.Adopted || TakesBack(o)
 }

@@ -8,37 +8,55 @@ import (
 	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 func (p *plan) loadBalancers() {
-	var deleted []*loadbalancer.Service
-	for _, d := range p.Parts.Decisions {
-		kept := slices.SortedFunc(slices.Values(d.Planned()), func(a, b *loadbalancer.Planned) int {
+	var deleted []string
+	for _, d := range p.Parts.Kinds.LoadBalancers {
+		planned := slices.SortedFunc(slices.Values(d.Planned()), func(a, b *loadbalancer.Planned) int {
 			return strings.Compare(a.Key, b.Key)
 		})
-		for _, s := range kept {
+		for _, s := range planned {
 			switch {
-			case d.Wanted == nil: // It is kept only until Crossplane can delete it.
-				deleted = append(deleted, s.Service)
+			case d.Removed:
+				deleted = append(deleted, s.String()+p.whenClosed(v1alpha1.TypeLoadBalancer, d.Name))
 			case s.Exists:
 				p.existingService(&d, s)
 			default:
 				p.newService(&d)
 			}
 		}
-		deleted = append(deleted, d.Dropped...)
-		if d.Wanted == nil {
+		for _, s := range d.Dropped {
+			deleted = append(deleted, s.String())
+		}
+		if d.Removed {
 			p.note(Delete)
 		}
+		if d.NameHolder != nil {
+			p.step("wait", "load balancer "+d.Name+", until Service "+report.Word(d.NameHolder.Object.Name)+
+				" has given up a name that both ask for")
+		}
 	}
-	for _, s := range deleted {
-		p.step("delete", s.String())
+	for _, service := range deleted {
+		p.step("delete", service)
+	}
+}
+
+// whenClosed says when a removed endpoint goes, if that is not at once.
+func (p *plan) whenClosed(endpointType, name string) string {
+	switch e := p.Parts.Choice.Find(endpointType, name); {
+	case !e.Keep:
+		return ""
+	case e.Eventual != nil:
+		return ", once the servers have been restarted and clients have moved"
+	default:
+		return ", once clients have moved"
 	}
 }
 
@@ -71,22 +89,42 @@ func (p *plan) newService(d *loadbalancer.Decision) {
 }
 
 func (p *plan) route() {
-	wanted, name := p.Wanted.Gateway, gateway.Kind+" "+p.Observed.Route.Name
-	switch exists := p.Observed.Route.Object != nil; {
-	case wanted == nil && exists:
+	route, name := p.Parts.Kinds.Route, gateway.Kind+" "+p.Observed.Route.Name
+	wanted, exists := p.Wanted.Gateway != nil, p.Observed.Route.Object != nil
+	switch {
+	case !wanted && exists:
 		p.note(Delete)
-		p.step("delete", name)
-	case wanted == nil:
-	case !exists:
-		p.step("create", gateway.Describe(p.Observed, wanted))
-	default:
-		if changes := gateway.Changes(p.Observed, wanted); len(changes) > 0 {
+		p.step("delete", name+p.whenClosed(v1alpha1.TypeGateway, v1alpha1.EndpointGateway))
+	case wanted && !exists:
+		p.step("create", route.Describe())
+	case wanted:
+		changes := route.Changes()
+		if len(changes) > 0 {
 			p.step("change", name, changes...)
-			// A downloaded kubeconfig would send a server name that no route has.
-			if slices.ContainsFunc(changes, func(c report.Change) bool { return c.Path == "spec.hostnames" }) {
-				p.note(URLChange)
-			}
 		}
+		// A downloaded kubeconfig would send a server name that no route has.
+		if slices.ContainsFunc(changes, func(c report.Change) bool { return c.Path == "spec.hostnames" }) {
+			p.note(URLChange)
+		}
+	}
+}
+
+// k3kEndpoints tells of an Ingress or a node port whose edit does not reach the Cluster at once.
+func (p *plan) k3kEndpoints() {
+	sent, wanted := model.ReadExposure(p.clusterSpec()), p.Wanted.Exposure
+	if sent.Ingress != nil && wanted.Ingress == nil {
+		p.note(Delete)
+		p.step("delete", "k3k's Ingress"+p.whenClosed(v1alpha1.TypeIngress, v1alpha1.EndpointIngress))
+	}
+	if sent.NodePort != nil && wanted.NodePort == nil {
+		p.note(Delete)
+		p.step("delete", "k3k's node port"+p.whenClosed(v1alpha1.TypeNodePort, v1alpha1.EndpointNodePort))
+	}
+	if sent.IngressHost() != wanted.IngressHost() && wanted.Ingress != nil {
+		p.step("wait", "k3k's Ingress for "+report.Word(wanted.IngressHost())+", until k3k can connect through it")
+	}
+	if sent.NodePort == nil && wanted.NodePort != nil {
+		p.step("wait", "k3k's node port, until the Ingress is gone")
 	}
 }
 
@@ -98,61 +136,38 @@ func (p *plan) carriers() string {
 	return "Services"
 }
 
-// eventualWays returns the ways in as they will be once all is applied and serves.
-func (p *plan) eventualWays() *model.Ways {
-	ways := &model.Ways{Endpoints: slices.Clone(p.Parts.Ways.Endpoints), Chosen: p.Parts.Ways.Chosen}
-	for i := range ways.Endpoints {
-		e := &ways.Endpoints[i]
-		isIts := func(d loadbalancer.Decision) bool { return d.Name == e.Name && d.Wanted != nil }
-		if d := slices.IndexFunc(p.Parts.Decisions, isIts); d >= 0 {
-			e.URL = p.Parts.Decisions[d].EventualURL(p.Observed)
-		} else {
-			e.URL = e.EventualURL
-		}
-	}
-	if ways.Published = ways.Named(ways.Chosen); ways.Published.URL == "" {
-		ways.Published = k3k.InCluster(p.Observed)
-	}
-	return ways
-}
-
 // urls says what becomes of status.url, and of the other endpoints' URLs.
 func (p *plan) urls() {
-	before, after := loadbalancer.Serving(p.Observed), p.eventualWays()
-	current := p.currentURL(before)
-	p.line("  URL: %s", p.move(current, after.Published.URL))
-	for _, e := range p.Observed.XR.Status.Endpoints {
-		if e.URL != "" && e.URL != current && after.Named(e.Name).URL == "" {
+	choice, inUse := p.Parts.Choice, p.Parts.InUse
+	current := inUse.StatusURL
+	if inUse.Current != v1alpha1.EndpointInCluster || choice.Primary == v1alpha1.EndpointInCluster {
+		current = cmp.Or(inUse.Contexts[inUse.Current].URL, current)
+	}
+	p.line("  URL: %s", p.move(current, choice.Eventual.URL))
+	for _, e := range choice.Endpoints {
+		if e.Wait != nil && e.Wait.Cause == endpoint.NameNotInCertificate && (e.Live != nil || e.Entry.Name == choice.Primary) {
+			// A later restart moves the clients, so a gate on url-change must stop this edit.
 			p.note(URLChange)
-			p.line("  URL of %s: %s stops working", report.Word(e.Name), report.Word(e.URL))
+			p.line("  Clients move to %s only once the servers have been restarted.", e.Wanted.URL)
+		}
+		if e.Outage {
+			p.line("  Outage: %s closes before anything can take its place.", endpoint.Title(e.Entry))
 		}
 	}
-	for _, e := range after.Endpoints {
-		if e.Name != after.Published.Name && e.URL != "" {
-			p.line("  URL of %s: %s", e.Name, p.move(cmp.Or(before[e.Name], p.shownURL(e)), e.URL))
+
+	for _, name := range slices.Sorted(maps.Keys(inUse.Contexts)) {
+		stays := func(c endpoint.Context) bool { return c.Endpoint == name }
+		url := inUse.Contexts[name].URL
+		if name != v1alpha1.EndpointInCluster && url != current && !slices.ContainsFunc(choice.EventualContexts, stays) {
+			p.note(URLChange)
+			p.line("  URL of %s: %s stops working", report.Word(name), report.Word(url))
 		}
 	}
-}
-
-// shownURL is for a way in that has no Service of ours to tell its URL.
-func (p *plan) shownURL(e model.Endpoint) string {
-	if e.Type == v1alpha1.TypeLoadBalancer {
-		return ""
+	for _, c := range choice.EventualContexts {
+		if c.Endpoint != choice.Eventual.Endpoint {
+			p.line("  URL of %s: %s", c.Endpoint, p.move(inUse.Contexts[c.Endpoint].URL, c.URL))
+		}
 	}
-	return cmp.Or(p.Observed.XR.Endpoint(e.Type, e.Name).URL, p.Parts.Ways.Named(e.Name).URL)
-}
-
-// currentURL is status.url. If the XR came with no status, it is worked out from
-// what serves.
-func (p *plan) currentURL(serving map[string]string) string {
-	url, hasDefault := serving[v1alpha1.EndpointDefault]
-	onlyLoadBalancers := p.Wanted.Primary == "" && p.Observed.Route.Object == nil && len(serving) > 0
-	if secret := p.Observed.Secret.Object; !onlyLoadBalancers && secret != nil {
-		url = kubeconfig.Server(secret)
-	} else if len(serving) > 0 && !hasDefault {
-		url = serving[slices.Min(slices.Collect(maps.Keys(serving)))]
-	}
-	return cmp.Or(p.Observed.XR.Status.URL, url)
 }
 
 func (p *plan) move(from, to string) string {

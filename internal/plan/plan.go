@@ -31,6 +31,7 @@ func Describe(result *compose.Result) Plan {
 	servers := p.cluster()
 	p.loadBalancers()
 	p.route()
+	p.k3kEndpoints()
 	p.secret()
 	p.others()
 	outcome := Changed
@@ -85,11 +86,10 @@ func (p *plan) cluster() string {
 		p.step("create", name)
 		return "start."
 	}
-	spec := fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
-	// Taking a Cluster over is refused if it would remove anything. One that has this
-	// very edit has lost all that it is going to.
+	// Taking a Cluster over is refused if it would remove anything. A Cluster that already has
+	// this edit has lost every field that it is going to lose.
 	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
-	changes, restartedBy := k3k.Changes(k3k.AfterApply(spec, slot.Object), slot.Object, mayRemove)
+	changes, restartedBy := k3k.Changes(k3k.AfterApply(p.clusterSpec(), slot.Object), slot.Object, mayRemove)
 	if ownership.TakesOver(p.Observed) {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
 	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {
@@ -107,8 +107,12 @@ func (p *plan) cluster() string {
 	}
 }
 
+func (p *plan) clusterSpec() fields.Map {
+	return fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
+}
+
 func (p *plan) clusterHasEdit() bool {
-	return k3k.Shows(p.Observed.Cluster.Object, k3k.Digest(p.Wanted))
+	return k3k.HasEdit(p.Observed.Cluster.Object, p.Wanted)
 }
 
 func (p *plan) fateOfData() string {

@@ -15,7 +15,7 @@ import (
 // secretUnseen reports whether the XR has run, and the plan was given neither its Secret nor k3k's.
 func (p *plan) secretUnseen() bool {
 	o := p.Observed
-	return o.Secret.Object == nil && o.K3kSecret == nil && o.Cluster.Standing == model.Composed &&
+	return o.Secret.Object == nil && o.K3kSecret == nil && o.Cluster.Ownership == model.Composed &&
 		(o.XR.Status.KubeconfigSecretRef != nil || p.Parts.Cluster.Condition.OK)
 }
 
@@ -41,7 +41,9 @@ func (p *plan) secret() {
 		p.step("create", name)
 		return
 	}
-	eventual, _ := kubeconfig.Compose(p.Observed, p.eventualWays(), p.Wanted.Kubeconfig)
+	moved := *p.Parts.Choice
+	moved.Publish, moved.Contexts = moved.Eventual, moved.EventualContexts
+	eventual, _ := kubeconfig.Compose(p.Observed, &moved, p.Wanted.Kubeconfig)
 	now := changedKeys(live, p.Parts.Kubeconfig)
 	later := slices.DeleteFunc(changedKeys(live, eventual), func(key string) bool { return slices.Contains(now, key) })
 	metadata := slices.Concat(changedEntries("labels", live.Labels, p.Wanted.Kubeconfig.Labels),
@@ -57,7 +59,7 @@ func (p *plan) secret() {
 	}
 }
 
-// changedEntries cannot tell of one that is removed, since nothing records which were ours.
+// changedEntries cannot report a removed entry, because nothing records which entries were ours.
 func changedEntries(name string, live, wanted map[string]string) []report.Change {
 	var changes []report.Change
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {

@@ -40,7 +40,7 @@ var _ = register(implementation{
 	waiting: "This class needs the AWS Load Balancer Controller or EKS Auto Mode, " +
 		"and subnets that are tagged for it.",
 	rules: []rule{
-		alwaysRefuse(onKey(awsKey+"security-groups"), "makes AWS ignore the source ranges; "+
+		refuse(onKey(awsKey+"security-groups"), "makes AWS ignore the source ranges; "+
 			"remove the annotation, or move the ranges into those groups", hasRanges),
 		refuse(onKey(awsKey+"disable-nlb-sg"), awsIgnoresRanges, hasRanges, not(classIs(awsAutoMode)),
 			isTrue(awsKey+"disable-nlb-sg"), awsHidesClients(awsAttributeKeys()[:2]...)),

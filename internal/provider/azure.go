@@ -30,7 +30,7 @@ var _ = register(implementation{
 		warn(onRanges(), "Azure also lets in the whole virtual network; set the annotation "+azureDenyOthers+
 			` to "true", or to "false" if that is meant`, not(has(azureDenyOthers))),
 		warn(onKey(azureKey+"allowed-service-tags"), "lets in more than the source ranges; keep only one", hasRanges),
-		warn(onKey(azureKey+"pls-create"), "adds a way in through Private Link, past the source ranges; "+
+		warn(onKey(azureKey+"pls-create"), "adds an endpoint through Private Link, past the source ranges; "+
 			"limit it with the annotation pls-visibility", hasRanges, isAnyCase(azureKey+"pls-create", "true"),
 			not(has(azureKey+"pls-visibility"))),
 		warn(onKey(azureKey+"load-balancer-enable-high-availability-ports"), "forwards every port, not only ours; "+

@@ -18,7 +18,7 @@ var _ = register(implementation{
 	},
 	waiting: "Cilium needs this class's feature turned on, and for BGP or L2 an IP pool that selects the Service.",
 	rules: []rule{
-		alwaysRefuse(onKey(ciliumRangesPolicy), "makes Cilium let in everyone but the source ranges; "+
+		refuse(onKey(ciliumRangesPolicy), "makes Cilium let in everyone but the source ranges; "+
 			"remove the annotation", hasRanges, isAnyCase(ciliumRangesPolicy, "deny")),
 		warn(on("externalTrafficPolicy"), `"Local" does not work with Cilium's L2 announcements; write "Cluster"`,
 			isLocal, classIs("io.cilium/l2-announcer")),

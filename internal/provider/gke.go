@@ -75,7 +75,7 @@ func gkeAsksForInternal() test {
 }
 
 func gkeLosesToClass(key, class string) rule {
-	return alwaysRefuse(onKey(key), "loses to class "+class+", so the API would be public; use class "+
+	return refuse(onKey(key), "loses to class "+class+", so the API would be public; use class "+
 		strings.Replace(class, "external", "internal", 1)+", or remove the annotation",
 		resembles(key, "internal"), asksForClass(class))
 }

@@ -22,10 +22,6 @@ type Finding struct {
 	// Refuse is set if the API is certain to be more open than asked, or never to serve.
 	Refuse bool
 
-	// Released marks a refusal that the first release made too. No other may pause a
-	// cluster that runs.
-	Released bool
-
 	// Field is the load balancer field at fault, and Key the entry within it.
 	Field, Key string
 
@@ -48,12 +44,6 @@ func warn(at Finding, detail string, tests ...test) rule {
 func refuse(at Finding, detail string, tests ...test) rule {
 	at.Refuse = true
 	return warn(at, detail, tests...)
-}
-
-// alwaysRefuse is refuse for the rules of the first release. Never use it for a new one.
-func alwaysRefuse(at Finding, detail string, tests ...test) rule {
-	at.Released = true
-	return refuse(at, detail, tests...)
 }
 
 // These name the place of a rule.

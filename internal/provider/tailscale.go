@@ -25,7 +25,7 @@ var _ = register(implementation{
 	// A second device of one name would get a suffix, and keep it.
 	exclusiveKeys: []string{tailscaleKey + "hostname"},
 	rules: []rule{
-		alwaysRefuse(onKey(tailscaleKey+"expose"), "opens the API to the tailnet, past the source ranges; "+
+		refuse(onKey(tailscaleKey+"expose"), "opens the API to the tailnet, past the source ranges; "+
 			"remove the annotation or the ranges",
 			hasRanges, is(tailscaleKey+"expose", "true"), not(asksForClass("tailscale"))),
 		warn(onKey(tailscaleKey+"hostname"), "is not one DNS label, so Tailscale makes no device; use up to 63 "+
@@ -41,7 +41,7 @@ var _ = register(implementation{
 	waiting: "Tailscale names the device after the namespace and Service, in at most 63 characters; " +
 		"the annotation tailscale.com/hostname sets a shorter name.",
 	rules: []rule{
-		alwaysRefuse(onRanges(), tailscaleIgnoresRanges, asksForClass("tailscale")),
+		refuse(onRanges(), tailscaleIgnoresRanges, asksForClass("tailscale")),
 		refuse(onRanges(), tailscaleIgnoresRanges, asksForClass("")),
 	},
 })

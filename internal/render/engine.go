@@ -24,7 +24,7 @@ const maxRequestBytes = 4 << 20
 // requirements, until it has no new one.
 func (in *inputs) reconcile(xr *composite, s *step, forPlan bool) (*compose.Result, error) {
 	req := &compose.Request{XR: xr.Object, Input: s.input, Composed: map[string]fields.Map{}, Now: in.now}
-	req.AssumeApplied = forPlan
+	req.AssumeApplied, req.ObserveServers = forPlan, true
 	for key, o := range xr.observed {
 		// A handwritten object seldom names its owner, and has no UID. It would look left
 		// behind, and a plan would show no Service going.

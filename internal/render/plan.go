@@ -56,7 +56,7 @@ func (in *inputs) plan(p *printer, opts *Options) error {
 }
 
 func readXR(d manifest.Document) *model.XR {
-	return new(fields.As[model.XR](d.Object))
+	return new(model.ReadXR(d.Object))
 }
 
 func (in *inputs) planOf(xr *composite) (plan.Plan, error) {

@@ -207,7 +207,7 @@ func TestPlanRefusesWhatTheAPIServerWould(t *testing.T) {
 		_, _, err := f.render(t, render.Options{Format: "plan"})
 		testkit.Mentions(t, fmt.Sprint(err), "The API server would refuse", c.field)
 
-		// The XRD lets a refused XR be mended.
+		// The XRD lets a refused XR be fixed.
 		f.observed = export(t, files{xr: xr("a", c.before)},
 			`{kind: VirtualCluster, status: {conditions: [{type: SpecValid, status: "False"}]}}`)
 		testkit.Mentions(t, f.output(t, "plan"), "No changes")

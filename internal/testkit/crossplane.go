@@ -35,8 +35,8 @@ type Crossplane struct {
 	// Admit, if set, may refuse the write of a resource, with ErrInvalid or any other error.
 	Admit func(key string, desired Object) error
 
-	// Shuffle, if set, orders the writes. Crossplane itself ranges over a map.
-	Shuffle func(keys []string)
+	// Order, if set, sorts the writes. Crossplane itself ranges over a map.
+	Order func(keys []string)
 
 	// Defaults, if set, returns what the API server and webhooks fill in on an object.
 	Defaults func(desired Object) Object
@@ -182,8 +182,8 @@ func (c *Crossplane) applyAll(desired map[string]Object) (invalid []string, _ er
 			return found
 		})
 	}
-	if c.Shuffle != nil {
-		c.Shuffle(keys)
+	if c.Order != nil {
+		c.Order(keys)
 	}
 	for _, key := range keys {
 		var err error

@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
+	"regexp"
 	"time"
 )
 
@@ -92,6 +93,13 @@ users:
     client-certificate-data: %s
     client-key-data: %s
 `, Base64(ca.CertPEM), Base64(admin.CertPEM), Base64(admin.KeyPEM))
+}
+
+var serverLine = regexp.MustCompile(`server: .*`)
+
+// WithServer returns a kubeconfig that leads to another host.
+func WithServer(kubeconfig, host string) string {
+	return serverLine.ReplaceAllLiteralString(kubeconfig, "server: https://"+host)
 }
 
 // K3kSecret returns the admin Secret of the cluster testing/guest.

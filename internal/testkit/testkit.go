@@ -49,7 +49,7 @@ func Input(fields string) Object {
 func Equal[T any](tb testing.TB, what string, want, got T) {
 	tb.Helper()
 	problems := cmp.Transformer("Message", func(p report.Problems) string { return p.Message("") })
-	if diff := cmp.Diff(want, got, protocmp.Transform(), problems); diff != "" {
+	if diff := cmp.Diff(want, got, protocmp.Transform(), problems, cmp.AllowUnexported(model.XR{})); diff != "" {
 		tb.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -90,10 +90,9 @@ func Omits(tb testing.TB, text string, parts ...string) {
 
 // Observed returns a world with nothing in it but an XR, whose names are free.
 func Observed(xr Object, now time.Time) *model.Observed {
-	o := &model.Observed{XR: fields.As[model.XR](xr), Now: now}
-	o.XR.Written = xr
-	o.Cluster = model.Slot[model.Cluster]{Name: xr.Name(), Standing: model.Free}
-	o.Secret = model.Slot[corev1.Secret]{Name: xr.Name() + "-kubeconfig", Standing: model.Free}
+	o := &model.Observed{XR: model.ReadXR(xr), Now: now}
+	o.Cluster = model.Slot[model.Cluster]{Name: xr.Name(), Ownership: model.Free}
+	o.Secret = model.Slot[corev1.Secret]{Name: xr.Name() + "-kubeconfig", Ownership: model.Free}
 	return o
 }
 

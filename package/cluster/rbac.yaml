@@ -1,5 +1,5 @@
-# Lets Crossplane compose k3k Clusters and TLSRoutes. It may already compose Services
-# and Secrets. The rule on routes does no harm on a host without Gateway API.
+# Lets Crossplane compose k3k Clusters and TLSRoutes, and read the servers' StatefulSets. It may
+# already compose Services and Secrets. The rule on routes does no harm on a host without Gateway API.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -13,3 +13,6 @@ rules:
 - apiGroups: [gateway.networking.k8s.io]
   resources: [tlsroutes]
   verbs: [get, list, watch, create, update, patch, delete]
+- apiGroups: [apps]
+  resources: [statefulsets]
+  verbs: [get, list, watch]

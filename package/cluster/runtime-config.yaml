@@ -33,6 +33,10 @@ spec:
                 app.kubernetes.io/name: function-virtualcluster
           containers:
           - name: package-runtime
+            env:
+            # Apply rbac.yaml first. With this set, every reconcile fails unless Crossplane may read StatefulSets.
+            - name: OBSERVE_SERVERS
+              value: "true"
             resources:
               requests:
                 cpu: 50m

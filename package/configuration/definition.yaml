@@ -33,7 +33,7 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A VirtualCluster is a k3k cluster, the ways in to its API server,
+        description: A VirtualCluster is a k3k cluster, the endpoints to its API server,
           and a kubeconfig that works through them. Deleting it deletes the cluster's
           data, unless deletionPolicy is Retain.
         properties:
@@ -120,7 +120,7 @@ spec:
               deletionPolicy:
                 description: DeletionPolicy says what deleting the VirtualCluster
                   does. Delete, the default, deletes the cluster and its data. Retain
-                  leaves the cluster, its ways in and its kubeconfig working, once
+                  leaves the cluster, its endpoints and its kubeconfig working, once
                   status.deletionPolicy says so too.
                 enum:
                 - Delete
@@ -761,7 +761,8 @@ spec:
                       the kubeconfig''s current context: a load balancer, gateway,
                       node-port, ingress or in-cluster. Unset, it is the first load
                       balancer, else gateway, else node-port with an externalAddress,
-                      else in-cluster. The one before stays until this one has a URL.'
+                      else in-cluster. status.url keeps its current value until the
+                      new endpoint works.'
                     maxLength: 63
                     type: string
                 type: object
@@ -861,6 +862,13 @@ spec:
                 description: PriorityClass of servers and agents, and in shared mode
                   of workloads.
                 maxLength: 32768
+                type: string
+              restartedAt:
+                description: RestartedAt is any short string, such as the time. Changing
+                  it restarts the servers, which adds new names to their certificate.
+                  Removing it restarts nothing. It is refused on a running ephemeral
+                  cluster, whose data a restart would wipe.
+                maxLength: 63
                 type: string
               runtimeClassName:
                 description: RuntimeClassName of servers and agents. Needs k3k v1.1.
@@ -1021,11 +1029,11 @@ spec:
                 - Retain
                 type: string
               endpoints:
-                description: 'Endpoints has an entry per way in: the one that expose.primary
+                description: 'Endpoints has an entry per endpoint: the one that expose.primary
                   names, the load balancer default, the other load balancers by name,
                   and then the rest.'
                 items:
-                  description: An Endpoint describes a way in. For a load balancer,
+                  description: An Endpoint describes an endpoint. For a load balancer,
                     it tells of the Service that serves now.
                   properties:
                     addresses:
@@ -1046,8 +1054,8 @@ spec:
                       type: string
                     phase:
                       description: Phase is Pending until it can serve, Replacing
-                        until a new Service has taken over, Draining while the old
-                        one is kept for its last clients, and otherwise Ready.
+                        until a new Service or target has taken over, Draining while
+                        the old one is kept for its last clients, and otherwise Ready.
                       enum:
                       - Pending
                       - Ready
@@ -1068,7 +1076,7 @@ spec:
                         or NodePort.'
                       type: string
                     url:
-                      description: URL of the API server through this way in.
+                      description: URL of the API server through this endpoint.
                       type: string
                   required:
                   - name
@@ -1107,8 +1115,8 @@ spec:
                 type: integer
               url:
                 description: URL of the API server, through the endpoint that expose.primary
-                  chooses. It is absent while that has no URL, and none was published
-                  before it.
+                  chooses. While that endpoint does not work, it is the URL of another
+                  endpoint that clients can use, or it is absent.
                 type: string
             type: object
         required:

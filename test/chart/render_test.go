@@ -136,6 +136,14 @@ func TestValuesReachTheManifests(t *testing.T) {
 			"function: {container: {resources: {limits: {memory: 1Gi}}}}",
 			config, "{" + pod + ".containers[*].resources['limits', 'requests'].memory}", "1Gi 64Mi",
 		},
+		"OurVariableFollowsTheUsers": {
+			"function: {container: {env: [{name: GOGC, value: '100'}]}}",
+			config, "{" + pod + ".containers[*].env[*].name}", "GOGC OBSERVE_SERVERS",
+		},
+		"OurVariableCanBeTurnedOff": {
+			"function: {container: {env: [{name: OBSERVE_SERVERS, value: 'false'}]}}",
+			config, "{" + pod + ".containers[*].env[*].value}", "false",
+		},
 		"OwnXRD":         {"xrd: {enabled: false}", "CompositeResourceDefinition", "{.kind}", ""},
 		"OwnComposition": {"composition: {enabled: false}", "Composition", "{.kind}", ""},
 		"RolesOnTheirOwn": {

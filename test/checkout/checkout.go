@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 // Path returns the absolute path of a file named from the checkout's root.
@@ -48,7 +49,13 @@ func BuiltPackages() (Packages, error) {
 	return p, nil
 }
 
-// ReleasedPackages returns the packages that hack/e2e.sh built from the released commit.
+// ReleasedFormat returns the stored format of the release that ReleasedPackages returns.
+func ReleasedFormat() int {
+	format, _ := strconv.Atoi(os.Getenv("RELEASED_FORMAT"))
+	return format
+}
+
+// ReleasedPackages returns the packages that hack/e2e.sh built from a released commit.
 func ReleasedPackages() (Packages, error) {
 	source, version := os.Getenv("RELEASED_SOURCE"), os.Getenv("RELEASED_VERSION")
 	if source == "" || version == "" {

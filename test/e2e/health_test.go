@@ -47,7 +47,7 @@ func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
 	return err
 }
 
-func TestHelmWaitFailsUntilAnEditIsMended(t *testing.T) {
+func TestHelmWaitFailsUntilAnEditIsFixed(t *testing.T) {
 	t.Parallel()
 	needK3kCRD(t)
 	for name, c := range map[string]struct{ spec, status string }{

@@ -1,4 +1,4 @@
-// Package gateway tests the ways in that route by TLS server name, through real Traefik.
+// Package gateway tests the endpoints that route by TLS server name, through real Traefik.
 // It has a stack of its own, so that test/e2e shows a host with no Gateway API. Run it
 // with hack/e2e.sh.
 package gateway

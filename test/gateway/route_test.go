@@ -67,7 +67,7 @@ func TestTheDocsCommandsMoveACluster(t *testing.T) {
 	here := strings.NewReplacer("testing", g.Namespace, "test-cluster", g.Name,
 		`"k8s.example.com"`, `"`+stack.NodeAddress+`","port":8443`)
 	h := expect.Host{Stack: host, T: t}
-	for _, step := range expect.Blocks(t, "ways-in.md#move-a-running-cluster-to-a-gateway", 3) {
+	for _, step := range expect.Blocks(t, "endpoints.md#move-a-running-cluster-to-a-gateway", 3) {
 		expect.Eventually(t, func() error { return h.Try(here.Replace(step)) })
 	}
 	g.waitReadyAt(sharedURL, 1)
@@ -145,12 +145,20 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	expect.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
 
 	stale.waitReadyAt(sharedURL, 1)
+	stale.waitKubectl()
+	stop := host.Follow(t.Context(), stack.KubeconfigKey(stale.ObjectKey))
+	defer stop()
 	stale.apply("expose: {%s}", toNowhere)
-	expect.Mentions(t, stale.waitExplained("left from an earlier one"), "gateways/nowhere", "generation 2")
-	expect.Mentions(t, fmt.Sprint(stale.routes()[0].Object["status"]), "reason:Accepted status:True")
+	xr := stale.waitUntil(func(xr *stack.XR) error {
+		if !strings.Contains(xr.Condition("EndpointsReady").Message, "gateways/nowhere (listener kube) has not answered") {
+			return fmt.Errorf("the new parent is not awaited: %+v", xr.Status)
+		}
+		return nil
+	})
+	expect.Equal(t, "status.url with a mistyped parent", sharedURL, xr.Status.URL)
 	stale.apply("expose: {%s}", shared)
 	stale.waitReadyAt(sharedURL, 1)
-	stale.waitKubectl()
+	expect.NoError(t, stop().Err())
 }
 
 func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -14,6 +15,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/prometheus/procfs"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
@@ -24,7 +26,7 @@ import (
 const FunctionHTTPAddress = "127.0.0.1:8082"
 
 // A Function is the process that runs in place of the function's pods: the
-// program of the Deployment's image, with the certificates that Crossplane issued.
+// program of the Deployment's image, with its environment and the certificates that Crossplane issued.
 type Function struct {
 	// Name is what Crossplane calls the Function.
 	Name       string
@@ -102,6 +104,23 @@ func (f *Function) Restart(ctx context.Context, flags ...string) error {
 	return waitForURL(ctx, http.DefaultClient, "http://"+FunctionHTTPAddress+"/readyz")
 }
 
+// RestartOnceSet waits until the function's Deployment has an environment variable, and restarts the function with it.
+func (f *Function) RestartOnceSet(ctx context.Context, name string) error {
+	if err := Eventually(ctx, func() error {
+		if err := f.stack.Client.Get(ctx, client.ObjectKeyFromObject(f.Deployment), f.Deployment); err != nil {
+			return err
+		}
+		isIt := func(variable corev1.EnvVar) bool { return variable.Name == name }
+		if !slices.ContainsFunc(f.Deployment.Spec.Template.Spec.Containers[0].Env, isIt) {
+			return fmt.Errorf("Deployment %s does not set %s", f.Deployment.Name, name)
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	return f.Restart(ctx)
+}
+
 // Substitute kills the function, and starts a program that serves under its name and certificates.
 func (f *Function) Substitute(ctx context.Context, program string, flags ...string) error {
 	f.mu.Lock()
@@ -110,7 +129,10 @@ func (f *Function) Substitute(ctx context.Context, program string, flags ...stri
 
 	// The process outlives the test that starts it.
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, flags...)
-	cmd.Env = []string{"TLS_SERVER_CERTS_DIR=" + f.CertsDir}
+	for _, variable := range f.Deployment.Spec.Template.Spec.Containers[0].Env {
+		cmd.Env = append(cmd.Env, variable.Name+"="+variable.Value)
+	}
+	cmd.Env = append(cmd.Env, "TLS_SERVER_CERTS_DIR="+f.CertsDir)
 	if err := f.stack.launch("function", cmd); err != nil {
 		return err
 	}

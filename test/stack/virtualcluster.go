@@ -42,7 +42,7 @@ type Status struct {
 	Conditions          []metav1.Condition       `json:"conditions"`
 }
 
-// An Endpoint is the status of one way in.
+// An Endpoint is the status of one endpoint.
 type Endpoint struct {
 	Name              string   `json:"name"`
 	Type              string   `json:"type"`

@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ const k3kFinalizer = "cluster.k3k.io/finalizer"
 
 // ProviderLabel is k3k's last write to a new Cluster. It comes a moment after phase Ready.
 const ProviderLabel = "provider.cattle.io"
+
+// hostVersion is the version that a Cluster runs if it names none.
+const hostVersion = "v1.34.3"
 
 var errNoServer = errors.New("no server answers yet")
 
@@ -92,17 +96,23 @@ func (k k3k) provision(ctx context.Context, cluster *unstructured.Unstructured) 
 	if err != nil {
 		return fmt.Errorf("cannot ensure the Service: %w", err)
 	}
-	if err := k.ensureIngress(ctx, cluster); err != nil {
-		return fmt.Errorf("cannot ensure the Ingress: %w", err)
-	}
 	if err := k.ensureServerConfig(ctx, cluster, address); err != nil {
 		return fmt.Errorf("cannot ensure the servers' configuration: %w", err)
 	}
 	if err := k.ensureServers(ctx, cluster); err != nil {
 		return fmt.Errorf("cannot ensure the StatefulSet: %w", err)
 	}
-	if err := k.reissueKubeconfig(ctx, cluster, address); err != nil {
+	ingressHost, err := k.ensureIngress(ctx, cluster)
+	if err != nil {
+		return fmt.Errorf("cannot ensure the Ingress: %w", err)
+	}
+	kubeconfig, err := k.reissueKubeconfig(ctx, cluster, cmp.Or(ingressHost, address))
+	if err != nil {
 		return fmt.Errorf("cannot issue the kubeconfig: %w", err)
+	}
+	// k3k always dials its kubeconfig. Only an Ingress can make that fail while a server answers.
+	if ingressHost != "" {
+		return dial(ctx, kubeconfig)
 	}
 	return nil
 }
@@ -119,8 +129,9 @@ func (k k3k) report(ctx context.Context, cluster *unstructured.Unstructured, out
 	sans, _, _ := unstructured.NestedSlice(cluster.Object, "spec", "tlsSANs")
 	before := cluster.DeepCopy()
 	cluster.Object["status"] = map[string]any{
-		"phase":   phase,
-		"tlsSANs": append(sans, serviceOf(cluster).Name),
+		"phase":       phase,
+		"hostVersion": hostVersion,
+		"tlsSANs":     append(sans, serviceOf(cluster).Name),
 		"conditions": []any{map[string]any{
 			"type":               "Ready",
 			"status":             status,

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"context"
+	"errors"
 	"net"
 
 	corev1 "k8s.io/api/core/v1"
@@ -58,15 +59,15 @@ func (k k3k) ensureService(ctx context.Context, cluster *unstructured.Unstructur
 	return service.Spec.ClusterIP, err
 }
 
-// ensureIngress makes a rule of each DNS name, as k3k v1.2 does.
-func (k k3k) ensureIngress(ctx context.Context, cluster *unstructured.Unstructured) error {
+// ensureIngress makes a rule of each DNS name, as k3k v1.2 does. It returns the first rule's host, if any.
+func (k k3k) ensureIngress(ctx context.Context, cluster *unstructured.Unstructured) (string, error) {
 	asked, err := exposureOf(cluster)
 	if err != nil {
-		return err
+		return "", err
 	}
 	ingress := &networkingv1.Ingress{ObjectMeta: childOf(cluster, "ingress")}
 	if asked.Expose.Ingress == nil {
-		return client.IgnoreNotFound(k.client.Delete(ctx, ingress))
+		return "", client.IgnoreNotFound(k.client.Delete(ctx, ingress))
 	}
 	backend := networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{
 		Name: serviceOf(cluster).Name, Port: networkingv1.ServiceBackendPort{Number: servicePort},
@@ -82,7 +83,10 @@ func (k k3k) ensureIngress(ctx context.Context, cluster *unstructured.Unstructur
 			spec.Rules = append(spec.Rules, networkingv1.IngressRule{Host: name, IngressRuleValue: everything})
 		}
 	}
-	return k.ensure(ctx, cluster, ingress, func() {
+	if len(spec.Rules) == 0 {
+		return "", errors.New("tlsSANs has no DNS name")
+	}
+	return spec.Rules[0].Host, k.ensure(ctx, cluster, ingress, func() {
 		ingress.Annotations, ingress.Spec = asked.Expose.Ingress.Annotations, spec
 	})
 }

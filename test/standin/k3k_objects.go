@@ -3,11 +3,15 @@ package standin
 import (
 	"context"
 	"errors"
+	"net/http"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/yaml"
@@ -37,7 +41,7 @@ func (k k3k) ensureServers(ctx context.Context, cluster *unstructured.Unstructur
 		Selector: &metav1.LabelSelector{MatchLabels: labels},
 		Template: corev1.PodTemplateSpec{
 			ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: map[string]string{"settings": servers.Settings}},
-			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "server", Image: "k3s-stand-in"}}},
+			Spec:       servers.pod(),
 		},
 	}
 	if servers.Persistence.Type == "dynamic" {
@@ -58,24 +62,55 @@ func (k k3k) ensureServers(ctx context.Context, cluster *unstructured.Unstructur
 }
 
 // reissueKubeconfig writes a new admin certificate, under the authorities that a server has now.
-func (k k3k) reissueKubeconfig(ctx context.Context, cluster client.Object, address string) error {
-	var pod corev1.Pod
-	if err := k.client.Get(ctx, ChildKey(client.ObjectKeyFromObject(cluster), "server-0"), &pod); err != nil {
-		return errors.Join(errNoServer, err)
-	}
-	if pod.Status.PodIP == "" {
-		return errNoServer
-	}
-	cas, err := fetchAuthorities(ctx, pod.Status.PodIP)
+func (k k3k) reissueKubeconfig(ctx context.Context, cluster client.Object, host string) ([]byte, error) {
+	cas, err := k.askAnyServer(ctx, cluster)
 	if err != nil {
-		return errors.Join(errNoServer, err)
+		return nil, errors.Join(errNoServer, err)
 	}
-	kubeconfig, err := cas.adminKubeconfig("https://" + address)
+	kubeconfig, err := cas.adminKubeconfig("https://" + host)
+	if err != nil {
+		return nil, err
+	}
+	secret := &corev1.Secret{ObjectMeta: childOf(cluster, "kubeconfig")}
+	fill := func() { secret.Data = map[string][]byte{"kubeconfig.yaml": kubeconfig} }
+	return kubeconfig, k.ensure(ctx, cluster, secret, fill)
+}
+
+// askAnyServer needs only one ready server, as k3k's call through its Service does.
+func (k k3k) askAnyServer(ctx context.Context, cluster client.Object) (*authorities, error) {
+	var pods corev1.PodList
+	ofCluster := client.MatchingLabels(ServerLabels(cluster.GetName()))
+	if err := k.client.List(ctx, &pods, client.InNamespace(cluster.GetNamespace()), ofCluster); err != nil {
+		return nil, err
+	}
+	for _, pod := range pods.Items {
+		if isReady(&pod) {
+			return fetchAuthorities(ctx, pod.Status.PodIP)
+		}
+	}
+	return nil, errors.New("no server pod is ready")
+}
+
+// dial calls the guest's API with k3k's own kubeconfig.
+func dial(ctx context.Context, kubeconfig []byte) error {
+	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
 	if err != nil {
 		return err
 	}
-	secret := &corev1.Secret{ObjectMeta: childOf(cluster, "kubeconfig")}
-	return k.ensure(ctx, cluster, secret, func() { secret.Data = map[string][]byte{"kubeconfig.yaml": kubeconfig} })
+	tlsConfig, err := rest.TLSConfigFor(config)
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, config.Host+"/api", nil)
+	if err != nil {
+		return err
+	}
+	transport := &http.Transport{TLSClientConfig: tlsConfig, DisableKeepAlives: true}
+	rsp, err := (&http.Client{Transport: transport, Timeout: 10 * time.Second}).Do(req)
+	if err != nil {
+		return err
+	}
+	return rsp.Body.Close()
 }
 
 // ensure creates or updates an object that the Cluster controls.

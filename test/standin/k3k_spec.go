@@ -1,21 +1,24 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// podFields are the fields of a Cluster's spec that k3k puts in the servers' pod template.
+// podFields are the fields of a Cluster's spec that k3k puts in the servers' pod template, and
+// that the stand-in only records in an annotation there.
 var podFields = []string{
 	"addons", "customCAs", "hostUsers", "mode", "nodeSelector", "podSecurityContext", "priorityClass",
-	"runtimeClassName", "secretMounts", "securityContext", "serverAffinity", "serverArgs", "serverEnvs",
-	"serverLimit", "serverResources", "version",
+	"runtimeClassName", "securityContext", "serverAffinity", "serverLimit", "serverResources",
 }
 
 // keptWhenEmpty are the fields for which k3k tells an empty value from none.
@@ -93,8 +96,44 @@ type servers struct {
 		StorageRequestSize resource.Quantity `json:"storageRequestSize"`
 	} `json:"persistence"`
 
-	// Settings changes when k3k's pod template would.
+	Version string          `json:"version"`
+	Args    []string        `json:"serverArgs"`
+	Env     []corev1.EnvVar `json:"serverEnvs"`
+	Mounts  []secretMount   `json:"secretMounts"`
+
+	// Settings changes when another part of k3k's pod template would.
 	Settings string `json:"-"`
+}
+
+type secretMount struct {
+	SecretName string `json:"secretName"`
+	MountPath  string `json:"mountPath"`
+	Role       string `json:"role"`
+}
+
+// pod has the image, environment, arguments and Secret mounts where k3k v1.2 puts them.
+func (s servers) pod() corev1.PodSpec {
+	fromPod := func(name, path string) corev1.EnvVar {
+		source := &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}
+		return corev1.EnvVar{Name: name, ValueFrom: source}
+	}
+	server := corev1.Container{
+		Name:    "server",
+		Image:   "rancher/k3s:" + cmp.Or(s.Version, hostVersion+"-k3s1"),
+		Command: []string{"/bin/sh", "-c", "\nEXTRA_ARGS=\"" + strings.Join(s.Args, " ") + "\"\n"},
+		Env:     append([]corev1.EnvVar{fromPod("POD_NAME", "metadata.name"), fromPod("POD_IP", "status.podIP")}, s.Env...),
+	}
+	var volumes []corev1.Volume
+	for _, m := range s.Mounts {
+		if m.SecretName == "" || m.MountPath == "" || m.Role == "agent" {
+			continue
+		}
+		secret := &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: m.SecretName}}
+		source := &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{Secret: secret}}}
+		volumes = append(volumes, corev1.Volume{Name: m.SecretName, VolumeSource: corev1.VolumeSource{Projected: source}})
+		server.VolumeMounts = append(server.VolumeMounts, corev1.VolumeMount{Name: m.SecretName, MountPath: m.MountPath})
+	}
+	return corev1.PodSpec{Containers: []corev1.Container{server}, Volumes: volumes}
 }
 
 func serversOf(cluster *unstructured.Unstructured) (servers, error) {

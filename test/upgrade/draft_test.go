@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 )
 
 // A place is where a field is written.
@@ -53,6 +55,7 @@ func newDraft(random *rand.Rand, seed int) *draft {
 		d.setCluster(pick(random, clusterShapes...))
 		d.setCluster(pick(random, clusterEdits...))
 		d.setClass()
+		d.setOtherEndpoint()
 	}
 	for range options {
 		d.setOption()
@@ -92,9 +95,17 @@ func (d *draft) edited() *draft {
 		default:
 			next.setCluster(pick(d.random, clusterEdits...))
 			next.balancers = pick(d.random, d.balancers, 1, 2)
+			next.setOtherEndpoint()
 		}
 	}
 	return &next
+}
+
+// setOtherEndpoint sometimes asks for an endpoint that the release of format 1 did not have.
+func (d *draft) setOtherEndpoint() {
+	if checkout.ReleasedFormat() > 1 && chance(d.random, 50) {
+		set(d.cluster, pick(d.random, otherEndpoints...), inXR)
+	}
 }
 
 func (d *draft) setClass() {

@@ -58,7 +58,7 @@ func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 
 	t.Logf("of %d seeds, %d were accepted, %d mid-overlap and %d draining", seeds, accepted, overlapping, draining)
 	if accepted < seeds*2/3 || overlapping < seeds/10 || draining < seeds/100 {
-		t.Error("too few cases prove anything: mend the generator")
+		t.Error("too few cases prove anything: fix the generator")
 	}
 	for _, s := range samples {
 		if !reached[s] {
@@ -81,7 +81,9 @@ func survives(before *world, released, today program) error {
 	after := before.clone()
 	for i := range reconcilesAfterUpgrade {
 		// The XRD may be upgraded with the function, or after it.
-		after.todaysXRD = i >= before.xrdLag
+		if i == before.xrdLag {
+			after.upgradeXRD()
+		}
 		if refusal := after.reconcile(today); refusal != "" {
 			return fmt.Errorf("reconcile %d was refused: %s", i+1, refusal)
 		}
@@ -107,16 +109,18 @@ func undisturbed(before, control, after *world) error {
 			return fmt.Errorf("dropped the Service %s, which the released program keeps", name)
 		}
 	}
-	if diff := cmp.Diff(before.clusterSpec(), after.clusterSpec()); diff != "" {
+	// An Ingress or node port that was kept for its clients may go, if the released program lets it go too.
+	diff := cmp.Diff(before.clusterSpec(), after.clusterSpec())
+	if diff != "" && !cmp.Equal(control.clusterSpec(), after.clusterSpec()) {
 		return fmt.Errorf("changed the Cluster's spec: -before, +after:\n%s", diff)
 	}
 	return nil
 }
 
 func describe(w *world) string {
-	objects := []object{w.xr, w.input}
+	objects := []object{w.XR, w.Input}
 	for _, key := range slices.Sorted(maps.Keys(w.services())) {
-		objects = append(objects, w.composed[key])
+		objects = append(objects, w.Composed[key])
 	}
 	var stream []byte
 	for _, o := range objects {
@@ -153,8 +157,8 @@ func (w *world) live(p program, d *draft) bool {
 // submit applies a draft, or leaves the world as it was if the program refuses it.
 func (w *world) submit(p program, d *draft) bool {
 	next := w.clone()
-	next.xr["spec"], next.input = d.render()
-	put(next.xr, float64(d.edits+1), "metadata", "generation")
+	spec, input := d.render()
+	next.XR, next.Input = w.XR.With(spec, "spec").With(d.edits+1, "metadata", "generation"), input
 	if next.reconcile(p) != "" {
 		return false
 	}

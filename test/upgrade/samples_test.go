@@ -90,6 +90,15 @@ var clusterEdits = []string{
 	`expose: {annotations: {$aws-scheme: internal}}`, `expose: {annotations: {$hetzner/location: hel1}}`,
 }
 
+var otherEndpoints = []string{
+	`expose: {gateway: {parentRef: {name: a}, hostname: k8s.example.com}}`,
+	`expose: {gateway: {parentRef: {name: a}, hostname: 192.0.2.9, port: 8443}, primary: gateway}`,
+	`expose: {gateway: {parentRef: {name: b}, hostname: k8s.example.com, routeBy: Hostname}, primary: gateway}`,
+	`expose: {nodePort: {externalAddress: node.example.com}, primary: node-port}`,
+	`{tlsSANs: [late.example.com], expose: {ingress: {}, primary: ingress}}`,
+	`expose: {primary: in-cluster}`,
+}
+
 var sourceRanges = []string{
 	`$ranges`, `$ranges`, `loadBalancerSourceRanges: [10.0.0.0/8, "2001:db8::/32"]`,
 	`loadBalancerSourceRanges: [0.0.0.0/0]`,

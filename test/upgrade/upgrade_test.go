@@ -57,6 +57,7 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 	}
 
 	expect.NoError(t, host.UpgradeConfiguration(t.Context(), today))
+	expect.NoError(t, host.Function.RestartOnceSet(t.Context(), "OBSERVE_SERVERS"))
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
 		t.Fatalf("with today's function and XRD: -before, +after:\n%s", diff)
 	}

@@ -11,22 +11,18 @@ import (
 	"testing"
 	"time"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/cert"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
 
 const keyCluster = "virtualcluster/cluster"
 
 var (
-	controlled = parse(`{metadata: {namespace: testing, ownerReferences: [{kind: VirtualCluster, name: guest,
-  apiVersion: virtualcluster.fn.crossplane.io/v1alpha1, uid: xr-uid, controller: true}]}}`)
-
 	// What the API server fills in, by kind.
 	apiDefaults = map[string]object{
 		"Cluster": parse(`{spec: {mode: shared, servers: 1, agents: 0,
@@ -39,37 +35,38 @@ var (
   spec: {type: ClusterIP, clusterIP: 10.43.0.9, ports: [{name: k3s-server-port, port: 443, targetPort: 6443}]}}`)
 )
 
-// A world stands in for Crossplane, the API server and the controllers, for one XR.
+// A world is one XR, with stand-ins for Crossplane and for the controllers.
 type world struct {
+	*testkit.Crossplane
+
 	t      *testing.T
 	random *rand.Rand
 	admin  object
 
-	xr, input object
-	todaysXRD bool
 	// xrdLag is how many reconciles the XRD's upgrade comes after the function's.
 	xrdLag int
 
-	// By key: what was last applied, what others wrote, and the two together.
-	// An entry is replaced and never changed, so that clones can share it.
-	applied, foreign, composed map[string]object
-
-	webhook object
-	created time.Time
-	serial  int
+	addresses int
 }
 
 func newWorld(t *testing.T, random *rand.Rand, admin object) *world {
 	t.Helper()
-	w := &world{
-		t: t, random: random, admin: admin,
-		xr: parse(`{apiVersion: virtualcluster.fn.crossplane.io/v1alpha1, kind: VirtualCluster,
-  metadata: {name: guest, namespace: testing, uid: xr-uid}}`),
-		xrdLag:  pick(random, 0, 2),
-		created: time.Now().Add(-pick(random, 0, 24*time.Hour)),
+	// The programs read the real clock, so an old time stands for objects that are a day old.
+	created := time.Now().Add(-pick(random, 0, 24*time.Hour))
+	w := &world{Crossplane: testkit.NewCrossplane(testkit.XR(`{}`), created), t: t, random: random, admin: admin}
+	w.xrdLag = pick(random, 0, 2)
+	if checkout.ReleasedFormat() == 1 {
+		w.StatusDefaults = nil
 	}
+	var webhook object
 	if chance(random, 30) {
-		w.webhook = parse(pick(random, webhooks...))
+		webhook = parse(pick(random, webhooks...))
+	}
+	w.Defaults = func(desired testkit.Object) testkit.Object {
+		if desired.Kind() == "Service" {
+			return merge(apiDefaults["Service"], webhook)
+		}
+		return apiDefaults[desired.Kind()]
 	}
 	return w
 }
@@ -97,153 +94,73 @@ func adminSecret(t *testing.T) object {
 
 func (w *world) clone() *world {
 	c := *w
-	c.xr, c.foreign, c.composed = merge(w.xr), maps.Clone(w.foreign), maps.Clone(w.composed)
+	c.Crossplane = w.Clone()
 	return &c
 }
 
 // reconcile applies a program's answer, or else returns its fatal result.
 func (w *world) reconcile(p program) string {
-	if w.todaysXRD && get[string](w.xr, "status", "deletionPolicy") == "" {
-		put(w.xr, "Delete", "status", "deletionPolicy")
-	}
-	req := &fnv1.RunFunctionRequest{
-		Input:    w.resource(w.input).GetResource(),
-		Observed: &fnv1.State{Composite: w.resource(w.xr), Resources: map[string]*fnv1.Resource{}},
-	}
-	for key, o := range w.composed {
-		req.Observed.Resources[key] = w.resource(o)
-	}
-	// Crossplane calls again until the requirements stay the same.
-	var asked *fnv1.Requirements
-	for range 6 {
-		rsp := p(req)
-		for _, result := range rsp.GetResults() {
-			if result.GetSeverity() == fnv1.Severity_SEVERITY_FATAL {
-				return cmp.Or(result.GetMessage(), "no message")
-			}
-		}
-		if proto.Equal(asked, rsp.GetRequirements()) {
-			w.apply(rsp.GetDesired().GetResources())
-			w.setStatus(rsp)
-			return ""
-		}
-		asked = rsp.GetRequirements()
-		req.RequiredResources = w.answer(asked)
-	}
-	return "the requirements never settled"
+	return w.Reconcile(func(call testkit.Call) testkit.Reply { return testkit.ReplyOf(p(call.Request())) }).Fatal
 }
 
-func (w *world) resource(o object) *fnv1.Resource {
-	s, err := structpb.NewStruct(o)
-	expect.NoError(w.t, err)
-	return &fnv1.Resource{Resource: s}
+// upgradeXRD installs the checkout's XRD, whose defaults the API server shows at once.
+func (w *world) upgradeXRD() {
+	w.StatusDefaults = testkit.NewCrossplane(nil, w.Now).StatusDefaults
+	w.XR = merge(object{"status": object(w.StatusDefaults)}, w.XR)
 }
 
-func (w *world) answer(asked *fnv1.Requirements) map[string]*fnv1.Resources {
-	var existing []object
-	for _, key := range slices.Sorted(maps.Keys(w.composed)) {
-		existing = append(existing, w.composed[key])
-	}
-	if w.composed[keyCluster]["status"] != nil {
-		existing = append(existing, w.admin, k3kService)
-	}
-	answers := map[string]*fnv1.Resources{}
-	for name, selector := range asked.GetResources() {
-		answers[name] = &fnv1.Resources{}
-		for _, o := range existing {
-			if selects(selector, o) {
-				answers[name].Items = append(answers[name].Items, w.resource(o))
-			}
-		}
-	}
-	return answers
-}
-
-func selects(selector *fnv1.ResourceSelector, o object) bool {
-	for key, value := range selector.GetMatchLabels().GetLabels() {
-		if get[string](o, "metadata", "labels", key) != value {
-			return false
-		}
-	}
-	name := selector.GetMatchName()
-	return o["apiVersion"] == selector.GetApiVersion() && o["kind"] == selector.GetKind() &&
-		(name == "" || name == get[string](o, "metadata", "name"))
-}
-
-// apply also deletes whatever is left out.
-func (w *world) apply(desired map[string]*fnv1.Resource) {
-	foreign := w.foreign
-	w.applied, w.foreign, w.composed = map[string]object{}, map[string]object{}, map[string]object{}
-	for _, key := range slices.Sorted(maps.Keys(desired)) {
-		w.applied[key], w.foreign[key] = desired[key].GetResource().AsMap(), foreign[key]
-		if foreign[key] == nil {
-			w.create(key)
-		}
-		w.write(key, nil)
-	}
-}
-
-func (w *world) create(key string) {
-	w.serial++
-	kind := get[string](w.applied[key], "kind")
-	w.foreign[key] = merge(apiDefaults[kind], object{"metadata": object{
-		"uid":               fmt.Sprint("uid-", w.serial),
-		"creationTimestamp": w.created.UTC().Format(time.RFC3339),
-		"annotations":       object{"crossplane.io/composition-resource-name": key},
-	}})
-	if kind == "Service" {
-		w.foreign[key] = merge(w.foreign[key], w.webhook)
-	}
-}
-
-// write sets fields as another program would. Those that are applied win.
+// write sets fields as another program would.
 func (w *world) write(key string, fields object) {
-	w.foreign[key] = merge(w.foreign[key], fields)
-	w.composed[key] = merge(w.foreign[key], w.applied[key], controlled)
+	w.Composed[key] = merge(w.Composed[key], fields)
 }
 
-func (w *world) setStatus(rsp *fnv1.RunFunctionResponse) {
-	var conditions []any
-	add := func(conditionType, status, reason, message string) {
-		conditions = append(conditions, object{
-			"type": conditionType, "status": status, "reason": reason, "message": message,
-			"observedGeneration": get[float64](w.xr, "metadata", "generation"),
-			"lastTransitionTime": w.created.UTC().Format(time.RFC3339),
-		})
-	}
-	add("Synced", "True", "ReconcileSuccess", "")
-	statuses := map[fnv1.Status]string{
-		fnv1.Status_STATUS_CONDITION_TRUE:  "True",
-		fnv1.Status_STATUS_CONDITION_FALSE: "False",
-	}
-	for _, c := range rsp.GetConditions() {
-		add(c.GetType(), cmp.Or(statuses[c.GetStatus()], "Unknown"), c.GetReason(), c.GetMessage())
-	}
-	status := get[object](rsp.GetDesired().GetComposite().GetResource().AsMap(), "status")
-	w.xr["status"] = merge(status, object{"conditions": conditions})
-}
-
-// provision gives k3k, and each Service's controller, a chance to do its part.
+// provision gives k3k, the Gateway and each Service's controller a chance to do its part.
 func (w *world) provision(percent int) {
-	for _, key := range slices.Sorted(maps.Keys(w.composed)) {
-		o := w.composed[key]
-		if o["status"] != nil || !chance(w.random, percent) {
-			continue
-		}
-		switch o["kind"] {
-		case "Cluster":
-			w.write(key, object{"status": object{"phase": "Ready"}})
-		case "Service":
+	for _, key := range slices.Sorted(maps.Keys(w.Composed)) {
+		switch o := w.Composed[key]; {
+		case !chance(w.random, percent):
+		case o.Kind() == "Cluster":
+			w.runK3k(o)
+		case o.Kind() == "TLSRoute":
+			w.acceptRoute(key)
+		case o.Kind() == "Service" && o["status"] == nil:
 			w.assignAddress(key)
 		}
 	}
 }
 
+func (w *world) runK3k(cluster testkit.Object) {
+	w.write(keyCluster, object{"status": object{"phase": "Ready"}})
+	admin, service := testkit.Object(w.admin), testkit.Object(k3kService)
+	if names := cluster.Texts("spec", "tlsSANs"); cluster.Has("spec", "expose", "ingress") && len(names) > 0 {
+		admin = testkit.K3kSecret(testkit.WithServer(string(testkit.Data(admin, "kubeconfig.yaml")), names[0]))
+	}
+	if nodePort := cluster.Object("spec", "expose", "nodePort"); nodePort != nil {
+		port := object{"name": "k3s-server-port", "port": 443, "nodePort": cmp.Or(nodePort.Int("serverPort"), 31000)}
+		service = service.With([]any{port}, "spec", "ports")
+	}
+	w.Put(admin)
+	w.Put(service)
+}
+
+func (w *world) acceptRoute(key string) {
+	route := w.Composed[key]
+	var conditions, parents []any
+	for _, conditionType := range []string{"Accepted", "ResolvedRefs"} {
+		generation := route.Get("metadata", "generation")
+		conditions = append(conditions, object{"type": conditionType, "status": "True", "observedGeneration": generation})
+	}
+	for _, ref := range route.Objects("spec", "parentRefs") {
+		parents = append(parents, object{"parentRef": ref, "conditions": conditions})
+	}
+	w.Composed[key] = route.With(parents, "status", "parents")
+}
+
 // assignAddress does so once, so that an edit of the request is ignored, as many clouds do.
 func (w *world) assignAddress(key string) {
-	w.serial++
-	ip := fmt.Sprint("198.51.100.", w.serial)
-	if asked := requestedIP(w.composed[key]); asked != "" && chance(w.random, 65) {
+	w.addresses++
+	ip := fmt.Sprint("198.51.100.", w.addresses)
+	if asked := requestedIP(w.Composed[key]); asked != "" && chance(w.random, 65) {
 		ip = asked
 	} else if chance(w.random, 10) {
 		// kube-vip's provider writes its choice back, as though it were a request.
@@ -252,11 +169,11 @@ func (w *world) assignAddress(key string) {
 			"metadata": object{"annotations": object{"kube-vip.io/loadbalancerIPs": ip}},
 		})
 	}
-	hostname := fmt.Sprintf("lb-%d.example.net", w.serial)
+	hostname := fmt.Sprintf("lb-%d.example.net", w.addresses)
 	ingress := pick(w.random,
 		[]any{object{"ip": ip}},
 		[]any{object{"ip": ip}},
-		[]any{object{"ip": ip}, object{"ip": fmt.Sprint("2001:db8:1::", w.serial)}},
+		[]any{object{"ip": ip}, object{"ip": fmt.Sprint("2001:db8:1::", w.addresses)}},
 		[]any{object{"hostname": hostname}},
 		[]any{object{"hostname": hostname, "ip": ip}},
 	)
@@ -274,13 +191,13 @@ func requestedIP(service object) string {
 }
 
 func (w *world) url() string {
-	return get[string](w.xr, "status", "url")
+	return get[string](w.XR, "status", "url")
 }
 
 // services returns their names, by key.
 func (w *world) services() map[string]string {
 	names := map[string]string{}
-	for key, o := range w.composed {
+	for key, o := range w.Composed {
 		if o["kind"] == "Service" {
 			names[key] = get[string](o, "metadata", "name")
 		}
@@ -290,17 +207,18 @@ func (w *world) services() map[string]string {
 
 // clusterSpec lacks tlsSANs, which restart nothing.
 func (w *world) clusterSpec() object {
-	spec := merge(get[object](w.applied[keyCluster], "spec"))
+	spec := merge(get[object](w.Applied(keyCluster), "spec"))
 	delete(spec, "tlsSANs")
 	return spec
 }
 
 func (w *world) overlaps() bool {
-	return len(w.services()) > len(get[[]any](w.xr, "status", "endpoints"))
+	isOther := func(e testkit.Object) bool { return e.Text("type") != "LoadBalancer" }
+	return len(w.services()) > len(slices.DeleteFunc(w.XR.Objects("status", "endpoints"), isOther))
 }
 
 func (w *world) drains() bool {
-	return slices.ContainsFunc(get[[]any](w.xr, "status", "endpoints"), func(endpoint any) bool {
+	return slices.ContainsFunc(get[[]any](w.XR, "status", "endpoints"), func(endpoint any) bool {
 		return endpoint.(object)["phase"] == "Draining"
 	})
 }

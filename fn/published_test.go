@@ -19,7 +19,7 @@ func (a answer) endpointNames() []string {
 	return names
 }
 
-func TestWhichWayInIsPublished(t *testing.T) {
+func TestWhichEndpointIsPublished(t *testing.T) {
 	const (
 		balancer = "loadBalancer: {}, "
 		gateway  = sharedGateway + ", "
@@ -67,7 +67,7 @@ func TestANodePortIsTheOneThatK3ksServiceHas(t *testing.T) {
 	w.startCluster()
 	w.set(w.serviceKeys()[0], `{status: {loadBalancer: {ingress: [{ip: 203.0.113.1}]}}}`)
 	w.reconcile()
-	w.reconcile().expect(t, "EndpointsReady=False/Pending", "k3k-guest-service has not had one yet")
+	w.reconcile().expect(t, "EndpointsReady=False/Pending", "k3k-guest-service has no node port yet")
 	w.Now = w.Now.Add(5 * time.Minute)
 	w.reconcile().expect(t, "EndpointsReady=False/Stalled", "in 5 minutes")
 
@@ -109,6 +109,10 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 				w.Now = w.Now.Add(time.Hour)
 			}
 			w.answerRoute("", "")
+			if tc.from != "" {
+				testkit.Equal(t, "server during the warm-up", before.secretValue("server"), w.reconcile().secretValue("server"))
+				w.Now = w.Now.Add(30 * time.Second)
+			}
 			a := w.reconcile()
 			a.expectPublished(t, gatewayURL, "guest-gateway", serviceName)
 			testkit.Equal(t, "Services, while clients move", before.services(), a.services())
@@ -117,7 +121,7 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 	}
 }
 
-func TestK3ksWayInStaysUntilClientsCanLeaveIt(t *testing.T) {
+func TestK3ksEndpointStaysUntilClientsCanLeaveIt(t *testing.T) {
 	for field, from := range map[string]string{
 		"nodePort": `{expose: {nodePort: {externalAddress: a.io}}}`,
 		"ingress":  `{tlsSANs: [a.io], expose: {ingress: {}, primary: ingress}}`,
@@ -203,7 +207,7 @@ func TestANewDefaultLoadBalancerDoesNotTakeTheURLBeforeItHasOne(t *testing.T) {
 	w.settle().expectPublished(t, "https://203.0.113.2:443", "guest", "kubernetes")
 }
 
-func TestALoadBalancerKeepsTheNameOfAnotherWayIn(t *testing.T) {
+func TestALoadBalancerKeepsTheNameOfAnotherEndpoint(t *testing.T) {
 	a := running(`{tlsSANs: [a.io], expose: {ingress: {}, additionalLoadBalancers: [{name: ingress}]}}`).call()
 	a.expectPublished(t, firstAddressURL, "guest-ingress", "kubernetes")
 	a.expect(t, "SpecValid=True/ValidWithWarnings", "spec.expose.ingress", "a load balancer has that name")
@@ -215,7 +219,7 @@ func TestALoadBalancerKeepsTheNameOfAnotherWayIn(t *testing.T) {
 	w.settle().expectPublished(t, gatewayURL, "guest-gateway", serviceName)
 }
 
-func TestStatusFitsTheFirstReleasesXRD(t *testing.T) {
+func TestStatusFitsTheXRDOfFormat1(t *testing.T) {
 	spec := exposing("nodePort: {}, loadBalancer: {}, " +
 		"additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}]")
 	testkit.Equal(t, "endpoints", 9, len(running(spec).call().endpointNames()))
@@ -270,7 +274,7 @@ func TestAReplacementBehindNATSaysWhereToPointItAndByWhen(t *testing.T) {
 	w.reconcile().expect(t, warning, "as soon as that has its address")
 }
 
-func TestBadWaysInAreRefused(t *testing.T) {
+func TestBadEndpointsAreRefused(t *testing.T) {
 	const parent = "gateway: {parentRef: {name: a}, "
 	for expose, mentions := range map[string][]string{
 		"loadBalancer: {}, primary: gateway": {"spec.expose.primary", `"gateway"`, "default, in-cluster"},
@@ -287,7 +291,6 @@ func TestBadWaysInAreRefused(t *testing.T) {
 
 		parent + "hostname: 192.0.2.1, routeBy: Hostname}": {"gateway.hostname", `"192.0.2.1" is an IP`},
 
-		parent + "hostname: a.io, routeBy: Hostname}, ingress: {}":             {"list it in tlsSANs"},
 		parent + "hostname: a.io}, loadBalancer: {hostname: A.io}":             {"a name of load balancer default"},
 		parent + "hostname: a.io}, additionalLoadBalancers: [{name: gateway}]": {"a load balancer has that name"},
 	} {

@@ -1,0 +1,101 @@
+package k3k
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// Spec returns the spec to send, and its tlsSANs. It is the wanted spec, except that it keeps an
+// Ingress or a node port for the clients that still use it, and holds back an Ingress that k3k
+// could not verify. hosts are the names and addresses of the load balancers and the gateway.
+func Spec(
+	o *model.Observed, wanted *model.Blueprint, choice *endpoint.Choice, names endpoint.Certificate, hosts []string,
+) (_ fields.Map, tlsSANs []string) {
+	spec, running := WithImageTag(wanted.Cluster, o.Cluster.Object), o.Exposure()
+	own, nodeAddress := wanted.Exposure.TLSSANs, wanted.NodePortAddress
+	ingress := choice.Find(v1alpha1.TypeIngress, v1alpha1.EndpointIngress)
+	nodePort := choice.Find(v1alpha1.TypeNodePort, v1alpha1.EndpointNodePort)
+
+	switch {
+	case ingress.Removed && ingress.Keep:
+		spec = withRunningExpose(spec, o.Cluster.Object)
+		// The XR's names were not written for an Ingress, which takes only DNS names.
+		own = slices.DeleteFunc(slices.Concat([]string{firstRule(running)}, own), func(name string) bool {
+			return !model.IsDNSName(name) && !slices.Contains(running.TLSSANs, name)
+		})
+	case nodePort.Removed && nodePort.Keep:
+		spec = withRunningExpose(spec, o.Cluster.Object)
+	case wanted.Exposure.IngressHost() != "":
+		if host := hostForK3k(wanted.Exposure, running, names); host == "" {
+			spec = fields.Without(spec, "expose")
+		} else if host != wanted.Exposure.IngressHost() {
+			own = slices.Concat([]string{host}, own)
+		}
+	}
+	if nodePort.Keep && nodePort.Live != nil {
+		host, _ := model.SplitURL(nodePort.Live.URL)
+		nodeAddress = model.Address(host)
+	}
+
+	isBuiltIn := func(name string) bool { return name == ServerName || name == ServiceHost(&o.XR) }
+	serverNames := slices.DeleteFunc(choice.ServerNames(), isBuiltIn)
+	tlsSANs = subjectNames(own, serverNames, nodeAddress, hosts, wanted.Exposure.Ingress != nil || running.Ingress != nil)
+	if len(tlsSANs) == 0 {
+		return spec, nil
+	}
+	items := make([]any, len(tlsSANs))
+	for i, name := range tlsSANs {
+		items[i] = name
+	}
+	return fields.With(spec, items, "tlsSANs"), tlsSANs
+}
+
+// subjectNames returns the XR's own tlsSANs, followed by the names that we add.
+func subjectNames(own, serverNames []string, nodeAddress model.Address, hosts []string, hasIngress bool) []string {
+	// k3k makes an Ingress rule of every name, and the API server refuses a rule for an IP. So
+	// beside an Ingress we add only the names that clients verify.
+	added := serverNames
+	if !hasIngress {
+		added = slices.Sorted(slices.Values(slices.Concat(hosts, serverNames)))
+	}
+	if !hasIngress && nodeAddress != "" {
+		// k3k sends hcp workers to the first name, on its node port.
+		added = slices.Insert(added, 0, nodeAddress.Host())
+	}
+
+	var names []string
+	seen := map[string]bool{}
+	for _, name := range slices.Concat(own, added) {
+		if !seen[name] {
+			names, seen[name] = append(names, name), true
+		}
+	}
+	return names
+}
+
+// withRunningExpose puts the existing Cluster's Ingress or node port in place of the wanted one.
+func withRunningExpose(spec fields.Map, cluster *model.Cluster) fields.Map {
+	return fields.With(spec, fields.Without(fields.Get[fields.Map](cluster.Spec, "expose"), "loadBalancer"), "expose")
+}
+
+// WithImageTag returns a spec whose version is an image tag. k3s names its releases with a plus,
+// which a tag cannot hold. An adopted Cluster that already has the plus keeps it, because an edit
+// would restart its servers.
+func WithImageTag(spec fields.Map, existing *model.Cluster) fields.Map {
+	version := fields.Get[string](spec, "version")
+	if version == "" || version == specOf(existing)["version"] {
+		return spec
+	}
+	return fields.With(spec, strings.ReplaceAll(version, "+", "-"), "version")
+}
+
+func specOf(cluster *model.Cluster) fields.Map {
+	return ptr.Deref(cluster, model.Cluster{}).Spec
+}
