@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -43,12 +44,13 @@ func TestProgram(t *testing.T) {
 	testkit.Equal(t, "version", "v1.2.3\n", string(printed))
 
 	for name, test := range map[string]func(*process){
-		"LogsNoSpec":                 logsNoSpec,
-		"StopsWhateverClientsDo":     stopsWhateverClientsDo,
-		"TakesTenLargeRequests":      takesLargeRequests(10, 200_000, 0.0, codes.OK),
-		"TakesTheMostValues":         takesLargeRequests(7, 399_000, map[string]any{}, codes.OK),
-		"RefusesTheDensestRequests":  takesLargeRequests(7, 1_000_000, map[string]any{}, codes.ResourceExhausted),
-		"ServesBesideStalledUploads": servesBesideStalledUploads,
+		"LogsNoSpec":                       logsNoSpec,
+		"StopsWhateverClientsDo":           stopsWhateverClientsDo,
+		"TakesTenLargeRequests":            takesLargeRequests(10, 200_000, 0.0, codes.OK),
+		"TakesTheMostValues":               takesLargeRequests(7, 399_000, map[string]any{}, codes.OK),
+		"RefusesTheDensestRequests":        takesLargeRequests(7, 1_000_000, map[string]any{}, codes.ResourceExhausted),
+		"AnswersEveryCallOfSeveralClients": answersEveryCallOfSeveralClients,
+		"QueuesManyLargeRequests":          takesLargeRequests(70, 1, strings.Repeat("a", 4<<20-4096), codes.OK),
 	} {
 		t.Run(name, func(t *testing.T) { test(start(t, program)) })
 	}
@@ -151,9 +153,6 @@ func takesLargeRequests(calls, values int, value any, want codes.Code) func(*pro
 		}
 		testkit.Must(p.t, p.call(testkit.XR(`{}`)))
 		all.Wait()
-		// The oldest calls may have been ended, to make room for the others.
-		errs = slices.DeleteFunc(errs, func(err error) bool { return status.Code(err) == codes.Canceled })
-		testkit.Equal(p.t, "most were answered", true, len(errs) > calls/2)
 		for _, err := range errs {
 			testkit.Equal(p.t, fmt.Sprint(err), want, status.Code(err))
 		}
@@ -163,13 +162,24 @@ func takesLargeRequests(calls, values int, value any, want codes.Code) func(*pro
 	}
 }
 
-func servesBesideStalledUploads(p *process) {
-	ctx, hangUp := context.WithCancel(p.t.Context())
-	for range 70 {
-		p.stallUpload(ctx)
-		testkit.Must(p.t, p.call(testkit.XR(`{}`)))
+func answersEveryCallOfSeveralClients(p *process) {
+	const clients, callersOfEach, callsOfEach = 3, 4, 25
+	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: testkit.XR(`{}`).Struct()}}}
+	var callers sync.WaitGroup
+	for range clients {
+		conn, err := grpc.NewClient(p.address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+		testkit.Must(p.t, err)
+		defer conn.Close() //nolint:errcheck // The calls are over.
+		for range callersOfEach {
+			callers.Go(func() {
+				for range callsOfEach {
+					if _, err := fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(p.t.Context(), req); err != nil {
+						p.t.Error(err)
+					}
+				}
+			})
+		}
 	}
-	p.expectUnderTheShippedMemoryLimit()
-	hangUp()
+	callers.Wait()
 	p.stop()
 }

@@ -2,25 +2,29 @@ package server
 
 import (
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/emptypb"
 )
 
-// This file bounds what calls hold in memory. A request takes its size while it arrives or
-// waits, and up to fifty times that once it is decoded.
+// This file bounds what calls hold in memory. A request takes its size once it has been read,
+// and up to fifty times that once it is decoded. Calls beyond the bounds wait their turn.
 
 const (
 	// Crossplane has one connection, and queues the calls that it may not send yet.
 	callsPerConnection = 4
-	callsInAll         = 2 * callsPerConnection
+	callsReadAtOnce    = 2 * callsPerConnection
+
+	// A call that waits to be read holds at most this much.
+	windowBytes = 128 << 10
 
 	callTimeout = 30 * time.Second
 )
@@ -28,55 +32,64 @@ const (
 func loadLimits() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		grpc.MaxConcurrentStreams(callsPerConnection),
-		grpc.InTapHandle(new(openCalls).admit),
+		grpc.StaticStreamWindowSize(windowBytes),
+		grpc.StaticConnWindowSize(callsPerConnection * windowBytes),
+		grpc.InTapHandle(withTimeout),
 		// A goroutine that is kept does not have to grow its stack again for each call.
 		grpc.NumStreamWorkers(callsPerConnection),
 	}
 }
 
-// openCalls are those of all connections, oldest first.
-type openCalls struct {
-	mu    sync.Mutex
-	calls []openCall
-}
-
-type openCall struct {
-	ended  func() error
-	cancel context.CancelFunc
-}
-
-// admit makes room for a call by ending the oldest. Refusing the newest instead would
-// let a few stalled uploads keep every other call out.
-func (o *openCalls) admit(ctx context.Context, info *tap.Info) (context.Context, error) {
-	if info.FullMethodName == healthv1.Health_Watch_FullMethodName { // It is meant to stay open.
+func withTimeout(ctx context.Context, info *tap.Info) (context.Context, error) {
+	if info.FullMethodName == healthv1.Health_Watch_FullMethodName { // A watch is meant to stay open.
 		return ctx, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.calls = slices.DeleteFunc(o.calls, func(c openCall) bool { return c.ended() != nil })
-	if len(o.calls) >= callsInAll {
-		o.calls[0].cancel()
-	}
-	o.calls = append(o.calls, openCall{ctx.Err, cancel})
+	context.AfterFunc(ctx, cancel)
 	return ctx, nil
 }
 
-// oneCallAtATime returns the function's service, with a request decoded only when its
-// turn comes. An interceptor would be too late, since it runs after decoding.
-func oneCallAtATime() *grpc.ServiceDesc {
-	service, turn := fnv1.FunctionRunnerService_ServiceDesc, semaphore.NewWeighted(1)
-	method := service.Methods[0]
-	decodeAndRun := method.Handler
-	method.Handler = func(
-		fn any, ctx context.Context, decode func(any) error, interceptor grpc.UnaryServerInterceptor,
-	) (any, error) {
-		if err := turn.Acquire(ctx, 1); err != nil {
-			return nil, status.FromContextError(err).Err()
-		}
-		defer turn.Release(1)
-		return decodeAndRun(fn, ctx, decode, interceptor)
-	}
-	service.Methods = []grpc.MethodDesc{method}
+// A queue runs a function for one request at a time.
+type queue struct {
+	function         fnv1.FunctionRunnerServiceServer
+	reading, running *semaphore.Weighted
+}
+
+// queued returns the function's service. RunFunction is registered as a stream, which is the same on
+// the wire, because gRPC reads the whole request of a unary method before it calls any handler.
+func queued(function fnv1.FunctionRunnerServiceServer) *grpc.ServiceDesc {
+	q := queue{function, semaphore.NewWeighted(callsReadAtOnce), semaphore.NewWeighted(1)}
+	service := fnv1.FunctionRunnerService_ServiceDesc
+	service.Streams = []grpc.StreamDesc{{StreamName: service.Methods[0].MethodName, Handler: q.handle}}
+	service.Methods = nil
 	return &service
+}
+
+func (q queue) handle(_ any, stream grpc.ServerStream) error {
+	ctx := stream.Context()
+	if err := q.reading.Acquire(ctx, 1); err != nil {
+		return status.FromContextError(err).Err()
+	}
+	defer q.reading.Release(1)
+	var undecoded emptypb.Empty // An empty message keeps every field as bytes.
+	if err := stream.RecvMsg(&undecoded); err != nil {
+		return err
+	}
+	rsp, err := q.run(ctx, undecoded.ProtoReflect().GetUnknown())
+	if err != nil {
+		return err
+	}
+	return stream.SendMsg(rsp)
+}
+
+func (q queue) run(ctx context.Context, encoded []byte) (*fnv1.RunFunctionResponse, error) {
+	if err := q.running.Acquire(ctx, 1); err != nil {
+		return nil, status.FromContextError(err).Err()
+	}
+	defer q.running.Release(1)
+	req := &fnv1.RunFunctionRequest{}
+	if err := proto.Unmarshal(encoded, req); err != nil {
+		return nil, status.Errorf(codes.InvalidArgument, "cannot decode the request: %v", err)
+	}
+	return q.function.RunFunction(ctx, req)
 }

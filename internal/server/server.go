@@ -61,7 +61,7 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, cfg Config,
 	srv := grpc.NewServer(append(loadLimits(),
 		grpc.Creds(creds), grpc.ConnectionTimeout(handshakeTimeout), grpc.MaxRecvMsgSize(cfg.MaxRecvMessageSize<<20),
 	)...)
-	srv.RegisterService(oneCallAtATime(), metered)
+	srv.RegisterService(queued(metered), metered)
 	healthv1.RegisterHealthServer(srv, state)
 	reflection.Register(srv)
 
