@@ -22,11 +22,11 @@ func refuse(
 	}
 	// Nothing changes, just as for an XR that asks for nothing and whose edit has not applied.
 	asTheyAre := readEndpoints(o, &model.Blueprint{}, inUse, false)
-	endpoints, broken := endpoint.Paused(asTheyAre.candidates, inUse, o.XR.Status.Endpoints)
+	endpoints, broken := endpoint.WhileRefused(asTheyAre.candidates, inUse, o.XR.Status.Endpoints)
 	if o.Cluster.Ownership != model.Composed && o.Cluster.Ownership != model.Unlisted && len(o.Services) == 0 {
 		endpoints.OK, endpoints.Reason = false, v1alpha1.ReasonPending
 	}
-	secret := kubeconfig.Paused(o)
+	secret := kubeconfig.WhileRefused(o)
 	failIfBroken(o, broken, "It is not fixed until SpecValid is True.", &endpoints, &secret)
 
 	result := &Result{Conditions: Conditions(invalid, cluster, endpoints, secret), TTL: WaitingTTL, Observed: o}

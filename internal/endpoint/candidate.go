@@ -11,9 +11,10 @@
 //
 //  1. Clients never move from a target that works to a target that does not.
 //  2. While clients have a working external target, a new target warms up before they move.
-//  3. The old target is kept until the Secret is seen to have moved.
+//  3. The old target is kept until the Secret is seen to have moved. It closes sooner only if
+//     its successor cannot start beside it, or if the XR asks for the in-cluster URL.
 //  4. If the published target stops working, clients go to another external endpoint that
-//     works. They get the in-cluster URL only if there is none.
+//     works, other than an Ingress. They get the in-cluster URL only if there is none.
 //  5. Each endpoint waits on its own timer, and holds back no other endpoint.
 //
 // Read candidate.go for the inputs, and then choose.go for the rules.
@@ -46,8 +47,9 @@ type Offer struct {
 	// Via tells apart two offers of the same target, such as one hostname on two Gateways.
 	Via string
 
-	// NeedsRepair is true if the target works only once its object has been sent again, as when
-	// the hostname of a load balancer was last put on a Service that is now gone.
+	// NeedsRepair is true if the target is down now, and this reconcile's apply brings it back, as
+	// when the hostname of a load balancer was last put on a Service that is now gone. Clients may
+	// stay on such a target, but the XR is not healthy yet.
 	NeedsRepair bool
 
 	// PortChanging is true if the target is about to stop working, because its object is being given a new port.
@@ -89,6 +91,7 @@ type Candidate struct {
 	EventualURL string
 
 	// Live is the target that clients were given before an edit, if that is not the wanted target.
+	// It may have stopped working since.
 	Live *Offer
 
 	// Superseded are targets that still work, but that clients leave with no warm-up: the URL of
@@ -154,7 +157,8 @@ type Situation struct {
 	EditApplied bool
 
 	// WasWaiting is whether the last call reported a wait too. Most objects are there one reconcile
-	// after they are sent, so a timer is stored only from the second call on.
+	// after they are sent. A timer is stored only from the second call on, so that such a brief
+	// wait costs no write of the Secret.
 	WasWaiting bool
 
 	// RestartAdvice tells a user how to get a name into the certificate.

@@ -25,7 +25,8 @@ type Choice struct {
 	// for want of an external one.
 	StatusURL string
 
-	// Eventual and EventualContexts are the same once every object is ready, if nobody acts.
+	// Eventual and EventualContexts are what Publish and Contexts will be once every object is
+	// ready, if nobody acts.
 	Eventual         Context
 	EventualContexts []Context
 

@@ -47,7 +47,7 @@ func (s *Situation) current(endpoints []Endpoint) *Endpoint {
 			continue
 		}
 		// A removed load balancer can have the name of its successor, such as "gateway".
-		if named == nil || s.inUse(e, e.Wanted) {
+		if named == nil || s.inUse(e, e.Wanted) || s.inUse(e, e.Live) {
 			named = e
 		}
 	}
@@ -74,8 +74,9 @@ func (s *Situation) serve(e *Endpoint) {
 	case liveWorks:
 		e.Serving = e.Live
 	}
-	// A kind offers a live target only while the Secret has that target, so this ends once the
-	// Secret has moved. If the two offers have the same target, the Secret has nowhere to move.
+	// A kind offers a live target only while the Secret has that target, so Keep turns false once
+	// the Secret has moved. If both offers have the same target, as on a new Gateway with the same
+	// hostname, the Secret never changes, so the live offer is kept only until the wanted offer serves.
 	e.Keep = e.Live != nil && (e.Serving != e.Wanted || e.Live.Target != e.Wanted.Target)
 	e.Outage = e.Recreating
 }
@@ -93,6 +94,7 @@ func (s *Situation) retire(e, current, primary *Endpoint) {
 	if _, hasContext := s.InUse.Contexts[e.Entry.Name]; e.Keep && hasContext && s.works(e, e.Live) {
 		e.Serving = e.Live
 	}
+	// Outage is a forecast, so it also covers a successor whose restart is still under way.
 	e.Outage = blocksSuccessor && primary.Wanted.Name != NameMissing
 }
 
@@ -102,7 +104,8 @@ func (s *Situation) warmUp(e *Endpoint) {
 		return
 	}
 	timer, recorded := s.InUse.Memory.warming(e, e.Wanted)
-	// A target that has a context and no timer has been published before, or is from format 2.
+	// A target that has a context and no timer counts as warm. Either it has been published before,
+	// or its Secret was written before timers were stored.
 	if !recorded && s.inUse(e, e.Wanted) && e.Live == nil && e.Wanted.ReadySince.IsZero() {
 		e.warm = !e.WarmupPaused
 		return
@@ -110,7 +113,7 @@ func (s *Situation) warmUp(e *Endpoint) {
 	if e.Wanted.ReadySince.After(timer.Since) {
 		timer.Since = e.Wanted.ReadySince
 	}
-	if !model.Running(timer.Since, s.Now) {
+	if !model.HasStarted(timer.Since, s.Now) {
 		timer.Since = s.Now
 	}
 	elapsed := !s.Now.Before(timer.Since.Add(e.Warmup))
@@ -202,7 +205,8 @@ func (s *Situation) record(c *Choice, current, published *Endpoint) {
 		if e.warming != nil && (!e.published || e.Live != nil) {
 			c.Memory.Warming = append(c.Memory.Warming, *e.warming)
 		}
-		if e.Serving != nil && e.Serving == e.Live && !e.published { // The edit may yet be undone.
+		// Keep the live target's timer too. If the edit is undone, that target is wanted again.
+		if e.Serving != nil && e.Serving == e.Live && !e.published {
 			if timer, recorded := s.InUse.Memory.warming(e, e.Live); recorded {
 				c.Memory.Warming = append(c.Memory.Warming, timer)
 			}
@@ -237,21 +241,21 @@ func (s *Situation) contextWorks(e *Endpoint) bool {
 
 // forecast works out where clients end up if every object becomes ready and nobody acts.
 func (s *Situation) forecast(c *Choice, primary *Endpoint) {
-	stalled := primary != nil && primary.Wanted.Name == NameMissing
+	needsRestart := primary != nil && primary.Wanted.Name == NameMissing
 	c.Eventual = Context{v1alpha1.EndpointInCluster, s.InCluster}
 	for i := range c.Endpoints {
 		e := &c.Endpoints[i]
 		switch {
 		case e.Wanted != nil && (e.Wanted.Name != NameMissing || s.inUse(e, e.Wanted)):
 			e.Eventual = &Target{cmp.Or(e.EventualURL, e.Wanted.URL), e.Wanted.ServerName}
-		case e.Serving != nil && (e.Wanted != nil || (stalled && e.published)):
+		case e.Serving != nil && (e.Wanted != nil || (needsRestart && e.published)):
 			e.Eventual = &e.Serving.Target
 		default:
 			continue
 		}
 		context := Context{e.Entry.Name, *e.Eventual}
 		c.EventualContexts = append(c.EventualContexts, context)
-		if (stalled && e.published) || (!stalled && e == primary) {
+		if (needsRestart && e.published) || (!needsRestart && e == primary) {
 			c.Eventual = context
 		}
 	}

@@ -15,7 +15,8 @@ const (
 )
 
 // Memory is what one call must tell the next. It is stored on the kubeconfig Secret, so that it
-// changes in the same write as the contexts. Losing it may cost a timer, but never an endpoint.
+// changes in the same write as the contexts. If it is lost, each wait starts again, a target that
+// has a context counts as warm, and displaced clients wait for the primary endpoint.
 type Memory struct {
 	// Warming has a timer for each target that works, and that clients have not been sent to yet.
 	Warming []Warming

@@ -63,7 +63,8 @@ func (s *Situation) waitOf(e, primary, published *Endpoint) *Wait {
 	if e.Removed {
 		return nil
 	}
-	// A name that is already in a named context may have been served since a restart by hand.
+	// A context that is not the current context, and that already has the name, is left alone.
+	// Someone may have restarted the servers by hand, which the function cannot see.
 	if e.Wanted != nil && (e == primary || !s.inUse(e, e.Wanted)) {
 		if wait := s.waitForName(e, published); wait != nil {
 			return wait
@@ -135,7 +136,7 @@ func (s *Situation) timeWait(e *Endpoint, next *Memory) {
 	wait := *e.Wait
 	if wait.Since.IsZero() {
 		timer := s.InUse.Memory.Waiting[e.Entry.Name]
-		continues := timer.Cause == wait.Cause && timer.Edit == s.Edit && model.Running(timer.Since, s.Now)
+		continues := timer.Cause == wait.Cause && timer.Edit == s.Edit && model.HasStarted(timer.Since, s.Now)
 		if !continues {
 			timer = Waiting{Cause: wait.Cause, Edit: s.Edit, Since: s.Now}
 		}
@@ -162,7 +163,7 @@ func (c *Choice) Condition() model.Condition {
 			"The kubeconfig Secret is not yet seen to lead to " + c.Publish.URL + ". " + report.SeeEvents})
 	}
 	if len(lines) == 0 {
-		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No load balancer was asked for."}
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No external endpoint was asked for."}
 	}
 	return summarize(lines)
 }
@@ -189,7 +190,8 @@ func (e *Endpoint) message() string {
 	case e.Wait == nil:
 		return e.Description
 	case e.overdue:
-		return cmp.Or(e.Wait.Overdue, e.Wait.Message+" Nothing has changed in 5 minutes.")
+		return cmp.Or(e.Wait.Overdue,
+			fmt.Sprintf("%s Nothing has changed in %.0f minutes.", e.Wait.Message, model.StalledAfter.Minutes()))
 	default:
 		return e.Wait.Message
 	}
@@ -234,10 +236,10 @@ func Title(e v1alpha1.Endpoint) string {
 	}
 }
 
-// Paused returns EndpointsReady for a refused XR, whose objects stay as they are. It also returns
+// WhileRefused returns EndpointsReady for a refused XR, whose objects stay as they are. It also returns
 // the URL of the current context if that target no longer works. The candidates are those of an XR
 // that asks for nothing, and listed are the entries of the XR's status.
-func Paused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoint) (_ model.Condition, broken string) {
+func WhileRefused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoint) (_ model.Condition, broken string) {
 	endpoints := map[string]*Endpoint{}
 	for name := range inUse.Contexts {
 		endpoints[name] = &Endpoint{Candidate: Candidate{Entry: v1alpha1.Endpoint{Name: name}}}
@@ -253,7 +255,7 @@ func Paused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoint) (_
 	s := &Situation{InUse: inUse}
 	var lines []line
 	for _, name := range slices.Sorted(maps.Keys(endpoints)) {
-		lines = append(lines, s.describePaused(endpoints[name]))
+		lines = append(lines, s.describeKept(endpoints[name]))
 	}
 	lines = append(lines, line{v1alpha1.ReasonAvailable, "No endpoint is made or changed until SpecValid is True."})
 	if inUse.FromSecret {
@@ -262,7 +264,7 @@ func Paused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoint) (_
 	return summarize(lines), broken
 }
 
-func (s *Situation) describePaused(e *Endpoint) line {
+func (s *Situation) describeKept(e *Endpoint) line {
 	title := Title(e.Entry)
 	context, hasContext := s.InUse.Contexts[e.Entry.Name]
 	switch {

@@ -139,7 +139,7 @@ func (r *Route) waitStart() time.Time {
 	route, now := r.observed.Route.Object, r.observed.Now
 	since, _ := time.Parse(time.RFC3339, route.Annotations[annotationWaitingSince])
 	switch {
-	case model.Running(since, now):
+	case model.HasStarted(since, now):
 		return since
 	case r.used == nil && route.Generation <= 1 && !route.CreationTimestamp.IsZero():
 		return route.CreationTimestamp.Time

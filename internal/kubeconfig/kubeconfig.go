@@ -103,8 +103,8 @@ func describePrimary(choice *endpoint.Choice) string {
 	return "endpoint " + choice.Primary
 }
 
-// Paused returns KubeconfigReady for a Secret that a refusal leaves as it is.
-func Paused(observed *model.Observed) model.Condition {
+// WhileRefused returns KubeconfigReady for a Secret that a refusal leaves as it is.
+func WhileRefused(observed *model.Observed) model.Condition {
 	switch c := readPublished(observed.Secret.Object); {
 	case c == nil:
 		return pending("No kubeconfig is written until SpecValid is True.")

@@ -14,7 +14,7 @@ func waitingSince(s *Planned, now time.Time) time.Time {
 	switch since := s.history.waitingSince; {
 	case s.next.servedOrder == 0 || len(s.addresses) > 0:
 		return time.Time{}
-	case !model.Running(since, now):
+	case !model.HasStarted(since, now):
 		return now
 	default:
 		return since
@@ -28,7 +28,7 @@ func warmupOf(s *Planned, now time.Time) warmup {
 	switch before := s.history.warmup; {
 	case !s.works():
 		return warmup{}
-	case model.Running(before.since, now) && slices.Contains(s.addresses, before.address):
+	case model.HasStarted(before.since, now) && slices.Contains(s.addresses, before.address):
 		return before
 	case s.next.servedOrder > 0 && s.history.waitingSince.IsZero() && before.since.IsZero():
 		return warmup{}
@@ -48,7 +48,7 @@ func (d *Decision) drain(s *Planned, now time.Time) (stays bool, since time.Time
 		return s.wouldLeak(), time.Time{}
 	case !d.Moved:
 		return true, time.Time{}
-	case !model.Running(started, now):
+	case !model.HasStarted(started, now):
 		return true, now
 	default:
 		return now.Before(started.Add(d.Wanted.DrainPeriod)) || !d.editApplied || s.wouldLeak(), started

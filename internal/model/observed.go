@@ -121,14 +121,14 @@ func (o *Observed) InStatusFor(c Condition) time.Duration {
 	observed := o.XR.Condition(xpv2.ConditionType(c.Type))
 	since, synced := observed.LastTransitionTime.Time, o.XR.Condition(xpv2.TypeSynced).ObservedGeneration
 	edited := synced != 0 && synced != o.XR.Generation
-	if string(observed.Reason) != c.Reason || edited || !Running(since, o.Now) {
+	if string(observed.Reason) != c.Reason || edited || !HasStarted(since, o.Now) {
 		return 0
 	}
 	return o.Now.Sub(since)
 }
 
-// Running is false of a timer that has not started, or that starts in the future.
-func Running(since, now time.Time) bool {
+// HasStarted reports whether a timer has a start, and that start is not in the future.
+func HasStarted(since, now time.Time) bool {
 	return !since.IsZero() && !since.After(now)
 }
 
