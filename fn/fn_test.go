@@ -181,7 +181,7 @@ func TestStatusURL(t *testing.T) {
 
 func TestClusterReady(t *testing.T) {
 	for status, want := range map[string][2]string{
-		`{phase: Provisioning}`: {"ClusterReady=False/Provisioning", "Provisioning"},
+		`{phase: Provisioning}`: {"ClusterReady=False/Unavailable", "describe pods"},
 		`{phase: Unknown}`:      {"ClusterReady=False/Provisioning", "controller runs"},
 		`{phase: Failed, conditions: [{type: Ready, message: no room}]}`: {
 			"ClusterReady=False/Failed", "no room",

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -41,7 +43,10 @@ func TestHealthOfEachState(t *testing.T) {
 	const (
 		healthy     = "Stalled=False/Healthy"
 		progressing = "Stalled=False/Progressing"
-		k3kRefuses  = `{status: {phase: Pending,
+
+		serversNotReady = "Stalled=True/ServersNotReady"
+
+		k3kRefuses = `{status: {phase: Pending,
 			conditions: [{type: Ready, reason: ValidationFailed, message: quota}]}}`
 		unsynced = `{type: Synced, status: "False", message: "Unsynced resources: a/b", observedGeneration: %d}`
 	)
@@ -51,7 +56,7 @@ func TestHealthOfEachState(t *testing.T) {
 		observed      int
 	}{
 		"AtRest":  {func(*world) {}, healthy, "", 1},
-		"Warned":  {func(w *world) { w.editGeneration(`{version: latest}`); w.settle() }, healthy, "", 2},
+		"Warned":  {func(w *world) { w.editGeneration(`{version: latest}`); w.reconcileFor(time.Minute) }, healthy, "", 2},
 		"Edited":  {func(w *world) { w.editGeneration(`{servers: 3}`) }, progressing, "", 1},
 		"Refused": {func(w *world) { w.editGeneration(`{server: 3}`) }, "Stalled=True/InvalidSpec", "spec.server", 1},
 		"PolicyTightened": {
@@ -73,6 +78,17 @@ func TestHealthOfEachState(t *testing.T) {
 			progressing, "", 1,
 		},
 		"K3kRetries": {func(w *world) { w.set(keyCluster, `{status: {phase: Failed}}`) }, progressing, "", 1},
+		"K3kKeepsFailing": {func(w *world) {
+			for attempt := range 11 {
+				w.set(keyCluster, fmt.Sprintf(`{status: {phase: Failed, conditions: [{type: Ready, message: try %d}]}}`, attempt))
+				w.reconcile().expect(t, map[bool]string{true: progressing, false: serversNotReady}[attempt < 10])
+				w.Now = w.Now.Add(time.Minute)
+			}
+		}, serversNotReady, "try 10", 1},
+		"NoServerAnswers": {
+			func(w *world) { w.set(keyCluster, `{status: {phase: Provisioning}}`); w.reconcileFor(10 * time.Minute) },
+			serversNotReady, "describe pods -l cluster=guest,role=server", 1,
+		},
 		"K3kRefuses": {
 			func(w *world) { w.set(keyCluster, k3kRefuses); w.reconcileFor(15 * time.Second) },
 			"Stalled=True/Failed", "quota", 1,
@@ -87,7 +103,7 @@ func TestHealthOfEachState(t *testing.T) {
 			delete(w.Composed, keySecret)
 			w.Others = nil
 			w.reconcileFor(5 * time.Minute)
-		}, "Stalled=True/Stalled", "To make k3k write it again", 1},
+		}, "Stalled=True/Stalled", "asks k3k to write that Secret again", 1},
 		"NodePortNotGranted": {func(w *world) {
 			w.editGeneration(`{expose: {nodePort: {serverPort: 30001}}}`)
 			w.settle()
@@ -156,4 +172,33 @@ func TestGenerationIsNotSentToAnXRDThatLacksIt(t *testing.T) {
 	a := w.settle()
 	a.expect(t, "Stalled=False/Healthy")
 	testkit.Equal(t, "sent", false, a.status().Has("observedGeneration"))
+}
+
+// Crossplane's cached XR lacks a new XRD's defaults until the XR is next written.
+func TestANewXRDIsNoticedThroughItsSchema(t *testing.T) {
+	const oldSchema = `{properties: {status: {properties: {url: {type: string}}}}}`
+	const newSchema = `{properties: {status: {properties: {deletionPolicy: {default: Delete}, servers: {default: {}}}}}}`
+	w := newWorld(onBlue)
+	w.XR, w.StatusDefaults, w.observeServers = w.XR.With(1, "metadata", "generation"), nil, true
+	testkit.Equal(t, "schemas required by a new XR", 0, len(w.reconcile().GetRequirements().GetSchemas()))
+	w.Put(testkit.Parse(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {namespace: testing, name: k3k-guest-server},
+		spec: {template: {spec: {containers: [{image: "rancher/k3s:v1.34.1-k3s1"}]}}},
+		status: {currentRevision: a, updateRevision: a, replicas: 1, readyReplicas: 1, updatedReplicas: 1}}`))
+	required := w.settle().GetRequirements().GetSchemas()["virtualcluster/schema"]
+	testkit.Equal(t, "the kind whose schema is required", w.XR.Kind(), required.GetKind())
+
+	for schema, sent := range map[string]bool{`{}`: false, oldSchema: false, newSchema: true} {
+		req := w.request()
+		req.RequiredSchemas = map[string]*fnv1.Schema{"virtualcluster/schema": {OpenapiV3: testkit.Parse(schema).Struct()}}
+		status := w.run(req).status()
+		for _, name := range []string{"observedGeneration", "deletionPolicy", "version", "servers"} {
+			testkit.Equal(t, name+" is sent under "+schema, sent, status.Has(name))
+		}
+	}
+
+	w.StatusDefaults = testkit.Object{"deletionPolicy": "Delete"}
+	w.reconcile()
+	testkit.Equal(t, "servers are sent to format 2", false, w.reconcile().status().Has("servers"))
+	w.observeServers = false
+	testkit.Equal(t, "schemas required with no use for them", 0, len(w.call().GetRequirements().GetSchemas()))
 }

@@ -1,7 +1,9 @@
 package fn_test
 
 import (
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -130,8 +132,40 @@ func TestK3ksOwnLoadBalancerIsNamedAsTheHolderOfAnIP(t *testing.T) {
 		"k3k-guest-service holds 192.0.2.7", "/spec/expose/loadBalancer")
 }
 
-func TestAMissingSourceComesWithTheCommandThatWakesK3k(t *testing.T) {
-	w := running(`{}`)
-	w.Others = nil
-	w.call().expect(t, "KubeconfigReady=True/Available", "kubectl -n testing annotate clusters.k3k.io guest")
+func TestK3kIsWokenAtMostOnceInTenMinutes(t *testing.T) {
+	for name, trouble := range map[string]func(*world){
+		"Missing":       func(w *world) { w.Others = nil },
+		"Damaged":       func(w *world) { w.Put(testkit.K3kSecret("")) },
+		"DueForRenewal": func(w *world) { w.Now = start.Add(testkit.Year * 3 / 4) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running(`{}`)
+			wokenAt := func() string { return w.Composed[keyCluster].Annotation(ours + "woken-at") }
+			testkit.Equal(t, "woken at rest", "", wokenAt())
+			trouble(w)
+			w.reconcile().expect(t, "KubeconfigReady=True/Available")
+			first := wokenAt()
+			testkit.Equal(t, "woken at", w.Now.UTC().Format(time.RFC3339), first)
+			_, took := w.follow(1, func(answer) bool { return wokenAt() != first })
+			testkit.Equal(t, "the time to the next wake-up", 10*time.Minute, took.Truncate(time.Minute))
+
+			last := wokenAt()
+			w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.Now, w.Now.Add(testkit.Year)))))
+			w.reconcileFor(time.Hour)
+			testkit.Equal(t, "woken at, once k3k has answered", last, wokenAt())
+		})
+	}
+}
+
+func TestANewAuthorityIsReported(t *testing.T) {
+	for spec, losesData := range map[string]bool{`{}`: false, `{persistence: {type: ephemeral}}`: true} {
+		w, other := running(spec), testkit.NewCA()
+		w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(other, other.Issue(start, start.Add(testkit.Year)))))
+		results := w.reconcile().GetResults()
+		warning := results[len(results)-1]
+		testkit.Equal(t, "severity", "SEVERITY_WARNING", warning.GetSeverity().String())
+		testkit.Mentions(t, warning.GetMessage(), "every downloaded kubeconfig has stopped working")
+		testkit.Equal(t, "tells of lost data", losesData, strings.Contains(warning.GetMessage(), "data was lost"))
+		testkit.Equal(t, "results afterwards", 0, len(w.reconcile().GetResults()))
+	}
 }

@@ -97,7 +97,11 @@ func requirements(result *compose.Result) *fnv1.Requirements {
 		}
 		all[name] = s
 	}
-	return &fnv1.Requirements{Resources: all}
+	required := &fnv1.Requirements{Resources: all}
+	if xr := &result.Observed.XR; result.RequiresSchema {
+		required.Schemas = map[string]*fnv1.SchemaSelector{requireSchema: {ApiVersion: xr.APIVersion, Kind: xr.Kind}}
+	}
+	return required
 }
 
 // internalError is for when the function is at fault, and so knows nothing.

@@ -16,7 +16,7 @@ import (
 // are never rewritten: a new format gets a new folder.
 func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 	files, _ := filepath.Glob("testdata/stored/*/*.yaml")
-	if len(files) < 11 {
+	if len(files) < 12 {
 		t.Fatalf("want a file for each phase of each format, got %v", files)
 	}
 	for _, file := range files {
@@ -64,6 +64,11 @@ func loadStored(t *testing.T, file string) *world {
 		} else {
 			w.Put(d.Object)
 		}
+	}
+	// The files lack k3k's Secret, which is not our format. Our own kubeconfig has the same authorities.
+	if secret := w.Composed[keySecret]; secret != nil {
+		source := testkit.K3kSecret(strings.ReplaceAll(string(testkit.Data(secret, "in-cluster")), `"`, ""))
+		w.Put(source.With("k3k-test-cluster-kubeconfig", "metadata", "name"))
 	}
 	return w
 }

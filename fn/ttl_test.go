@@ -77,6 +77,16 @@ func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
 		"NoNodePort": {func(w *world) { w.edit(`{expose: {nodePort: {}}}`) }, stalled, 5 * time.Minute},
 		"NoAnswer":   {func(w *world) { w.edit(exposing(sharedGateway)) }, stalled, 5 * time.Minute},
 		"NoSource":   {func(w *world) { delete(w.Composed, keySecret); w.Others = nil }, stalled, 5 * time.Minute},
+		"NoServer": {
+			func(w *world) { w.set(keyCluster, `{status: {phase: Provisioning}}`) },
+			func(a answer) bool { return a.condition("Stalled").GetReason() == "ServersNotReady" }, 10 * time.Minute,
+		},
+		"NoRollout": {
+			func(w *world) {
+				w.edit(`{priorityClass: high, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`)
+			},
+			func(a answer) bool { return a.condition("Stalled").GetReason() == "Healthy" }, 15 * time.Second,
+		},
 		"Drain": {
 			func(w *world) { w.edit(onGreen); w.settle() },
 			func(a answer) bool { return len(a.services()) == 1 }, 15 * time.Minute,

@@ -14,6 +14,8 @@ import (
 // +kubebuilder:printcolumn:name="CLASS",type=string,JSONPath=".status.endpoints[0].loadBalancerClass"
 // +kubebuilder:printcolumn:name="PORT",type=integer,JSONPath=".status.endpoints[0].port"
 // +kubebuilder:printcolumn:name="STATUS",type=string,JSONPath=".status.conditions[?(@.type==\"Stalled\")].reason"
+// +kubebuilder:printcolumn:name="VERSION",type=string,JSONPath=".status.version"
+// +kubebuilder:printcolumn:name="SERVERS",type=integer,JSONPath=".status.servers.ready"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('.')",message="metadata.name cannot contain a dot; use a hyphen"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.startsWith('k3k-')",message="metadata.name cannot start with k3k-, which k3k uses for its own objects; drop the prefix"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name != 'system'",message="metadata.name cannot be system, which k3k reserves; choose another name"
@@ -86,6 +88,15 @@ type VirtualClusterStatus struct {
 	// or it is absent.
 	URL string `json:"url,omitempty"`
 
+	// Version is the last version that all servers ran, as the tag of their image.
+	// It changes when an upgrade has finished.
+	Version string `json:"version,omitempty"`
+
+	// Servers counts the server pods. This field is empty, and version is absent, unless
+	// the function observes the servers.
+	// +kubebuilder:default={}
+	Servers *Servers `json:"servers,omitempty"`
+
 	// KubeconfigSecretRef names the Secret and key that hold the admin
 	// kubeconfig, in the VirtualCluster's namespace.
 	KubeconfigSecretRef *SecretKeyReference `json:"kubeconfigSecretRef,omitempty"`
@@ -108,6 +119,18 @@ type VirtualClusterStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
 	Endpoints []Endpoint `json:"endpoints,omitempty"`
+}
+
+// Servers counts the server pods.
+type Servers struct {
+	// Desired is how many servers there should be.
+	Desired int32 `json:"desired"`
+
+	// Ready is how many servers pass their readiness probe.
+	Ready int32 `json:"ready"`
+
+	// Updated is how many servers have the latest pod template, ready or not.
+	Updated int32 `json:"updated"`
 }
 
 // A SecretKeyReference names a key of a Secret.

@@ -11,6 +11,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // check adds to the verdict what stands between a Blueprint and the objects that exist.
@@ -30,6 +31,7 @@ func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, ver
 	}
 	k3k.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
 	k3k.CheckSpec(o, wanted, verdict)
+	servers.Warn(o, wanted.Cluster, &verdict.Warnings)
 
 	for _, key := range slices.Sorted(slices.Values(earlierKeys)) {
 		if isOurKey(key, o, wanted) {

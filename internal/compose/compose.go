@@ -13,6 +13,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // A Request is what Crossplane tells the function in one call.
@@ -24,6 +25,9 @@ type Request struct {
 	Composed map[string]fields.Map
 
 	Answers Answers
+
+	// StatusSchema is the OpenAPI schema of the XR's status, if the previous call required it.
+	StatusSchema fields.Map
 
 	// EarlierKeys are the keys of the resources that earlier steps of the pipeline compose.
 	EarlierKeys []string
@@ -52,7 +56,7 @@ func Run(req *Request) *Result {
 	}
 	parts := compose(observed, inUse, wanted, req.AssumeApplied)
 	verdict.Warnings.Append(parts.Cluster.Warnings, parts.Endpoints.Warnings)
-	return respond(observed, requirements, verdict, wanted, parts)
+	return respond(req, observed, requirements, verdict, wanted, parts)
 }
 
 // Parts are all that is composed for an accepted XR.
@@ -67,6 +71,7 @@ type Parts struct {
 	InUse  *endpoint.InUse
 	Choice *endpoint.Choice
 
+	Servers           *servers.Health
 	KubeconfigExpires time.Time
 }
 
@@ -91,9 +96,16 @@ func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, 
 
 	var hosts []string
 	p.Endpoints, hosts = p.Kinds.compose(o, p.Choice)
+	secret := kubeconfig.Compose(o, p.Choice, wanted.Kubeconfig)
+	p.Kubeconfig, p.KubeconfigExpires = secret.Part, secret.Expires
+
+	p.Servers = servers.Judge(o)
 	spec, tlsSANs := k3k.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
-	p.Cluster = k3k.Compose(o, wanted, spec, p.Kinds.certificate.Annotations(tlsSANs))
-	p.Kubeconfig, p.KubeconfigExpires = kubeconfig.Compose(o, p.Choice, wanted.Kubeconfig)
+	wakeUp, nextWakeUp := k3k.Wake(o, secret.NeedsSource)
+	p.Cluster = k3k.Compose(o, wanted, spec,
+		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp)
+	p.Cluster.Condition, p.Cluster.Deadlines = p.Servers.Condition, append(p.Servers.Deadlines, nextWakeUp)
+
 	failIfBroken(o, p.Choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)
 	return p
 }

@@ -64,7 +64,11 @@ func health(o *model.Observed, p *Parts) summary {
 	isStalled := o.XR.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue
 	k3kHasHadTime := isStalled || o.InStatusFor(progressing("").reconciling) >= WaitingTTL
 	if p.EditApplied && k3k.Refuses(o.Cluster.Object) && k3kHasHadTime {
-		return stalledBy(cluster.Reason, cluster.Message)
+		refusal := k3k.Condition(o.Cluster.Object)
+		return stalledBy(refusal.Reason, refusal.Message)
+	}
+	if p.EditApplied && p.Servers.Stalled {
+		return stalledBy(v1alpha1.ReasonServersNotReady, cluster.Message)
 	}
 	for _, c := range []model.Condition{endpoints, secret} {
 		if c.NeedsAttention() {

@@ -198,6 +198,7 @@ func (w *world) reconcile() testkit.Reply {
 	if w.health() == "Healthy" && !w.works(after.published()) {
 		w.fail("the XR is Healthy, but %v does not work", after.published())
 	}
+	w.checkServers(oldCluster)
 	if w.neverStalled && w.health() == "Stalled" {
 		w.fail("the XR is Stalled")
 	}
@@ -207,6 +208,19 @@ func (w *world) reconcile() testkit.Reply {
 	}
 	w.timeTargets()
 	return reply
+}
+
+// checkServers makes sure that Healthy means servers that all run the Cluster's spec.
+func (w *world) checkServers(cluster testkit.Object) {
+	if w.health() != "Healthy" || !w.observeServers {
+		return
+	}
+	if !w.rolledOut() || fmt.Sprint(*w.template) != fmt.Sprint(*templateOf(cluster)) {
+		w.fail("the XR is Healthy, but its pods are %v", w.pods)
+	}
+	if version := w.XR.Text("status", "version"); version != w.template.tag {
+		w.fail("the XR is Healthy at version %q, but its servers run %s", version, w.template.tag)
+	}
 }
 
 func (w *world) checkPublished(before, after clients, mustKeepWorking bool) {

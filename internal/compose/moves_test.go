@@ -47,6 +47,13 @@ type story struct {
 
 func running(t *testing.T, spec string) story {
 	t.Helper()
+	s := starting(t, spec)
+	s.settle()
+	return s
+}
+
+func starting(t *testing.T, spec string) story {
+	t.Helper()
 	s := story{newWorld(spec, true), t}
 	var lines []string
 	s.log = func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
@@ -55,7 +62,6 @@ func running(t *testing.T, spec string) story {
 			t.Errorf("%s\n%s", s.broken, strings.Join(lines, "\n"))
 		}
 	})
-	s.settle()
 	return s
 }
 

@@ -3,16 +3,16 @@ package compose
 import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // refuse leaves the other conditions to describe what still runs.
 func refuse(
 	o *model.Observed, inUse *endpoint.InUse, requirements map[string]Requirement, verdict *model.Verdict,
 ) *Result {
-	invalid, cluster := verdict.Condition(), k3k.Condition(o.Cluster.Object)
+	invalid, cluster := verdict.Condition(), servers.Judge(o).Condition
 	if o.Cluster.Ownership == model.Composed || o.Cluster.Ownership == model.Unlisted {
 		invalid.Message += "\nThe cluster keeps running as it is, " +
 			"but repair and certificate renewal are paused until this is fixed."

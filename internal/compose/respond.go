@@ -13,6 +13,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // The XRD holds this many entries in status.endpoints. The XRD of format 1 holds fewer.
@@ -28,6 +29,9 @@ type Result struct {
 	// Refused means that Crossplane must change nothing. There are then no
 	// requirements, resources, status or events.
 	Refused bool
+
+	// RequiresSchema asks for the schema of the XR's own kind.
+	RequiresSchema bool
 
 	Requirements map[string]Requirement
 	Resources    []model.Resource
@@ -48,7 +52,8 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 }
 
 func respond(
-	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
+	req *Request, o *model.Observed, requirements map[string]Requirement,
+	verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
 ) *Result {
 	if loadbalancer.NeedsDroppedServices(p.Kinds.LoadBalancers) {
 		requirements[requireServices] = allServices(o)
@@ -57,20 +62,29 @@ func respond(
 	summary := health(o, p)
 	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Ownership != model.Unknown
 	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.Endpoints.Events, p.Kubeconfig.Events)
+	wasStalled := o.XR.Condition(v1alpha1.ConditionStalled).Reason == v1alpha1.ReasonServersNotReady
+	if stall := summary.stalled; stall.Reason == v1alpha1.ReasonServersNotReady && !wasStalled {
+		events = append(events, model.Event{Warning: true, Reason: stall.Reason, Message: stall.Message})
+	}
+	xrd := readStatusFields(&o.XR, req)
 	result := &Result{
-		Conditions:   all,
-		Health:       summary.conditions(),
-		Requirements: requirements,
-		Resources:    resources(o, p, hasSecret),
-		Status:       status(o, wanted, p, hasSecret),
-		Events:       events,
-		Observed:     o,
-		Wanted:       wanted,
-		Parts:        p,
+		RequiresSchema: xrd.needsSchema,
+		Conditions:     all,
+		Health:         summary.conditions(),
+		Requirements:   requirements,
+		Resources:      resources(o, p, hasSecret),
+		Status:         status(o, wanted, p, hasSecret, xrd),
+		Events:         events,
+		Observed:       o,
+		Wanted:         wanted,
+		Parts:          p,
 	}
 	result.TTL = ttl(result)
-	if o.XR.HasStatusDefaults() {
+	if xrd.deletionPolicy {
 		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
+	}
+	if xrd.servers && req.ObserveServers {
+		result.Status.Version, result.Status.Servers = servers.Version(o), p.Servers.Counts
 	}
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
 		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
@@ -98,7 +112,9 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	return all
 }
 
-func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
+func status(
+	o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool, xrd statusFields,
+) v1alpha1.VirtualClusterStatus {
 	s := v1alpha1.VirtualClusterStatus{URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints)}
 	if hasSecret {
 		s.KubeconfigSecretRef = &v1alpha1.SecretKeyReference{Name: o.Secret.Name, Key: kubeconfig.KeyValue}
@@ -106,7 +122,7 @@ func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
 		}
 	}
-	if !o.XR.HasStatusDefaults() {
+	if !xrd.deletionPolicy {
 		s.Endpoints = p.Choice.Status(maxEndpointsInFormat1)
 		return s
 	}

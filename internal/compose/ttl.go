@@ -37,7 +37,7 @@ func ttl(r *Result) time.Duration {
 		ttl = time.Duration(7+len(r.Resources)) * time.Minute
 	}
 
-	deadlines := slices.Concat(r.Parts.Endpoints.Deadlines, r.Parts.Kubeconfig.Deadlines)
+	deadlines := slices.Concat(r.Parts.Cluster.Deadlines, r.Parts.Endpoints.Deadlines, r.Parts.Kubeconfig.Deadlines)
 	if !r.Parts.EditApplied || slices.ContainsFunc(r.Conditions, model.Condition.Waits) {
 		// Waiting as long again, each time, backs off with no counter to store.
 		waited := ttl

@@ -77,7 +77,13 @@ type pod struct {
 	revision string
 	names    []string
 	ready    bool
+
+	// crashing keeps the pod from becoming ready.
+	crashing bool
 }
+
+// missingVersion has no image.
+const missingVersion = "v1.35.99-k3s1"
 
 type statefulSetStatus struct {
 	generation      int
@@ -273,7 +279,8 @@ func (w *world) runStatefulSet() {
 	old := slices.IndexFunc(w.pods, func(p pod) bool { return p.revision != revision })
 	switch {
 	case starting >= 0:
-		w.pods[starting].ready = true
+		p := &w.pods[starting]
+		p.ready = !p.crashing && !strings.HasPrefix(p.revision, missingVersion)
 	case len(w.pods) < w.template.replicas:
 		w.pods = append(w.pods, pod{revision: revision, names: w.configuredNames})
 	case old >= 0:
@@ -300,10 +307,13 @@ func (w *world) crashServer(i int) {
 }
 
 func (w *world) putStatefulSet() {
-	var ready, updated float64
+	var ready, current, updated float64
 	for _, p := range w.pods {
 		if p.ready {
 			ready++
+		}
+		if p.revision == w.statefulSet.current {
+			current++
 		}
 		if p.revision == w.statefulSet.update {
 			updated++
@@ -322,7 +332,7 @@ func (w *world) putStatefulSet() {
 		},
 		"status": fields.Map{
 			"observedGeneration": float64(w.statefulSet.generation), "replicas": float64(len(w.pods)),
-			"readyReplicas": ready, "updatedReplicas": updated,
+			"readyReplicas": ready, "currentReplicas": current, "updatedReplicas": updated,
 			"currentRevision": w.statefulSet.current, "updateRevision": w.statefulSet.update,
 		},
 	})

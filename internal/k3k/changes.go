@@ -40,7 +40,7 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 			show = report.PublicValue
 		}
 		changes = append(changes, report.Change{Path: fieldPath(path).String(), From: show(from), To: show(to)})
-		if restartsServers(path[0], from, to) && !slices.Contains(restartedBy, path[0]) {
+		if restartsServers(path[0], from, to, cluster) && !slices.Contains(restartedBy, path[0]) {
 			restartedBy = append(restartedBy, path[0])
 		}
 	}
@@ -82,18 +82,49 @@ func fieldPath(path []string) *field.Path {
 
 // restartsServers reports whether an edit of a field of the Cluster's spec is
 // expected to restart the server pods. Of a field that is new to us, it says yes.
-func restartsServers(name string, from, to any) bool {
+func restartsServers(name string, from, to any, cluster *model.Cluster) bool {
 	switch name {
+	case "version":
+		before, _ := from.(string)
+		after, _ := to.(string)
+		return ImageTag(before, cluster) != ImageTag(after, cluster)
+	case "secretMounts":
+		return !slices.EqualFunc(ServerMounts(from), ServerMounts(to), func(a, b fields.Map) bool {
+			return reflect.DeepEqual(a, b)
+		})
 	case "servers":
 		// The pods' command says whether there is more than one.
 		before, _ := from.(float64)
 		after, _ := to.(float64)
 		return (before > 1) != (after > 1)
-	case "tlsSANs", "expose", "agents", "sync", "mirrorHostNodes":
+	case "tlsSANs", "expose", "agents", "sync", "mirrorHostNodes", "tokenSecretRef":
 		return false
 	default:
 		return !strings.HasPrefix(name, "agent") && !strings.HasPrefix(name, "worker")
 	}
+}
+
+// ImageTag returns the tag that k3k runs for a spec's version. It is "" if the spec has no version
+// and k3k has not reported the host's version.
+func ImageTag(version string, cluster *model.Cluster) string {
+	if version == "" && cluster.Status.HostVersion != "" {
+		return cluster.Status.HostVersion + "-k3s1"
+	}
+	return version
+}
+
+// ServerMounts returns the entries of a spec's secretMounts that k3k gives to the servers.
+func ServerMounts(secretMounts any) []fields.Map {
+	var mounts []fields.Map
+	entries, _ := secretMounts.([]any)
+	for _, entry := range entries {
+		mount, _ := entry.(fields.Map)
+		isWhole := fields.Get[string](mount, "secretName") != "" && fields.Get[string](mount, "mountPath") != ""
+		if isWhole && slices.Contains([]string{"", "all", "server"}, fields.Get[string](mount, "role")) {
+			mounts = append(mounts, mount)
+		}
+	}
+	return mounts
 }
 
 // Ephemeral reports whether a restart of its servers wipes a Cluster.

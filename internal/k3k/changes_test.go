@@ -23,11 +23,18 @@ func TestChanges(t *testing.T) {
 		},
 		"EmptyList":        {`{}`, `{serverArgs: []}`, nil, nil},
 		"K3ksLoadBalancer": {`{expose: {loadBalancer: {}}}`, `{}`, nil, nil},
-		"EmptyWayIn":       {`{}`, `{expose: {nodePort: {}}}`, []string{"spec.expose.nodePort"}, nil},
+		"EmptyEndpoint":    {`{}`, `{expose: {nodePort: {}}}`, []string{"spec.expose.nodePort"}, nil},
 		"MoreServers":      {`{servers: 3}`, `{servers: 5}`, []string{"spec.servers"}, nil},
 		"SecondServer":     {`{}`, `{servers: 2}`, []string{"spec.servers"}, []string{"servers"}},
 		"Removed":          {`{nodeSelector: {a: b}}`, `{}`, []string{"spec.nodeSelector.a"}, []string{"nodeSelector"}},
-		"OnlyAgents":       {`{}`, `{agentArgs: [a]}`, []string{"spec.agentArgs"}, nil},
+		"Token":            {`{}`, `{tokenSecretRef: {name: a}}`, []string{"spec.tokenSecretRef"}, nil},
+		"AgentMount": {
+			`{}`, `{secretMounts: [{secretName: a, mountPath: /a, role: agent}]}`, []string{"spec.secretMounts"}, nil,
+		},
+		"ServerMount": {
+			`{}`, `{secretMounts: [{secretName: a, mountPath: /a}]}`, []string{"spec.secretMounts"}, []string{"secretMounts"},
+		},
+		"OnlyAgents": {`{}`, `{agentArgs: [a]}`, []string{"spec.agentArgs"}, nil},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

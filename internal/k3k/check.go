@@ -52,7 +52,6 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 			InObject: workersAreSentToUs(o),
 		})
 	}
-	warnOfVersion(o, wanted.Cluster, &verdict.Warnings)
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
 }
 

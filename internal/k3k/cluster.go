@@ -2,7 +2,6 @@ package k3k
 
 import (
 	"cmp"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,19 +13,18 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Compose returns the Cluster with a spec and some more annotations, and ClusterReady.
-func Compose(observed *model.Observed, wanted *model.Blueprint, spec fields.Map, more map[string]string) model.Part {
+// Compose returns the Cluster with a spec, and with the annotations that other packages store on it.
+func Compose(observed *model.Observed, wanted *model.Blueprint, spec fields.Map, records ...map[string]string) model.Part {
 	name, existing := observed.XR.Name, observed.Cluster.Object
-	part := model.Part{Condition: Condition(existing)}
+	var part model.Part
 	annotations := fields.Map{annotationDigest: wanted.Digest}
-	for key, value := range more {
-		annotations[key] = value
+	for _, record := range records {
+		for key, value := range record {
+			annotations[key] = value
+		}
 	}
 	if hasRoute(observed, wanted) {
 		annotations[annotationHasRoute] = "true"
-	}
-	if from := downgradedFrom(wanted.Cluster, existing); from != "" {
-		annotations[annotationDowngraded] = from
 	}
 	if recreated(observed) {
 		annotations[annotationRecreated] = "true"
@@ -66,7 +64,7 @@ func Refuses(cluster *model.Cluster) bool {
 	return ready != nil && ready.Reason == "ValidationFailed"
 }
 
-// Condition returns ClusterReady for an observed Cluster, which may be nil.
+// Condition returns k3k's own verdict on a Cluster, which may be nil, with a reason of ClusterReady.
 func Condition(cluster *model.Cluster) model.Condition {
 	c := model.Condition{Reason: v1alpha1.ReasonProvisioning}
 	if cluster == nil {
@@ -80,7 +78,6 @@ func Condition(cluster *model.Cluster) model.Condition {
 	case cluster.DeletionTimestamp != nil:
 		c.Reason = v1alpha1.ReasonFailed
 		c.Message = "The k3k Cluster is being deleted. An empty one will take its place."
-		return c
 	case phase == "Ready":
 		c = model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable}
 	case phase == "Failed", Refuses(cluster):
@@ -88,9 +85,14 @@ func Condition(cluster *model.Cluster) model.Condition {
 	case phase == "", phase == "Unknown":
 		c.Message = "k3k has not reported on the Cluster yet. If this lasts, check that its controller runs."
 	}
-	if cluster.Annotations[annotationRecreated] != "" {
-		c.Message = strings.TrimSpace(c.Message + " This Cluster was re-created empty: the one before it was " +
-			"deleted, with its data. To clear this notice, remove its annotation " + annotationRecreated + ".")
-	}
 	return c
+}
+
+// RecreatedNotice returns a notice if a Cluster, which may be nil, replaced a deleted Cluster, or else "".
+func RecreatedNotice(cluster *model.Cluster) string {
+	if cluster == nil || cluster.DeletionTimestamp != nil || cluster.Annotations[annotationRecreated] == "" {
+		return ""
+	}
+	return "This Cluster was re-created empty: the one before it was deleted, with its data. " +
+		"To clear this notice, remove its annotation " + annotationRecreated + "."
 }

@@ -79,13 +79,6 @@ func StatefulSetName(name string) string {
 	return prefix + name + "-server"
 }
 
-// WakeCommand returns a command that makes k3k reconcile a Cluster, and so write its
-// admin Secret. k3k does not watch Secrets, and would otherwise take up to 10 hours.
-func WakeCommand(xr *model.XR) string {
-	return fmt.Sprintf(`kubectl -n %s annotate clusters.k3k.io %s --overwrite reconcile-at="$(date +%%s)"`,
-		xr.Namespace, xr.Name)
-}
-
 // ServiceHost returns a name that is in every certificate of a cluster from its first
 // start, and in no other cluster's.
 func ServiceHost(xr *model.XR) string {

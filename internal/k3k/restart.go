@@ -76,7 +76,12 @@ func CheckRestart(o *model.Observed, spec fields.Map, value string, problems *re
 
 // HasRun reports whether the servers have ever been up, and so may hold data.
 func HasRun(o *model.Observed) bool {
-	return IsReady(o.Cluster.Object) || o.Secret.Object != nil || o.XR.Status.KubeconfigSecretRef != nil
+	return IsReady(o.Cluster.Object) || HasKubeconfig(o)
+}
+
+// HasKubeconfig reports whether the XR has been given a kubeconfig, which takes a server that has answered.
+func HasKubeconfig(o *model.Observed) bool {
+	return o.Secret.Object != nil || o.XR.Status.KubeconfigSecretRef != nil
 }
 
 // RestartAdvice tells a user how to get a new name into the certificate of a Cluster, which may be nil.

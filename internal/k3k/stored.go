@@ -9,10 +9,10 @@ import (
 
 // The Cluster's annotations are a stored format: see docs/stored-format.md.
 const (
-	annotationDigest     = v1alpha1.Group + "/spec-sha256"
-	annotationRecreated  = v1alpha1.Group + "/recreated"
-	annotationDowngraded = v1alpha1.Group + "/downgraded-from"
-	annotationHasRoute   = v1alpha1.Group + "/has-route"
+	annotationDigest    = v1alpha1.Group + "/spec-sha256"
+	annotationRecreated = v1alpha1.Group + "/recreated"
+	annotationWoken     = v1alpha1.Group + "/woken-at"
+	annotationHasRoute  = v1alpha1.Group + "/has-route"
 )
 
 // HasEdit reports whether a Cluster, which may be nil, has accepted what an XR asks for.

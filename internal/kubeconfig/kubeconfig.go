@@ -15,32 +15,61 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Compose returns the Secret and KubeconfigReady, and when the certificate expires.
-// There is no Secret only if none is published and none can be made.
-func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Metadata) (_ model.Part, expires time.Time) {
+// A Result holds the Secret and KubeconfigReady. It has no Secret only if none is published and
+// none can be made.
+type Result struct {
+	model.Part
+
+	// Expires is when the client certificate expires.
+	Expires time.Time
+
+	// NeedsSource is true if k3k must write its Secret again, because that Secret is missing,
+	// damaged, or due for renewal.
+	NeedsSource bool
+}
+
+// Compose makes the Secret.
+func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Metadata) Result {
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
+	result := Result{NeedsSource: sourceErr != nil || sourceIsMissing(observed)}
 	if chosen == nil {
-		part := model.Part{Condition: withoutCredentials(observed, sourceErr)}
+		result.Condition = withoutCredentials(observed, sourceErr)
 		if observed.Secret.Object != nil {
-			// Nothing better can be made, and leaving it out would delete it.
-			part.Resources = resources(observed, unchanged(observed), asked, nil)
+			// Nothing better can be made, and leaving the Secret out would delete it.
+			result.Resources = resources(observed, unchanged(observed), asked, nil)
 		}
-		return part, time.Time{}
+		return result
 	}
 
 	annotations := choice.Memory.Annotations()
 	annotations[annotationDigest] = chosen.digest()
-	part := model.Part{
-		Resources: resources(observed, secretData(observed, choice, chosen), asked, annotations),
-		Condition: withCredentials(observed, choice, chosen, sourceErr),
-		Deadlines: []time.Time{chosen.renewAt(), chosen.leaf.NotAfter},
-	}
+	result.Resources = resources(observed, secretData(observed, choice, chosen), asked, annotations)
+	result.Condition = withCredentials(observed, choice, chosen, sourceErr)
+	result.Expires, result.Deadlines = chosen.leaf.NotAfter, []time.Time{chosen.renewAt(), chosen.leaf.NotAfter}
+	result.NeedsSource = result.NeedsSource || !observed.Now.Before(chosen.renewAt())
 	if published != nil && chosen != published {
-		part.Events = []model.Event{{Reason: "RenewingKubeconfig", Message: fmt.Sprintf(
-			"Writing new credentials to Secret %s. Fetch any downloaded kubeconfig again.", observed.Secret.Name)}}
+		result.Events = renewalEvents(observed, !chosen.sameAuthorities(published))
 	}
-	return part, chosen.leaf.NotAfter
+	return result
+}
+
+// sourceIsMissing is false unless the Cluster is composed, because only then is k3k's Secret asked for.
+func sourceIsMissing(o *model.Observed) bool {
+	return o.K3kSecret == nil && o.Cluster.Ownership == model.Composed
+}
+
+func renewalEvents(o *model.Observed, authorityChanged bool) []model.Event {
+	events := []model.Event{{Reason: "RenewingKubeconfig", Message: fmt.Sprintf(
+		"Writing new credentials to Secret %s. Fetch any downloaded kubeconfig again.", o.Secret.Name)}}
+	if !authorityChanged {
+		return events
+	}
+	message := "The cluster has a new certificate authority, so every downloaded kubeconfig has stopped working."
+	if k3k.Ephemeral(o.Cluster.Object) {
+		message += " The cluster is ephemeral and its servers restarted, so all its data was lost."
+	}
+	return append(events, model.Event{Warning: true, Reason: "CertificateAuthorityChanged", Message: message})
 }
 
 // choose returns the credentials to publish, if any, and what is wrong with
@@ -64,7 +93,7 @@ func withoutCredentials(o *model.Observed, sourceErr error) model.Condition {
 	if sourceErr != nil {
 		return model.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: sourceTrouble(xr, sourceErr)}
 	}
-	if o.Cluster.Ownership == model.Composed && k3k.IsReady(o.Cluster.Object) {
+	if sourceIsMissing(o) && k3k.IsReady(o.Cluster.Object) {
 		return pending("%s", sourceTrouble(xr, nil)) // k3k writes it before it calls a Cluster ready.
 	}
 	return pending("Waiting for k3k to write Secret %s, which it does once the servers are up.",
@@ -81,7 +110,7 @@ func withCredentials(o *model.Observed, choice *endpoint.Choice, c *credentials,
 	case choice.Primary != v1alpha1.EndpointInCluster && onlyInCluster:
 		return pending("Secret %s leads only to the in-cluster address, until it has that of %s.",
 			name, describePrimary(choice))
-	case sourceErr != nil, o.K3kSecret == nil && o.Cluster.Ownership == model.Composed: // Only then is it asked for.
+	case sourceErr != nil, sourceIsMissing(o):
 		return available("Secret " + name + " is kept, but cannot be renewed. " + sourceTrouble(&o.XR, sourceErr))
 	default:
 		return available("")
@@ -120,8 +149,9 @@ func sourceTrouble(xr *model.XR, err error) string {
 	if err != nil {
 		trouble = "cannot be used: " + err.Error()
 	}
-	return fmt.Sprintf("The source, k3k's Secret %s, %s. To make k3k write it again, run: %s",
-		k3k.KubeconfigSecretName(xr.Name), trouble, k3k.WakeCommand(xr))
+	return fmt.Sprintf("The source, k3k's Secret %s, %s. The function asks k3k to write that Secret again, "+
+		"every %.0f minutes. If this lasts, the platform team should check k3k's controller.",
+		k3k.KubeconfigSecretName(xr.Name), trouble, k3k.WakeInterval.Minutes())
 }
 
 func available(message string) model.Condition {

@@ -86,7 +86,7 @@ func compose(s *scene) result {
 	if choice.StatusURL != "" && len(choice.Contexts) > 0 {
 		choice.Publish = choice.Contexts[0]
 	}
-	part, _ := kubeconfig.Compose(observed, choice, model.Metadata{})
+	part := kubeconfig.Compose(observed, choice, model.Metadata{}).Part
 	if len(part.Resources) == 0 {
 		return result{Part: part}
 	}

@@ -98,13 +98,6 @@ func (xr *XR) Condition(conditionType xpv2.ConditionType) xpv2.Condition {
 	return xpv2.Condition{}
 }
 
-// HasStatusDefaults reports whether the installed XRD has the status fields of format 2. Sending
-// a field that the XRD lacks would fail the whole reconcile. An XRD that has these fields gives
-// deletionPolicy a default, which the XR then shows.
-func (xr *XR) HasStatusDefaults() bool {
-	return xr.Status.DeletionPolicy != ""
-}
-
 // Endpoint returns an entry of the XR's status, or the zero value.
 func (xr *XR) Endpoint(endpointType, name string) v1alpha1.Endpoint {
 	for _, e := range xr.Status.Endpoints {

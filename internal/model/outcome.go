@@ -48,7 +48,8 @@ type Condition struct {
 
 // Waits reports whether clients do not yet have all that the condition is about.
 func (c Condition) Waits() bool {
-	return !c.OK || c.Reason == v1alpha1.ReasonReplacing
+	return !c.OK || c.Reason == v1alpha1.ReasonReplacing ||
+		c.Reason == v1alpha1.ReasonRestarting || c.Reason == v1alpha1.ReasonDegraded
 }
 
 // NeedsAttention reports whether the condition is no refusal, but is unlikely to
@@ -56,7 +57,7 @@ func (c Condition) Waits() bool {
 func (c Condition) NeedsAttention() bool {
 	return slices.Contains([]string{
 		v1alpha1.ReasonValidWithWarnings, v1alpha1.ReasonStalled, v1alpha1.ReasonFailed,
-		v1alpha1.ReasonInvalidSource, v1alpha1.ReasonExpired,
+		v1alpha1.ReasonInvalidSource, v1alpha1.ReasonExpired, v1alpha1.ReasonUnavailable,
 	}, c.Reason)
 }
 

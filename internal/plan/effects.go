@@ -16,7 +16,14 @@ const (
 	Replace   Effect = "replace"
 	URLChange Effect = "url-change"
 	Delete    Effect = "delete"
+
+	// Warning is an effect only of an XR that is new or changed, so that an old warning blocks nobody's edit.
+	Warning Effect = "warning"
 )
+
+func allEffects() []Effect {
+	return []Effect{DataLoss, Restart, Replace, URLChange, Delete, Warning}
+}
 
 // An Outcome is what becomes of an XR as a whole.
 type Outcome string
@@ -40,7 +47,7 @@ type Plan struct {
 
 // Found returns those of some effects that any plan has.
 func Found(plans []Plan, among ...Effect) []Effect {
-	return slices.DeleteFunc([]Effect{DataLoss, Restart, Replace, URLChange, Delete}, func(e Effect) bool {
+	return slices.DeleteFunc(allEffects(), func(e Effect) bool {
 		return !slices.Contains(among, e) || count(plans, e) == 0
 	})
 }
@@ -57,7 +64,7 @@ func Totals(plans []Plan) string {
 			outcomes = append(outcomes, fmt.Sprintf("%d %s", n, outcome))
 		}
 	}
-	for _, effect := range Found(plans, DataLoss, Restart, Replace, URLChange, Delete) {
+	for _, effect := range Found(plans, allEffects()...) {
 		effects = append(effects, fmt.Sprintf("%d %s", count(plans, effect), effect))
 	}
 	line := "Total: " + strings.Join(outcomes, ", ") + "."

@@ -43,7 +43,7 @@ func Describe(result *compose.Result) Plan {
 	}
 	p.urls()
 	p.line("  Servers: %s", servers)
-	p.warnings()
+	p.warnings(outcome)
 	return p.end(outcome)
 }
 
@@ -142,8 +142,11 @@ func (p *plan) others() {
 	}
 }
 
-func (p *plan) warnings() {
+func (p *plan) warnings(outcome Outcome) {
 	for _, c := range p.Conditions {
+		if c.Reason == v1alpha1.ReasonValidWithWarnings && outcome != Unchanged {
+			p.note(Warning)
+		}
 		if c.NeedsAttention() {
 			for line := range strings.SplitSeq(c.Type+": "+c.Message, "\n") {
 				p.line("  %s", line)

@@ -43,9 +43,9 @@ func (p *plan) secret() {
 	}
 	moved := *p.Parts.Choice
 	moved.Publish, moved.Contexts = moved.Eventual, moved.EventualContexts
-	eventual, _ := kubeconfig.Compose(p.Observed, &moved, p.Wanted.Kubeconfig)
+	eventual := kubeconfig.Compose(p.Observed, &moved, p.Wanted.Kubeconfig)
 	now := changedKeys(live, p.Parts.Kubeconfig)
-	later := slices.DeleteFunc(changedKeys(live, eventual), func(key string) bool { return slices.Contains(now, key) })
+	later := slices.DeleteFunc(changedKeys(live, eventual.Part), func(key string) bool { return slices.Contains(now, key) })
 	metadata := slices.Concat(changedEntries("labels", live.Labels, p.Wanted.Kubeconfig.Labels),
 		changedEntries("annotations", live.Annotations, p.Wanted.Kubeconfig.Annotations))
 	if len(metadata) > 0 {

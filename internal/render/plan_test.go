@@ -49,7 +49,7 @@ func export(t *testing.T, f files, patches ...string) string {
 }
 
 func TestFailOnEachEffect(t *testing.T) {
-	all := []plan.Effect{plan.DataLoss, plan.Restart, plan.Replace, plan.URLChange, plan.Delete}
+	all := []plan.Effect{plan.DataLoss, plan.Restart, plan.Replace, plan.URLChange, plan.Delete, plan.Warning}
 	for name, c := range map[string]struct {
 		before, after string
 		want          string
@@ -68,8 +68,11 @@ func TestFailOnEachEffect(t *testing.T) {
 		"IngressRemoved": {`{tlsSANs: [a.io], expose: {ingress: {}}}`, `{tlsSANs: [a.io]}`, "url-change"},
 		"RouteBy": {
 			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io}}}`,
-			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`, "url-change",
+			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`, "url-change warning",
 		},
+		"EvenServers":   {`{servers: 3}`, `{servers: 2}`, "warning"},
+		"SkipsAVersion": {`{version: v1.32.1+k3s1}`, `{version: v1.34.1+k3s1}`, "restart warning"},
+		"OldWarning":    {`{servers: 2}`, `{servers: 2}`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := files{xr: xr("a", c.after), observed: export(t, files{xr: xr("a", c.before)})}

@@ -36,7 +36,7 @@ type Options struct {
 
 	KeepGoing bool          `help:"Print the other XRs when one is refused. The exit code is still 1."`
 	Prune     bool          `help:"Plan the deletion of each observed XR that is not in XR."`
-	FailOn    []plan.Effect `enum:"data-loss,restart,replace,url-change,delete" help:"Exit with 3 on any of: ${enum}."`
+	FailOn    []plan.Effect `enum:"data-loss,restart,replace,url-change,delete,warning" help:"Exit with 3 on any of: ${enum}."`
 }
 
 // Validate refuses flags that would have no effect, since a gate would then pass everything.

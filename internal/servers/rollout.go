@@ -1,4 +1,3 @@
-// Package servers reads k3k's StatefulSet, to tell what the servers run.
 package servers
 
 import (
@@ -15,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -54,11 +54,8 @@ type mount struct {
 // settingsOf reads a spec for an existing Cluster.
 func settingsOf(spec fields.Map, cluster *model.Cluster) podSettings {
 	s := podSettings{
-		tag:      fields.Get[string](spec, "version"),
+		tag:      k3k.ImageTag(fields.Get[string](spec, "version"), cluster),
 		replicas: int32(cmp.Or(fields.Get[float64](spec, "servers"), 1)),
-	}
-	if s.tag == "" && cluster.Status.HostVersion != "" {
-		s.tag = cluster.Status.HostVersion + "-k3s1"
 	}
 	if args := spec["serverArgs"]; args != nil {
 		s.args = strings.Join(fields.As[[]string](args), " ")
@@ -66,12 +63,8 @@ func settingsOf(spec fields.Map, cluster *model.Cluster) podSettings {
 	if variables := spec["serverEnvs"]; variables != nil {
 		s.variables = fields.As[[]variable](variables)
 	}
-	for _, item := range fields.Get[[]any](spec, "secretMounts") {
-		written, _ := item.(fields.Map)
-		m, role := fields.As[mount](written), fields.Get[string](written, "role")
-		if m.SecretName != "" && m.MountPath != "" && slices.Contains([]string{"", "all", "server"}, role) {
-			s.mounts = append(s.mounts, m)
-		}
+	for _, written := range k3k.ServerMounts(spec["secretMounts"]) {
+		s.mounts = append(s.mounts, fields.As[mount](written))
 	}
 	return s
 }

@@ -82,7 +82,7 @@ type Function func(Call) Reply
 
 // NewCrossplane returns a stand-in with an XR, under the project's own XRD.
 func NewCrossplane(xr Object, now time.Time) *Crossplane {
-	defaults := Object{"deletionPolicy": "Delete", "observedGeneration": 0.0}
+	defaults := Object{"deletionPolicy": "Delete", "observedGeneration": 0.0, "servers": fields.Map{}}
 	return &Crossplane{XR: xr, Now: now, Composed: map[string]Object{}, StatusDefaults: defaults}
 }
 

@@ -29,6 +29,12 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Stalled")].reason
       name: STATUS
       type: string
+    - jsonPath: .status.version
+      name: VERSION
+      type: string
+    - jsonPath: .status.servers.ready
+      name: SERVERS
+      type: integer
     name: v1alpha1
     referenceable: true
     schema:
@@ -1113,10 +1119,33 @@ spec:
                   that wait for it time out.
                 format: int64
                 type: integer
+              servers:
+                default: {}
+                description: Servers counts the server pods. This field is empty,
+                  and version is absent, unless the function observes the servers.
+                properties:
+                  desired:
+                    description: Desired is how many servers there should be.
+                    format: int32
+                    type: integer
+                  ready:
+                    description: Ready is how many servers pass their readiness probe.
+                    format: int32
+                    type: integer
+                  updated:
+                    description: Updated is how many servers have the latest pod template,
+                      ready or not.
+                    format: int32
+                    type: integer
+                type: object
               url:
                 description: URL of the API server, through the endpoint that expose.primary
                   chooses. While that endpoint does not work, it is the URL of another
                   endpoint that clients can use, or it is absent.
+                type: string
+              version:
+                description: Version is the last version that all servers ran, as
+                  the tag of their image. It changes when an upgrade has finished.
                 type: string
             type: object
         required:

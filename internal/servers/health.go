@@ -1,0 +1,161 @@
+// Package servers tells what k3k's servers run and how they are, from the Cluster, k3k's
+// StatefulSet and the time. k3k's own phase cannot tell, because it follows one call to one server.
+//
+// Read health.go for the verdict, and certificate.go for the names that the servers have.
+package servers
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+const (
+	// progressDeadline is how long the servers may make no progress. It is a Deployment's default.
+	progressDeadline = 10 * time.Minute
+
+	// rolloutShowsWithin is how long k3k is given to start on an edit that may restart the servers.
+	rolloutShowsWithin = 15 * time.Second
+)
+
+// Health is the verdict on the servers.
+type Health struct {
+	// Condition is ClusterReady.
+	Condition model.Condition
+
+	// Stalled is true once the servers have made no progress for the whole deadline.
+	Stalled bool
+
+	// Counts is status.servers. It is nil if there is no StatefulSet to read.
+	Counts *v1alpha1.Servers
+
+	// Deadlines are the moments at which the verdict changes, though no object does.
+	Deadlines []time.Time
+
+	state *state
+	wait  wait
+}
+
+// state is what one call can see of the servers.
+type state struct {
+	*model.Observed
+
+	cluster *model.Cluster
+
+	// k3k is k3k's own verdict.
+	k3k model.Condition
+
+	// set is nil if there is no StatefulSet to read. The other fields then follow k3k's phase.
+	set *appsv1.StatefulSet
+
+	// hasQuorum is whether enough servers are ready for the API to work.
+	hasQuorum, allReady bool
+
+	// awaitsK3k is true while the StatefulSet is behind the Cluster, or may be.
+	awaitsK3k bool
+
+	// restarting is true while the servers are being replaced, or are about to be.
+	restarting bool
+}
+
+// Judge returns the health of the servers, as the existing Cluster describes them. An edit counts
+// once the Cluster has accepted it.
+func Judge(o *model.Observed) *Health {
+	s := &state{Observed: o, cluster: o.Cluster.Object, k3k: k3k.Condition(o.Cluster.Object)}
+	w := readWait(o)
+	if s.hasLiveCluster() {
+		s.read(w)
+	}
+	w = w.advance(s)
+
+	h := &Health{Counts: s.counts(), state: s, wait: w}
+	deadline := w.Since.Add(progressDeadline)
+	overdue := !o.Now.Before(deadline)
+	h.Condition = s.verdict(w, overdue)
+	if h.Condition.Reason != v1alpha1.ReasonAvailable {
+		h.Stalled, h.Deadlines = overdue, []time.Time{deadline}
+	}
+	if s.awaitsK3k {
+		h.Deadlines = append(h.Deadlines, w.Since.Add(rolloutShowsWithin))
+	}
+	h.Condition.Message = s.describe(h.Condition.Reason, h.Stalled)
+	return h
+}
+
+func (s *state) hasLiveCluster() bool {
+	return s.cluster != nil && s.cluster.DeletionTimestamp == nil
+}
+
+func (s *state) read(w wait) {
+	justEdited := w.Edited && s.Now.Before(w.Since.Add(rolloutShowsWithin))
+	if s.set = s.StatefulSet; s.set == nil {
+		// The phase Failed is an error of k3k's own, and says nothing of the servers.
+		s.hasQuorum = !k3k.Provisions(s.cluster)
+		s.allReady, s.awaitsK3k = s.hasQuorum, justEdited
+		s.restarting = justEdited || (w.Edited && !s.k3k.OK)
+		return
+	}
+
+	status, desired := &s.set.Status, ptr.Deref(s.set.Spec.Replicas, 1)
+	s.hasQuorum = status.ReadyReplicas > desired/2 || (status.ReadyReplicas > 0 && !usesEtcd(s.cluster.Spec))
+	s.allReady = rolledOut(s.set)
+	editShows := w.Edited && s.set.Generation > w.Generation
+	s.awaitsK3k = !settingsOf(s.cluster.Spec, s.cluster).areIn(s.set) || (justEdited && !editShows)
+	// Two revisions are not the only sign of a rollout. After an undo, a stuck pod has a third revision.
+	rolling := !statusIsCurrent(s.set) || status.CurrentRevision != status.UpdateRevision
+	s.restarting = s.awaitsK3k || rolling || (editShows && (!s.allReady || !s.k3k.OK))
+}
+
+// verdict returns ClusterReady without its message.
+func (s *state) verdict(w wait, overdue bool) model.Condition {
+	// An edit does not hide an outage that began before the edit.
+	wasUnavailable := s.XR.Condition(v1alpha1.ConditionClusterReady).Reason == v1alpha1.ReasonUnavailable
+	switch {
+	case !s.hasLiveCluster():
+		return s.k3k
+	case w.FirstStart && s.k3k.OK:
+		return model.Condition{Reason: v1alpha1.ReasonProvisioning}
+	case w.FirstStart:
+		return s.k3k
+	case !s.hasQuorum && s.restarting && !overdue && !wasUnavailable:
+		return model.Condition{Reason: v1alpha1.ReasonRestarting}
+	case !s.hasQuorum:
+		return model.Condition{Reason: v1alpha1.ReasonUnavailable}
+	case s.k3k.Reason == v1alpha1.ReasonFailed:
+		return s.k3k
+	case s.restarting:
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonRestarting}
+	case !s.allReady:
+		return model.Condition{OK: true, Reason: v1alpha1.ReasonDegraded}
+	default:
+		return s.k3k
+	}
+}
+
+func (s *state) counts() *v1alpha1.Servers {
+	if s.set == nil {
+		return nil
+	}
+	return &v1alpha1.Servers{
+		Desired: ptr.Deref(s.set.Spec.Replicas, 1),
+		Ready:   s.set.Status.ReadyReplicas,
+		Updated: s.set.Status.UpdatedReplicas,
+	}
+}
+
+// usesEtcd reports whether the servers keep the data themselves. With an external database, one
+// ready server is enough.
+func usesEtcd(spec fields.Map) bool {
+	settings := settingsOf(spec, &model.Cluster{})
+	namesDatabase := func(v variable) bool { return v.Name == "K3S_DATASTORE_ENDPOINT" }
+	return !strings.Contains(settings.args, "--datastore-endpoint") &&
+		!slices.ContainsFunc(settings.variables, namesDatabase)
+}

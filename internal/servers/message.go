@@ -1,0 +1,88 @@
+package servers
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+const (
+	usualCauses = "The usual causes are an image that does not exist, a volume claim that is pending, " +
+		"too little memory, and wrong serverArgs. If a pod is missing, the StatefulSet's events say why."
+
+	deleteStuckPod = "A StatefulSet never replaces a pod that is not ready. " +
+		"So if an earlier edit left a pod stuck, delete that pod."
+)
+
+// describe returns the message of ClusterReady.
+func (s *state) describe(reason string, stalled bool) string {
+	var sentences []string
+	if stalled {
+		sentences = append(sentences, fmt.Sprintf("There has been no progress for %.0f minutes.", progressDeadline.Minutes()))
+	}
+	switch reason {
+	case v1alpha1.ReasonAvailable:
+	case v1alpha1.ReasonRestarting:
+		sentences = append(sentences, s.describeRestart(stalled), s.describeCounts())
+	case v1alpha1.ReasonUnavailable:
+		sentences = append(sentences, "Too few servers are ready for the API to work.", s.describeCounts())
+	case v1alpha1.ReasonDegraded:
+		sentences = append(sentences, s.describeCounts())
+	default:
+		sentences = append(sentences, s.describeCounts(), s.k3k.Message)
+	}
+
+	isFault := reason == v1alpha1.ReasonUnavailable || reason == v1alpha1.ReasonDegraded
+	podsAreWell := s.allReady && (s.set != nil || !stalled) // With no StatefulSet, a stall may be any pod's fault.
+	if s.hasLiveCluster() && !podsAreWell && (isFault || stalled || reason == v1alpha1.ReasonRestarting) {
+		selector := labels.Set(k3k.ServerSelector(s.XR.Name))
+		sentences = append(sentences, fmt.Sprintf("For each pod's own reason, run `kubectl -n %s describe pods -l %s`.",
+			report.Word(s.XR.Namespace), report.Word(selector.String())))
+		if s.mayHaveStuckPod() {
+			sentences = append(sentences, deleteStuckPod)
+		}
+		if isFault || stalled {
+			sentences = append(sentences, usualCauses)
+		}
+	}
+	return report.Sentences(append(sentences, k3k.RecreatedNotice(s.cluster))...)
+}
+
+func (s *state) describeRestart(stalled bool) string {
+	switch {
+	case s.awaitsK3k && stalled:
+		return "k3k has not applied the Cluster's spec to its StatefulSet. The platform team should check k3k's controller."
+	case s.awaitsK3k:
+		return "Waiting for k3k to apply the edit to the servers."
+	case s.set != nil && s.allReady:
+		return "The servers have restarted, and k3k has yet to report Ready."
+	default:
+		return "The servers are restarting."
+	}
+}
+
+func (s *state) describeCounts() string {
+	counts := s.counts()
+	if counts == nil {
+		return ""
+	}
+	return fmt.Sprintf("Servers: %d of %d ready, %d up to date.", counts.Ready, counts.Desired, counts.Updated)
+}
+
+// mayHaveStuckPod reports whether the pod that is not ready may be a pod from before the last edit.
+// In a rollout that works, that pod is always a pod of the new revision.
+func (s *state) mayHaveStuckPod() bool {
+	if s.set == nil || s.awaitsK3k || !statusIsCurrent(s.set) {
+		return false
+	}
+	status := &s.set.Status
+	ofNeitherRevision := status.Replicas - status.UpdatedReplicas
+	if status.CurrentRevision != status.UpdateRevision {
+		ofNeitherRevision -= status.CurrentReplicas
+	}
+	return s.restarting && status.ReadyReplicas < status.Replicas && (ofNeitherRevision > 0 || status.UpdatedReplicas == 0)
+}
