@@ -82,21 +82,14 @@ func warnOfMissingNames(o *model.Observed, choice *endpoint.Choice, warnings *re
 }
 
 // observeInUse returns where clients are sent now. The Secret is the fact. Status stands in for a
-// Secret that is missing, as it usually is for a plan. A plan may lack status too, and then takes
-// the load balancers that have an address to be in use.
+// Secret that is missing, as it usually is for a plan. A plan may lack status too.
 func observeInUse(o *model.Observed, forPlan bool) *endpoint.InUse {
 	inUse := kubeconfig.ReadInUse(o.XR.Name, o.Secret.Object)
 	if inUse == nil {
 		inUse = inUseByStatus(o)
 	}
-	if forPlan && inUse.Current == "" && len(o.XR.Status.Endpoints) == 0 {
-		urls := loadbalancer.WorkingURLs(o)
-		for _, name := range slices.Sorted(maps.Keys(urls)) {
-			inUse.Contexts[name] = endpoint.Target{URL: urls[name]}
-			if inUse.Current == "" || name == v1alpha1.EndpointDefault {
-				inUse.Current = name
-			}
-		}
+	if forPlan && inUse.Current == "" {
+		assumeInUse(o, inUse)
 	}
 	inUse.StatusURL = o.XR.Status.URL
 
@@ -107,6 +100,20 @@ func observeInUse(o *model.Observed, forPlan bool) *endpoint.InUse {
 		}
 	}
 	return inUse
+}
+
+// assumeInUse takes the Cluster's Ingress, and each load balancer that has an address, to have clients.
+func assumeInUse(o *model.Observed, inUse *endpoint.InUse) {
+	if host := o.Exposure().IngressHost(); host != "" {
+		inUse.Contexts[v1alpha1.EndpointIngress] = k3k.IngressTarget(host)
+	}
+	urls := loadbalancer.WorkingURLs(o)
+	for _, name := range slices.Sorted(maps.Keys(urls)) {
+		inUse.Contexts[name] = endpoint.Target{URL: urls[name]}
+		if inUse.Current == "" || name == v1alpha1.EndpointDefault {
+			inUse.Current = name
+		}
+	}
 }
 
 func inUseByStatus(o *model.Observed) *endpoint.InUse {

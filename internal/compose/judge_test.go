@@ -177,7 +177,7 @@ func (w *world) reconcile() testkit.Reply {
 	for name, t := range before.contexts {
 		worked[name] = w.works(t)
 	}
-	oldCluster := w.object(keyCluster)
+	oldCluster, hadStatus := w.object(keyCluster), w.XR.Text("status", "deletionPolicy") != ""
 
 	reply := w.Reconcile(w.function)
 	exempt := w.exemptions(before, digestOf(oldCluster) == digestOf(reply.Resources[keyCluster]))
@@ -198,7 +198,7 @@ func (w *world) reconcile() testkit.Reply {
 	if w.health() == "Healthy" && !w.works(after.published()) {
 		w.fail("the XR is Healthy, but %v does not work", after.published())
 	}
-	w.checkServers(oldCluster)
+	w.checkServers(oldCluster, hadStatus)
 	if w.neverStalled && w.health() == "Stalled" {
 		w.fail("the XR is Stalled")
 	}
@@ -211,14 +211,15 @@ func (w *world) reconcile() testkit.Reply {
 }
 
 // checkServers makes sure that Healthy means servers that all run the Cluster's spec.
-func (w *world) checkServers(cluster testkit.Object) {
+// An XR with no status does not show that its XRD has status.version, which then takes a second reconcile.
+func (w *world) checkServers(cluster testkit.Object, hadStatus bool) {
 	if w.health() != "Healthy" || !w.observeServers {
 		return
 	}
 	if !w.rolledOut() || fmt.Sprint(*w.template) != fmt.Sprint(*templateOf(cluster)) {
 		w.fail("the XR is Healthy, but its pods are %v", w.pods)
 	}
-	if version := w.XR.Text("status", "version"); version != w.template.tag {
+	if version := w.XR.Text("status", "version"); hadStatus && version != w.template.tag {
 		w.fail("the XR is Healthy at version %q, but its servers run %s", version, w.template.tag)
 	}
 }

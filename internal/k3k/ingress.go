@@ -20,7 +20,7 @@ func IngressCandidates(
 	running, host := o.Exposure(), wanted.Exposure.IngressHost()
 	usedHost, _ := model.SplitURL(inUse.Contexts[v1alpha1.EndpointIngress].URL)
 	offer := func(host string) *endpoint.Offer {
-		target := endpoint.Target{URL: model.Address(host).URL(httpsPort), ServerName: host}
+		target := IngressTarget(host)
 		stillListed := inUse.Has(v1alpha1.EndpointIngress, target) && slices.Contains(running.TLSSANs, host)
 		// While no server answers, k3k cannot write its kubeconfig, which may then name an Ingress that is gone.
 		made := host == running.IngressHost() && k3kServer == "https://"+firstRule(running) && !Provisions(o.Cluster.Object)
@@ -49,6 +49,11 @@ func IngressCandidates(
 		c.Wait, c.Description = waitForIngress(o, &c), describeIngress(c.Wanted, wanted)
 	}
 	return []endpoint.Candidate{c}
+}
+
+// IngressTarget returns the target for one host of the Ingress.
+func IngressTarget(host string) endpoint.Target {
+	return endpoint.Target{URL: model.Address(host).URL(httpsPort), ServerName: host}
 }
 
 // firstRule returns the host that k3k dials. Unlike the endpoint's host, it may be a wildcard.

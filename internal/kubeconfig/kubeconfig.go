@@ -66,7 +66,7 @@ func renewalEvents(o *model.Observed, authorityChanged bool) []model.Event {
 		return events
 	}
 	message := "The cluster has a new certificate authority, so every downloaded kubeconfig has stopped working."
-	if k3k.Ephemeral(o.Cluster.Object) {
+	if cluster := o.Cluster.Object; cluster != nil && k3k.Ephemeral(cluster) {
 		message += " The cluster is ephemeral and its servers restarted, so all its data was lost."
 	}
 	return append(events, model.Event{Warning: true, Reason: "CertificateAuthorityChanged", Message: message})

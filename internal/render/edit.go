@@ -40,7 +40,7 @@ func (xr *composite) checkEdit() error {
 // checkImmutable goes by what the live XR has written, as the XRD's root rules do. The
 // function goes by what the Cluster runs with.
 func (xr *composite) checkImmutable(problems *report.Problems) {
-	live := model.XR{Written: xr.live}
+	live := model.ReadXR(xr.live)
 	isRefused := live.Condition(xpv2.ConditionType(v1alpha1.ConditionSpecValid)).Status == corev1.ConditionFalse
 	if !fields.Has(xr.live, "spec") || isRefused || xr.GroupVersionKind() != ourType() {
 		return

@@ -65,10 +65,9 @@ func TestFailOnEachEffect(t *testing.T) {
 			onBlue, strings.Replace(onBlue, "blue", "green, replacement: {strategy: Recreate}", 1),
 			"replace url-change",
 		},
-		"IngressRemoved": {`{tlsSANs: [a.io], expose: {ingress: {}}}`, `{tlsSANs: [a.io]}`, "url-change"},
 		"RouteBy": {
 			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io}}}`,
-			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`, "url-change warning",
+			`{expose: {gateway: {parentRef: {name: a}, hostname: a.io, routeBy: Hostname}}}`, "url-change",
 		},
 		"EvenServers":   {`{servers: 3}`, `{servers: 2}`, "warning"},
 		"SkipsAVersion": {`{version: v1.32.1+k3s1}`, `{version: v1.34.1+k3s1}`, "restart warning"},
@@ -87,6 +86,22 @@ func TestFailOnEachEffect(t *testing.T) {
 				}
 			}
 			testkit.Equal(t, "effects", c.want, strings.Join(failed, " "))
+		})
+	}
+}
+
+func TestRemovingAnIngressChangesAURL(t *testing.T) {
+	const withIngress = `{tlsSANs: [a.io], expose: {ingress: {}}}`
+	for name, status := range map[string]string{
+		"Served":   `{endpoints: [{name: ingress, type: Ingress, phase: Ready, url: "https://a.io:443"}]}`,
+		"NoStatus": `{url: "", endpoints: []}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			observed := export(t, files{xr: xr("a", withIngress)}, `{kind: VirtualCluster, status: `+status+`}`)
+			f := files{xr: xr("a", `{tlsSANs: [a.io]}`), observed: observed}
+			stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{plan.URLChange}})
+			testkit.Equal(t, "it fails the gate", true, errors.Is(err, render.ErrFailOn))
+			testkit.Mentions(t, stdout, "https://a.io:443 stops working")
 		})
 	}
 }
