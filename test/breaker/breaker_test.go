@@ -3,8 +3,10 @@
 package breaker
 
 import (
+	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -12,8 +14,57 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-func TestAnEditIsAppliedWhileTheBreakerIsOpen(t *testing.T) {
-	expect.NoError(t, stack.Run(t.Context(), expect.Steps(t, expect.Step{Name: "Edit", Run: editUnheard})))
+func TestCircuitBreaker(t *testing.T) {
+	expect.NoError(t, stack.Run(t.Context(), expect.Steps(t,
+		expect.Step{Name: "AFlappingPodStartsNoLoop", Run: flap},
+		expect.Step{Name: "AnEditIsAppliedWhileItIsOpen", Run: editUnheard},
+	)))
+}
+
+// flap checks that each change of a pod costs a few reconciles, which then end.
+func flap(h expect.Host) {
+	const flaps, mostReconcilesPerChange = 3, 8
+	t, key := h.T, client.ObjectKey{Namespace: "default", Name: "flapping"}
+	expect.NoError(t, h.ApplyXR(t.Context(), key, "servers: 3"))
+	h.WaitUntil(key, (*stack.XR).Healthy)
+
+	before := reconcilesOnceQuiet(h)
+	for change := range 2 * flaps {
+		crashing, reason := change%2 == 0, "Available"
+		if crashing {
+			reason = "Degraded"
+		}
+		expect.NoError(t, h.SetCrashing(t.Context(), key, 2, crashing))
+		h.WaitUntil(key, func(xr *stack.XR) error {
+			if c := xr.Condition("ClusterReady"); c.Reason != reason {
+				return fmt.Errorf("ClusterReady is not %s: %+v", reason, c)
+			}
+			return nil
+		})
+		after := reconcilesOnceQuiet(h)
+		t.Logf("becoming %s took %d reconciles", reason, after-before)
+		if after-before > mostReconcilesPerChange {
+			t.Errorf("that is more than %d", mostReconcilesPerChange)
+		}
+		before = after
+	}
+	openings, err := h.CircuitOpenings(t.Context())
+	expect.NoError(t, err)
+	expect.Equal(t, "openings of the breaker", 0, openings)
+}
+
+// reconcilesOnceQuiet waits until Crossplane has stopped reconciling. In a loop it never would.
+func reconcilesOnceQuiet(h expect.Host) int {
+	last := -1
+	expect.Eventually(h.T, func() error {
+		time.Sleep(5 * time.Second)
+		cost, err := h.Cost(h.T.Context())
+		if err == nil && cost.Reconciles != last {
+			last, err = cost.Reconciles, errors.New("the XR is still being reconciled")
+		}
+		return err
+	})
+	return last
 }
 
 // The breaker stays open for 5 minutes, and the TTL at rest is longer still. A wait gives up after 3.

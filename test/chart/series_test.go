@@ -40,11 +40,16 @@ func alertOnRealSeries(h expect.Host) {
 				`{alertname="VirtualClusterNotReady", namespace="monitoring", name="blank"}`,
 				`{alertname="VirtualClusterNotSynced", namespace="monitoring", name="blank"}`,
 				`{alertname="VirtualClusterStalled", namespace="monitoring", name="stalled"}`,
+				`{alertname="VirtualClusterDown", namespace="monitoring", name="stalled"}`,
 				`{alertname="VirtualClusterKubeconfigExpiring", namespace="monitoring", name="stalled"}`),
 			// The policy refuses this one, which must fire once.
 			fires(t, xrs, `count by (name) (ALERTS{namespace="testing"})`, `{name="green"}`),
 			fires(t, xrs, `count by (name) (virtualcluster_kubeconfig_expiry_timestamp_seconds{namespace="team-a"})`,
 				`{name="dev"}`),
+			fires(t, xrs, `count by (name) (virtualcluster_version_info{namespace="team-a", version=~"v1.*-k3s1"})`,
+				`{name="dev"}`),
+			fires(t, xrs, `sum by (__name__) ({__name__=~"virtualcluster_servers_.*", namespace="team-a"})`,
+				"virtualcluster_servers_desired", "virtualcluster_servers_ready", "virtualcluster_servers_updated"),
 		)
 	})
 
@@ -79,6 +84,8 @@ func makeFrozenXRs(h expect.Host) func() {
 	h.Run(`kubectl -n monitoring patch vc stalled --subresource status --type merge -p '{"status": {
 		"kubeconfigExpiresAt": "1970-01-20T00:00:00Z",
 		"conditions": [
+			{"type": "ClusterReady", "status": "False", "reason": "Unavailable",
+			"lastTransitionTime": "1970-01-01T00:00:00Z"},
 			{"type": "Stalled", "status": "True", "reason": "Expired",
 			"lastTransitionTime": "1970-01-01T00:00:00Z"}]}}'`)
 	return func() { h.Run(fmt.Sprintf("kubectl -n monitoring delete vc --all; kubectl delete -f %q", policy)) }

@@ -136,6 +136,12 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			vc.apply(classSpec, stack.Green.Class, time.Hour)
 			vc.waitPhase("Draining")
 		}, "Healthy", current},
+		"ServerDown": {func(vc virtualCluster) { vc.setCrashing(true, 0) }, "Progressing", inProgress},
+		"ServersNotReady": {func(vc virtualCluster) {
+			vc.setCrashing(true, 0)
+			vc.waitServers("False Unavailable", 0)
+			vc.stallServers()
+		}, "ServersNotReady", failed},
 		"EditRefused":  {edit(`expose: {loadBalancer: {profile: nope}}`), "InvalidSpec", inProgress},
 		"EditRejected": {edit(invalidToK3k), "Rejected", inProgress},
 		"ApplyFailed":  {edit(unknownToK3k), "FatalError", inProgress},

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,22 +74,37 @@ expose:
 	}
 }
 
-func TestKubeconfigOutlivesItsSource(t *testing.T) {
+func TestTheFunctionWakesK3kWhenItsSecretIsDeleted(t *testing.T) {
 	t.Parallel()
 	vc, _ := startOnBlue(t)
-	before := settled(t, vc)
-	expect.Equal(t, "composed objects", 3, len(before))
-
+	ours := settled(t, vc)["Secret/guest-kubeconfig"]
 	source := vc.secret("k3k-guest-kubeconfig")
+	wokenAt := func() string { return vc.cluster().GetAnnotations()[stack.Group+"/woken-at"] }
+	exists := func() error { return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source) }
+
+	expect.Eventually(t, func() error {
+		if wokenAt() != "" {
+			return exists()
+		}
+		// Each time, since a late reconcile of k3k's would write the Secret again unasked.
+		expect.NoError(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
+		vc.reconcile()
+		return errors.New("k3k has not been woken")
+	})
+	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
+
+	// The next wake-up is 10 minutes away, and our Secret outlives its source meanwhile.
+	first := wokenAt()
 	vc.waitUntil(func(xr *stack.XR) error {
-		// Each time, since a late reconcile of k3k's would write it again.
 		expect.NoError(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
 		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, source.Name) {
 			return fmt.Errorf("the missing Secret is not reported: %+v", c)
 		}
 		return xr.AllIsWell()
 	})
-	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
+	vc.reconcile()
+	expect.Equal(t, "the last wake-up", first, wokenAt())
+	expect.Equal(t, "our Secret", ours, composed(t, vc.Namespace)["Secret/guest-kubeconfig"])
 }
 
 // A wait is shorter than the TTL at rest, so this relies on Crossplane's watch of what we require.

@@ -17,7 +17,7 @@ import (
 )
 
 // plan returns what the docs' command prints for an edit, which is given no Secret.
-func (v virtualCluster) plan(spec string) (string, error) {
+func (v virtualCluster) plan(spec string, flags ...string) (string, error) {
 	v.t.Helper()
 	xr, err := stack.NewXR(v.ObjectKey, spec)
 	expect.NoError(v.t, err)
@@ -28,7 +28,7 @@ func (v virtualCluster) plan(spec string) (string, error) {
 	script := strings.NewReplacer(
 		"testing", v.Namespace,
 		"example/replace-1-replacing/xr.yaml", "xr.yaml",
-		"function-virtualcluster render", host.Function.Program+" render",
+		"function-virtualcluster render", host.Function.Program+" render "+strings.Join(flags, " "),
 	).Replace(expect.Blocks(v.t, "render.md#plan-an-edit", 2)[0])
 	out, err := host.Shell(v.t.Context(), "cd "+dir+"\n"+script)
 	return string(out), err

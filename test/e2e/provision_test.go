@@ -6,11 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
-	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
 // These are specs that k3k brings to work only as we send them.
@@ -55,17 +53,4 @@ func TestAClusterWithPersistenceNoneIsAdopted(t *testing.T) {
 	vc.waitReady()
 	vc.waitConnects()
 	expect.Equal(t, "servers", servers, vc.servers())
-}
-
-func TestAnnotatingTheClusterMakesK3kWriteItsSecretAgain(t *testing.T) {
-	t.Parallel()
-	vc, _ := startOnPort8888(t, "")
-	vc.waitK3kRests()
-	source := vc.secret(standin.ChildKey(vc.ObjectKey, "kubeconfig").Name)
-	expect.NoError(t, host.Client.Delete(t.Context(), source))
-	mergePatch(t, vc.cluster(), `{"metadata": {"annotations": {"reconcile-at": "1"}}}`)
-	expect.Eventually(t, func() error {
-		return host.Client.Get(t.Context(), client.ObjectKeyFromObject(source), source)
-	})
-	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
 }

@@ -33,6 +33,11 @@ const (
 	starting  = "Synced=True Ready=False Stalled=False Reconciling=True"
 	replacing = "Synced=True Ready=True Reconciling=True"
 	refused   = "Synced=False Ready=True Stalled=True Reconciling=False"
+
+	// The first two are followed by the reason of ClusterReady.
+	quorum         = "Synced=True Ready=True ClusterReady=True/"
+	noQuorum       = "Synced=True Ready=False ClusterReady=False/"
+	serversStalled = " Stalled=True/ServersNotReady Reconciling=False"
 )
 
 var states = map[string]state{
@@ -47,9 +52,17 @@ var states = map[string]state{
 	"EditUnapplied":   {lagging, 2, atRest, "InProgress", "Progressing", ""},
 	"Replacing":       {applied, 2, replacing, "InProgress", "Progressing", "Reconciling"},
 	"EndpointStalled": {applied, 2, "Synced=True Ready=True Stalled=True", "Failed", "Degraded", "Stalled"},
+	"RollingOut":      {applied, 2, quorum + "Restarting Reconciling=True", "InProgress", "Progressing", "Reconciling"},
+	"Degraded":        {applied, 2, quorum + "Degraded Reconciling=True", "InProgress", "Progressing", "Reconciling"},
+	"OnlyServerAway":  {applied, 2, noQuorum + "Restarting Reconciling=True", "InProgress", "Progressing", ""},
+	"Unavailable":     {applied, 2, noQuorum + "Unavailable Reconciling=True", "InProgress", "Progressing", ""},
+	"RolloutStuck":    {applied, 2, quorum + "Restarting" + serversStalled, "Failed", "Degraded", "Stalled"},
+	"LongDegraded":    {applied, 2, quorum + "Degraded" + serversStalled, "Failed", "Degraded", "Stalled"},
+	"LongUnavailable": {applied, 2, noQuorum + "Unavailable" + serversStalled, "Failed", "Degraded", "Stalled"},
+	"NeverStarted":    {applied, 2, noQuorum + "Provisioning" + serversStalled, "Failed", "Degraded", "Stalled"},
 	"EditRefused":     {lagging, 2, refused, "InProgress", "Degraded", "Stalled"},
 	"PolicyTightened": {applied, 2, refused, "Failed", "Degraded", "Stalled"},
-	"MendUnseen":      {lagging, 1, refused, "InProgress", "Progressing", ""},
+	"FixUnseen":       {lagging, 1, refused, "InProgress", "Progressing", ""},
 	"ApplyFailed": {
 		applied, 2, "Synced=False Ready=True Stalled=Unknown Reconciling=Unknown", "InProgress", "Degraded", "Synced",
 	},
@@ -57,7 +70,7 @@ var states = map[string]state{
 	// An XRD of the platform's own may lack observedGeneration.
 	"OwnXRDAtRest":     {"{}", 2, atRest, "Current", "Healthy", ""},
 	"OwnXRDEditUnseen": {"{}", 1, atRest, "InProgress", "Progressing", ""},
-	"OwnXRDMendUnseen": {"{}", 1, refused, "InProgress", "Progressing", ""},
+	"OwnXRDFixUnseen":  {"{}", 1, refused, "InProgress", "Progressing", ""},
 }
 
 func (s state) xr(t *testing.T) map[string]any {

@@ -89,6 +89,18 @@ func (s *Stack) rolledOutServers(ctx context.Context, cluster client.ObjectKey) 
 	return servers, nil
 }
 
+// SetCrashing makes a server crash in a loop, or ends that loop.
+func (s *Stack) SetCrashing(ctx context.Context, cluster client.ObjectKey, ordinal int, crashing bool) error {
+	key := standin.ChildKey(cluster, fmt.Sprintf("server-%d", ordinal))
+	value := "null"
+	if crashing {
+		value = `"true"`
+	}
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s}}}`, standin.CrashAnnotation, value)
+	pod := Object(corev1.SchemeGroupVersion.WithKind("Pod"), key)
+	return s.Client.Patch(ctx, pod, client.RawPatch(types.MergePatchType, patch))
+}
+
 // VolumeClaims returns the UIDs of a Cluster's volume claims, by name. One that is being deleted is left out.
 func (s *Stack) VolumeClaims(ctx context.Context, cluster client.ObjectKey) (map[string]types.UID, error) {
 	var list corev1.PersistentVolumeClaimList

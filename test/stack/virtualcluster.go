@@ -38,8 +38,17 @@ type Status struct {
 	KubeconfigSecretRef corev1.SecretKeySelector `json:"kubeconfigSecretRef"`
 	DeletionPolicy      string                   `json:"deletionPolicy"`
 	ClusterCreatedAt    metav1.Time              `json:"clusterCreatedAt"`
+	Version             string                   `json:"version"`
+	Servers             ServerCounts             `json:"servers"`
 	Endpoints           []Endpoint               `json:"endpoints"`
 	Conditions          []metav1.Condition       `json:"conditions"`
+}
+
+// ServerCounts is status.servers.
+type ServerCounts struct {
+	Desired int32 `json:"desired"`
+	Ready   int32 `json:"ready"`
+	Updated int32 `json:"updated"`
 }
 
 // An Endpoint is the status of one endpoint.
@@ -92,6 +101,14 @@ func (xr *XR) AllIsWell() error {
 		}
 	}
 	return xr.Holds("Synced", "Ready", "SpecValid", "ClusterReady", "EndpointsReady", "KubeconfigReady")
+}
+
+// Healthy returns an error unless a tool that waits, such as Helm, would take the present spec to be done.
+func (xr *XR) Healthy() error {
+	if xr.Status.ObservedGeneration != xr.Generation || xr.Condition("Reconciling").Reason != "Healthy" {
+		return fmt.Errorf("%s is not Healthy at generation %d: %+v", xr.Name, xr.Generation, xr.Status)
+	}
+	return nil
 }
 
 // ToXR reads an XR out of an unstructured object.

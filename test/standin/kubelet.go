@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -24,7 +25,7 @@ type kubelet struct {
 	node        Node
 	lastAddress netip.Addr
 	running     map[client.ObjectKey]*runningPod
-	// volumes holds what k3s keeps on each volume claim.
+	// volumes holds what k3s keeps on each volume.
 	volumes map[types.UID]*authorities
 }
 
@@ -61,8 +62,7 @@ func (k *kubelet) Reconcile(ctx context.Context, req reconcile.Request) (reconci
 		return reconcile.Result{}, err
 	}
 	if r := k.running[req.NamespacedName]; r != nil && (r.uid != pod.UID || pod.DeletionTimestamp != nil) {
-		r.server.stop()
-		delete(k.running, req.NamespacedName)
+		k.stop(req.NamespacedName)
 	}
 
 	var err error
@@ -71,12 +71,22 @@ func (k *kubelet) Reconcile(ctx context.Context, req reconcile.Request) (reconci
 	case pod.DeletionTimestamp != nil:
 		err = k.finishDeleting(ctx, pod)
 	case pod.Spec.NodeName == "":
-		binding := &corev1.Binding{Target: corev1.ObjectReference{Kind: "Node", Name: k.node.Name}}
-		err = k.client.SubResource("binding").Create(ctx, pod, binding)
-	case pod.Status.PodIP == "":
+		err = k.schedule(ctx, pod)
+	case cannotPull(pod):
+		err = k.reportWaiting(ctx, pod, corev1.PodPending, "ImagePullBackOff")
+	case crashes(pod):
+		err = k.reportWaiting(ctx, pod, corev1.PodRunning, "CrashLoopBackOff")
+	case !isReady(pod):
 		err = k.run(ctx, pod)
 	}
 	return reconcile.Result{}, client.IgnoreNotFound(err)
+}
+
+func (k *kubelet) stop(pod client.ObjectKey) {
+	if r := k.running[pod]; r != nil {
+		r.server.stop()
+		delete(k.running, pod)
+	}
 }
 
 func (k *kubelet) run(ctx context.Context, pod *corev1.Pod) error {
@@ -84,13 +94,14 @@ func (k *kubelet) run(ctx context.Context, pod *corev1.Pod) error {
 	if k.running[key] == nil {
 		server, err := k.startServer(ctx, pod)
 		if err != nil {
-			// Not wrapped: a Secret or claim that is not found is worth another try.
+			// Not wrapped: a Secret that is not found is worth another try.
 			return fmt.Errorf("cannot start the server: %s", err.Error())
 		}
 		k.running[key] = &runningPod{uid: pod.UID, statefulSet: statefulSetOf(pod), server: server}
 	}
 	address := k.running[key].server.address.String()
 	pod.Status.Phase, pod.Status.PodIP, pod.Status.PodIPs = corev1.PodRunning, address, []corev1.PodIP{{IP: address}}
+	pod.Status.ContainerStatuses = nil
 	return k.reportReady(ctx, pod, corev1.ConditionTrue)
 }
 
@@ -109,16 +120,24 @@ func (k *kubelet) startServer(ctx context.Context, pod *corev1.Pod) (*k3s, error
 	if err != nil {
 		return nil, err
 	}
-	k.lastAddress = k.lastAddress.Next()
-	return startK3s(ctx, client.ObjectKeyFromObject(pod), k.lastAddress, config, cas)
+	address, err := netip.ParseAddr(pod.Status.PodIP) // A pod keeps its address through a crash.
+	if err != nil {
+		k.lastAddress = k.lastAddress.Next()
+		address = k.lastAddress
+	}
+	return startK3s(ctx, client.ObjectKeyFromObject(pod), address, config, cas)
 }
 
 // authoritiesFor returns those on the pod's volume, or those of a server that it
 // can join. With neither, the cluster starts anew, and old kubeconfigs are dead.
 func (k *kubelet) authoritiesFor(ctx context.Context, pod *corev1.Pod) (*authorities, error) {
-	volume, err := k.volumeOf(ctx, pod)
-	if err != nil || k.volumes[volume] != nil {
-		return k.volumes[volume], err
+	claim, err := k.claimOf(ctx, pod)
+	if err != nil {
+		return nil, err
+	}
+	volume := cmp.Or(claim.UID, pod.UID) // An emptyDir lasts as long as its pod.
+	if cas := k.volumes[volume]; cas != nil {
+		return cas, nil
 	}
 	cas, err := newAuthorities()
 	if err != nil {
@@ -129,22 +148,22 @@ func (k *kubelet) authoritiesFor(ctx context.Context, pod *corev1.Pod) (*authori
 			cas = peer.server.authorities
 		}
 	}
-	if volume != "" {
-		k.volumes[volume] = cas
-	}
+	k.volumes[volume] = cas
 	return cas, nil
 }
 
-// volumeOf returns the UID of the pod's volume claim, if it has one.
-func (k *kubelet) volumeOf(ctx context.Context, pod *corev1.Pod) (types.UID, error) {
+// claimOf returns the pod's volume claim, or an empty claim if the pod has none.
+func (k *kubelet) claimOf(ctx context.Context, pod *corev1.Pod) (*corev1.PersistentVolumeClaim, error) {
+	claim := &corev1.PersistentVolumeClaim{}
 	for _, volume := range pod.Spec.Volumes {
 		if source := volume.PersistentVolumeClaim; source != nil {
-			var claim corev1.PersistentVolumeClaim
-			err := k.client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName}, &claim)
-			return claim.UID, err
+			if err := k.client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName}, claim); err != nil {
+				// Not wrapped: a claim that is not found is worth another try.
+				return nil, fmt.Errorf("cannot read the volume claim: %s", err.Error())
+			}
 		}
 	}
-	return "", nil
+	return claim, nil
 }
 
 func (k *kubelet) finishDeleting(ctx context.Context, pod *corev1.Pod) error {

@@ -87,6 +87,21 @@ func (f fleet) settled() map[string]state {
 	return states
 }
 
+// waitForNewStatusFields writes no XR, since a write would put the new XRD's defaults in Crossplane's
+// cache. A write of k3k's Secret starts each reconcile, and stands in for the end of the TTL.
+func (f fleet) waitForNewStatusFields() {
+	f.t.Helper()
+	for _, name := range names {
+		expect.NoError(f.t, f.host.ReconcileK3k(f.t.Context(), key(name)))
+		f.waitUntil(name, func(xr *stack.XR) error {
+			if s := xr.Status; s.ObservedGeneration != xr.Generation || s.Version == "" || s.Servers.Ready != 1 {
+				return fmt.Errorf("%s lacks the new status fields: %+v", name, s)
+			}
+			return nil
+		})
+	}
+}
+
 func (f fleet) apply(name, spec string) {
 	f.t.Helper()
 	expect.NoError(f.t, f.host.ApplyXR(f.t.Context(), key(name), spec))

@@ -50,6 +50,7 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 	expect.NoError(t, err)
 	defer func() { expect.NoError(t, stop()) }()
 
+	// The released RBAC rules and runtime config stay for now, and every XR must stay synced.
 	expect.NoError(t, host.UpgradeFunction(t.Context(), today))
 	runsVersion(t, host, today.Version)
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
@@ -58,6 +59,7 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 
 	expect.NoError(t, host.UpgradeConfiguration(t.Context(), today))
 	expect.NoError(t, host.Function.RestartOnceSet(t.Context(), "OBSERVE_SERVERS"))
+	f.waitForNewStatusFields()
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
 		t.Fatalf("with today's function and XRD: -before, +after:\n%s", diff)
 	}

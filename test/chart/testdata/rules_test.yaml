@@ -1,7 +1,37 @@
 # For promtool test rules. Each case checks what fires just before and after a rule's time is up.
 rule_files: [../../../package/chart/files/monitoring/rules.yaml]
 tests:
-- name: A stalled XR fires once, whatever else is false, and stops when it is mended
+- name: Lost quorum fires, also while the XR is stalled or refused, and stops when the servers are back
+  interval: 1m
+  input_series:
+  - {series: 'virtualcluster_status_condition{namespace="a", name="dev", type="ClusterReady", reason="Available"}', values: 1 1 stale _x18 1+0x9}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="dev", type="ClusterReady", reason="Unavailable"}', values: _x2 0+0x18 stale}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="dev", type="Stalled", reason="ServersNotReady"}', values: _x12 1+0x3 stale}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="dev", type="Stalled", reason="InvalidSpec"}', values: _x16 1+0x4 stale}
+  alert_rule_test:
+  - {eval_time: 6m, alertname: VirtualClusterDown}
+  - eval_time: 7m
+    alertname: VirtualClusterDown
+    exp_alerts: &down
+    - exp_labels: {namespace: a, name: dev, severity: critical}
+      exp_annotations:
+        summary: Too few servers of VirtualCluster a/dev are ready for its API to work.
+        runbook_url: https://github.com/functionvirtualcluster/function-virtualcluster/blob/main/docs/troubleshooting.md#clusterready
+  - {eval_time: 14m, alertname: VirtualClusterDown, exp_alerts: *down}
+  - {eval_time: 19m, alertname: VirtualClusterDown, exp_alerts: *down}
+  - {eval_time: 22m, alertname: VirtualClusterDown}
+
+- name: A restart of the only server, a deleted pod, a lost minority and a first start are not down
+  interval: 1m
+  input_series:
+  - {series: 'virtualcluster_status_condition{namespace="a", name="edited", type="ClusterReady", reason="Restarting"}', values: 0+0x9 stale}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="drained", type="ClusterReady", reason="Unavailable"}', values: 0+0x3 stale}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="three", type="ClusterReady", reason="Degraded"}', values: 1+0x20}
+  - {series: 'virtualcluster_status_condition{namespace="a", name="new", type="ClusterReady", reason="Provisioning"}', values: 0+0x20}
+  promql_expr_test:
+  - {eval_time: 20m, expr: 'count(max_over_time(ALERTS{alertname="VirtualClusterDown", alertstate="firing"}[20m]))'}
+
+- name: A stalled XR fires once, whatever else is false, and stops when it is fixed
   interval: 1m
   input_series:
   - {series: function_virtualcluster_calls_total, values: 0+1x60}

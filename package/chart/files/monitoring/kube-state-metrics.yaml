@@ -36,3 +36,28 @@ spec:
         type: Gauge
         gauge:
           path: [status, kubeconfigExpiresAt]
+    - name: version_info
+      help: The last version that all servers ran, as a label.
+      each:
+        type: Info
+        info:
+          labelsFromPath:
+            version: [status, version]
+    - name: servers_desired
+      help: How many servers there should be.
+      each:
+        type: Gauge
+        gauge:
+          path: [status, servers, desired]
+    - name: servers_ready
+      help: How many servers are ready.
+      each:
+        type: Gauge
+        gauge:
+          path: [status, servers, ready]
+    - name: servers_updated
+      help: How many servers run the present spec.
+      each:
+        type: Gauge
+        gauge:
+          path: [status, servers, updated]

@@ -2,6 +2,16 @@
 groups:
 - name: virtualcluster
   rules:
+  # ClusterReady keeps this reason while the XR is also stalled or refused.
+  - alert: VirtualClusterDown
+    expr: max by (namespace, name) (virtualcluster_status_condition{type="ClusterReady", reason="Unavailable"}) == 0
+    for: 5m
+    labels:
+      severity: critical
+    annotations:
+      summary: Too few servers of VirtualCluster {{ $labels.namespace }}/{{ $labels.name }} are ready for its API to work.
+      runbook_url: https://github.com/functionvirtualcluster/function-virtualcluster/blob/main/docs/troubleshooting.md#clusterready
+
   - alert: VirtualClusterStalled
     expr: max by (namespace, name, reason) (virtualcluster_status_condition{type="Stalled"}) == 1
     for: 5m

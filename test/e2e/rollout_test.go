@@ -1,0 +1,156 @@
+package e2e
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
+)
+
+// firstWrites records the first write at which each of some states was seen. All objects of the
+// stack are in one etcd, so their resource versions tell which of two writes came first.
+type firstWrites[State comparable] struct {
+	mu sync.Mutex
+	at map[State]uint64
+}
+
+func (f *firstWrites[State]) note(state State, object metav1.Object) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.at == nil {
+		f.at = map[State]uint64{}
+	}
+	if f.at[state] == 0 {
+		f.at[state], _ = strconv.ParseUint(object.GetResourceVersion(), 10, 64)
+	}
+}
+
+func (f *firstWrites[State]) wait(t *testing.T, state State) (write uint64) {
+	t.Helper()
+	expect.Eventually(t, func() error {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if write = f.at[state]; write == 0 {
+			return fmt.Errorf("%v has not been seen", state)
+		}
+		return nil
+	})
+	return write
+}
+
+// watchRollouts records when all servers first ran each version.
+func (v virtualCluster) watchRollouts() *firstWrites[string] {
+	v.t.Helper()
+	events, err := host.Client.Watch(v.t.Context(), &appsv1.StatefulSetList{}, client.InNamespace(v.Namespace))
+	expect.NoError(v.t, err)
+	finished := &firstWrites[string]{}
+	go func() {
+		for event := range events.ResultChan() {
+			set, ok := event.Object.(*appsv1.StatefulSet)
+			if ok && set.Status.ObservedGeneration == set.Generation &&
+				set.Status.UpdatedReplicas == *set.Spec.Replicas && set.Status.ReadyReplicas == *set.Spec.Replicas {
+				_, version, _ := strings.Cut(set.Spec.Template.Spec.Containers[0].Image, ":")
+				finished.note(version, set)
+			}
+		}
+	}()
+	return finished
+}
+
+func TestAnUpgradeIsNeverHealthyBeforeItsRolloutHasFinished(t *testing.T) {
+	t.Parallel()
+	for _, servers := range []int{1, 3} {
+		t.Run(fmt.Sprint(servers, "Servers"), func(t *testing.T) {
+			t.Parallel()
+			vc, healthy := startServers(t, servers), &firstWrites[int64]{}
+			finished := vc.watchRollouts()
+			stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
+				if xr.Healthy() == nil {
+					healthy.note(xr.Generation, xr)
+				}
+			})
+			expect.NoError(t, err)
+			defer func() { expect.NoError(t, stop()) }()
+
+			for try := range 20 {
+				version := fmt.Sprintf("v1.34.%d-k3s1", try+2)
+				vc.apply(versionSpec, servers, version)
+				xr := vc.waitUntil((*stack.XR).Healthy)
+				expect.Equal(t, "status.version", version, xr.Status.Version)
+				if healthy.wait(t, xr.Generation) < finished.wait(t, version) {
+					t.Fatalf("the XR was Healthy before its servers ran %s", version)
+				}
+			}
+		})
+	}
+}
+
+func TestHelmWaitsForTheRollout(t *testing.T) {
+	t.Parallel()
+	const next = "v1.34.2-k3s1"
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, firstVersion), stack.Patience))
+
+	// The last pod to be replaced is slow to end, so the rollout waits with two servers done.
+	last := stack.Object(corev1.SchemeGroupVersion.WithKind("Pod"), standin.ChildKey(vc.ObjectKey, "server-0"))
+	mergePatch(t, last, `{"metadata": {"finalizers": ["example.com/hold"]}}`)
+	returned := make(chan error, 1)
+	go func() { returned <- vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, next), stack.Patience) }()
+	vc.waitMessage("ClusterReady", "2 of 3 ready, 2 up to date")
+	vc.reconcile()
+	select {
+	case err := <-returned:
+		t.Fatalf("Helm returned during the rollout, with the error %v", err)
+	default:
+	}
+	mergePatch(t, last, `{"metadata": {"finalizers": null}}`)
+	expect.NoError(t, <-returned)
+	xr, err := host.GetXR(t.Context(), vc.ObjectKey)
+	expect.NoError(t, err)
+	expect.Equal(t, "the version when Helm returns", next, xr.Status.Version)
+
+	err = vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, standin.MissingVersion), 30*time.Second)
+	expect.NoError(t, expect.Refusal("not ready", err))
+	vc.waitServers("True Restarting", 2)
+}
+
+// A wait for a rollout to show would make ClusterReady say Restarting, so this needs no clock.
+func TestAnEditThatRestartsNothingWaitsForNoRollout(t *testing.T) {
+	t.Parallel()
+	vc := newVirtualCluster(t, newNamespace(t), "guest")
+	vc.apply(`{}`)
+	running := vc.waitUntil((*stack.XR).Healthy).Status.Version
+	servers := vc.servers()
+	stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
+		if c := xr.Condition("ClusterReady"); c.Reason != "Available" {
+			t.Errorf("at generation %d, ClusterReady is %+v", xr.Generation, c)
+		}
+	})
+	expect.NoError(t, err)
+
+	var fields []string
+	for _, edit := range []string{
+		"tlsSANs: [guest.example.com]",
+		"agentArgs: [--debug]",
+		"version: " + running,
+		"secretMounts: [{secretName: a, mountPath: /a, role: agent}]",
+		"expose: {loadBalancer: {loadBalancerClass: example.com/blue}}",
+	} {
+		fields = append(fields, edit)
+		vc.apply("{%s}", strings.Join(fields, ", "))
+		vc.waitUntil((*stack.XR).Healthy)
+	}
+	expect.NoError(t, stop())
+	expect.Equal(t, "servers", servers, vc.servers())
+}
