@@ -61,7 +61,7 @@ func (e *Endpoints) compose(o *model.Observed, choice *endpoint.Choice) (_ model
 	route, routeHosts := e.Route.Compose(choice)
 	part.Resources = append(part.Resources, route.Resources...)
 	part.Events = append(part.Events, route.Events...)
-	part.Deadlines = append(part.Deadlines, choice.Deadlines()...)
+	part.Deadlines = slices.Concat(part.Deadlines, route.Deadlines, choice.Deadlines())
 	part.Condition = choice.Condition()
 	warnOfMissingNames(o, choice, &part.Warnings)
 	return part, append(hosts, routeHosts...)

@@ -101,6 +101,9 @@ func (r *Route) offer(a attachment, names endpoint.Certificate) *endpoint.Offer 
 	}
 	state, isUsed := readAnswer(route, a.Parent).state, r.used != nil && r.used.sameRoute(a)
 	offer.Ready = state == accepted || (isUsed && (state == outdated || state == noBackend))
+	if traefikFellSilent(route, a.Parent) && r.observed.Now.Sub(r.waitStart()) >= traefikAnswersWithin {
+		offer.Ready = false
+	}
 	return offer
 }
 
@@ -191,7 +194,11 @@ func (r *Route) Compose(choice *endpoint.Choice) (_ model.Part, hosts []string) 
 	}
 	route := resource(o, attachments, since)
 	route.Ready = decision.Serving != nil
-	return model.Part{Resources: []model.Resource{route}}, dnsNames(attachments)
+	part := model.Part{Resources: []model.Resource{route}}
+	if o.Route.Object != nil && traefikFellSilent(o.Route.Object, r.wanted.Parent) {
+		part.Deadlines = []time.Time{since.Add(traefikAnswersWithin)}
+	}
+	return part, dnsNames(attachments)
 }
 
 // composeRemoved sends a route that the XR no longer asks for as it is, or leaves it out.

@@ -68,3 +68,43 @@ status: {parents: [%s]}`
 		})
 	}
 }
+
+func TestOnlyTraefiksSilenceAfterAMoveTakesAURLAway(t *testing.T) {
+	const route = `
+metadata:
+  name: vc-guest-gateway
+  namespace: testing
+  generation: 3
+  annotations: {virtualcluster.fn.crossplane.io/waiting-since: "2001-09-09T01:46:40Z"}
+spec:
+  parentRefs: [{namespace: testing, name: new}]
+  hostnames: [k3k-guest-service.testing]
+  rules: [{backendRefs: [{name: k3k-guest-service, port: 443}]}]
+status: {parents: [%s]}`
+	const traefik, other = "traefik.io/gateway-controller", "example.com/other"
+	entry := func(parent, controller string, generation int) string {
+		return fmt.Sprintf(`{parentRef: {name: %s}, controllerName: %s,
+			conditions: [{type: Accepted, status: "True", observedGeneration: %d}]}, `, parent, controller, generation)
+	}
+	for name, tc := range map[string]struct {
+		parents string
+		waited  time.Duration
+		ready   bool
+	}{
+		"Silent":              {entry("old", traefik, 2) + entry("new", traefik, 2), time.Minute, false},
+		"NotForLong":          {entry("old", traefik, 2) + entry("new", traefik, 2), time.Second, true},
+		"Answered":            {entry("old", traefik, 2) + entry("new", traefik, 3), time.Minute, true},
+		"NoMove":              {entry("new", traefik, 2), time.Minute, true},
+		"AnotherController":   {entry("old", other, 2) + entry("new", other, 2), time.Minute, true},
+		"MoveAwayFromTraefik": {entry("old", traefik, 2) + entry("new", other, 2), time.Minute, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0).Add(tc.waited))
+			o.Route.Ownership = model.Composed
+			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
+			wanted := &model.Gateway{Parent: v1alpha1.ParentReference{Namespace: "testing", Name: "new"}, Host: "a.io", Port: 1}
+			inUse := &endpoint.InUse{Contexts: map[string]endpoint.Target{"gateway": {URL: "https://a.io:1"}}}
+			testkit.Equal(t, "ready", tc.ready, gateway.Read(o, wanted, inUse).Candidates(nil)[0].Wanted.Ready)
+		})
+	}
+}

@@ -39,8 +39,7 @@ func (g guest) waitHealth(reason string) *stack.XR {
 // Ingress and a node port, which k3k cannot have at once.
 func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 	t.Parallel()
-	kinds := map[string]string{"LoadBalancer": balancer, "Gateway": shared, "Ingress": ingress, "NodePort": nodePort}
-	for _, tour := range []string{
+	for i, tour := range []string{
 		"LoadBalancer-Gateway-LoadBalancer",
 		"LoadBalancer-Ingress-LoadBalancer",
 		"LoadBalancer-NodePort-LoadBalancer",
@@ -51,6 +50,9 @@ func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 			t.Parallel()
 			g := newGuest(t)
 			name := g.ownHost("example.com")
+			// The kernel tracks a connection for minutes, and could send a call to the last cluster that had an address.
+			ownAddress := fmt.Sprintf("loadBalancer: {loadBalancerClass: example.com/blue, loadBalancerIP: 127.10.200.%d}", i+1)
+			kinds := map[string]string{"LoadBalancer": ownAddress, "Gateway": shared, "Ingress": ingress, "NodePort": nodePort}
 			moveTo := func(kind string) string {
 				g.apply("{tlsSANs: [%s], expose: {%s}}", name, kinds[kind])
 				xr := g.waitHealth("Healthy")

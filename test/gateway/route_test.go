@@ -136,7 +136,7 @@ func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
 func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	t.Parallel()
 	missing, private, stale := newGuest(t), newGuest(t), newGuest(t)
-	toNowhere := strings.Replace(shared, "name: shared", "name: nowhere", 1)
+	toNowhere := strings.Replace(shared, "name: shared, sectionName: kube", "name: nowhere, sectionName: api", 1)
 	missing.apply("expose: {%s}", toNowhere)
 	private.apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
 	stale.apply("expose: {%s}", shared)
@@ -150,7 +150,7 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	defer stop()
 	stale.apply("expose: {%s}", toNowhere)
 	xr := stale.waitUntil(func(xr *stack.XR) error {
-		if !strings.Contains(xr.Condition("EndpointsReady").Message, "gateways/nowhere (listener kube) has not answered") {
+		if !strings.Contains(xr.Condition("EndpointsReady").Message, "gateways/nowhere (listener api) has not answered") {
 			return fmt.Errorf("the new parent is not awaited: %+v", xr.Status)
 		}
 		return nil
@@ -159,6 +159,29 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	stale.apply("expose: {%s}", shared)
 	stale.waitReadyAt(sharedURL, 1)
 	expect.NoError(t, stop().Err())
+}
+
+// The stack's Traefik accepts this parent for as long as the route also lists the right parent.
+func TestAMistypedParentThatTraefikAcceptsSendsClientsToTheLoadBalancer(t *testing.T) {
+	t.Parallel()
+	g := newGuest(t)
+	const spec = "expose: {primary: gateway, %s, %s}"
+	g.apply(spec, balancer, shared)
+	fallback := g.waitReadyAt(sharedURL, 2).Status.Endpoints[1].URL
+
+	g.apply(spec, balancer, strings.Replace(shared, "name: shared", "name: shraed", 1))
+	xr := g.waitUntil(func(xr *stack.XR) error {
+		if xr.Status.URL != fallback {
+			return fmt.Errorf("the URL is not %s: %+v", fallback, xr.Status)
+		}
+		return nil
+	})
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "gateways/shraed", "check that it exists")
+	g.waitKubectl()
+
+	g.apply(spec, balancer, shared)
+	g.waitReadyAt(sharedURL, 2)
+	g.waitKubectl()
 }
 
 func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
