@@ -19,7 +19,7 @@ profiles: [{name: a, loadBalancer: {labels: {cluster: "{namespace}.{name}"}}}]`)
 
 func TestServiceKeepsALiteralPlaceholderUntilItIsReplaced(t *testing.T) {
 	const annotations = `annotations: {metallb.io/address-pool: "{namespace}"}`
-	// The XR's own values never expand, so this is the Service that the first release made of the Input.
+	// The XR's own values never expand, so this is the Service that format 1 made of the Input.
 	w := running(`{expose: {loadBalancer: {` + annotations + `}}}`)
 	before := w.call().services()
 	w.Input = testkit.Input(`{defaults: {loadBalancer: {` + annotations + `}}}`)

@@ -90,7 +90,7 @@
 - {name: EditOfStorageSize, old: {persistence: {storageRequestSize: 2Gi}}, spec: {persistence: {storageRequestSize: 4Gi}}, xrd: refuses, function: refuses, message: k3k cannot change}
 - {name: StorageClassAdded, old: {}, spec: {persistence: {storageClassName: fast}}, xrd: refuses, function: refuses, message: k3k cannot change}
 
-# Ways in.
+# Endpoints.
 - {name: Gateway, spec: {expose: {primary: gateway, gateway: {parentRef: {namespace: a, name: b, sectionName: c}, hostname: "2001:db8::1", port: 8443}}}, xrd: accepts, function: accepts}
 - {name: ExternalAddresses, spec: {expose: {loadBalancer: {externalAddress: "[2001:db8::1]:6443"}, nodePort: {externalAddress: Node.example.com.}}}, xrd: accepts, function: accepts}
 - {name: GatewayWithNoHostname, spec: {expose: {gateway: {parentRef: {name: a}}}}, xrd: refuses, function: refuses, message: hostname}

@@ -101,6 +101,7 @@ func TestHelmWaitsForTheRollout(t *testing.T) {
 	const next = "v1.34.2-k3s1"
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, firstVersion), stack.Patience))
+	vc.waitUntil((*stack.XR).Healthy) // Helm passes a new XR that has no status yet.
 
 	// The last pod to be replaced is slow to end, so the rollout waits with two servers done.
 	last := stack.Object(corev1.SchemeGroupVersion.WithKind("Pod"), standin.ChildKey(vc.ObjectKey, "server-0"))

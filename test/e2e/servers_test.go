@@ -139,8 +139,9 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			vc, ready := startServers(t, c.servers), int32(c.servers-1)
+			beforeEdit := vc.waitUntil((*stack.XR).Healthy).Generation
 			stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
-				if xr.Generation > 2 && xr.Healthy() == nil || xr.Status.Version != firstVersion {
+				if (xr.Generation > beforeEdit && xr.Healthy() == nil) || xr.Status.Version != firstVersion {
 					t.Errorf("the stuck rollout looks finished: %+v", xr.Status)
 				}
 				if warning := xr.Condition("SpecValid").Message; strings.Contains(warning, "has run") {

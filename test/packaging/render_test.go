@@ -72,7 +72,7 @@ func serve(t *testing.T, program string) string {
 	return address
 }
 
-// argsWithStatusDefault gives the XR the default that today's XRD has in status. Our
+// argsWithStatusDefault gives the XR the default that the XRD has in status. Our
 // render assumes that XRD, and Crossplane's knows of none.
 func (e example) argsWithStatusDefault(t *testing.T) []string {
 	t.Helper()

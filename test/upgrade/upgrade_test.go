@@ -54,17 +54,17 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 	expect.NoError(t, host.UpgradeFunction(t.Context(), today))
 	runsVersion(t, host, today.Version)
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
-		t.Fatalf("with today's function and the released XRD: -before, +after:\n%s", diff)
+		t.Fatalf("with the new function and the released XRD: -before, +after:\n%s", diff)
 	}
 
 	expect.NoError(t, host.UpgradeConfiguration(t.Context(), today))
 	expect.NoError(t, host.Function.RestartOnceSet(t.Context(), "OBSERVE_SERVERS"))
 	f.waitForNewStatusFields()
 	if diff := cmp.Diff(before, f.settled()); diff != "" {
-		t.Fatalf("with today's function and XRD: -before, +after:\n%s", diff)
+		t.Fatalf("with the new function and XRD: -before, +after:\n%s", diff)
 	}
 
-	// Today's function must also be able to finish what the released one began.
+	// The new function must also be able to finish what the released one began.
 	f.apply("draining", loadBalancer(stack.Green.Class, "1s"))
 	f.waitPhase("draining", "Ready")
 	expect.Eventually(t, func() error {

@@ -1,4 +1,4 @@
-// Package move tests the way from the released Configuration to today's chart. It
+// Package move tests the way from the released Configuration to the chart. It
 // needs a stack of its own. Run it with hack/e2e.sh.
 package move
 
