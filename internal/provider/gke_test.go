@@ -15,6 +15,9 @@ const (
 	gkeType      = "networking.gke.io/load-balancer-type="
 	gkeOldType   = "cloud.google.com/load-balancer-type="
 	gkeAddresses = "networking.gke.io/load-balancer-ip-addresses="
+	gkeSubnet    = "networking.gke.io/load-balancer-subnet="
+	gkeOldSubnet = "networking.gke.io/internal-load-balancer-subnet="
+	gkeTier      = "cloud.google.com/network-tier="
 )
 
 func TestGKESchemeRules(t *testing.T) {
@@ -42,7 +45,6 @@ func TestGKEPortAndAddressRules(t *testing.T) {
 		ports     = "additionalPorts: [{name: a, port: 1}, {name: b, port: 2}, {name: c, port: 3}, {name: d, port: 4}"
 		five, six = ports + "], ", ports + ", {name: e, port: 5}], "
 		tcp       = "additionalPorts: [{name: a, port: 53}], "
-		ipv6      = "ipFamilies: [IPv6], "
 	)
 	internal, address := with(gkeType+"Internal"), with(gkeAddresses+"a")
 	traps{
@@ -52,7 +54,7 @@ func TestGKEPortAndAddressRules(t *testing.T) {
 		"AllPorts":              {warned, "every port", gkeInternal + six, gkeInternal + five},
 		"ClasslessAllPorts":     {warned, "every port", internal + six, internal + five},
 		"LegacyAddressName":     {warned, "use loadBalancerIP", gkeLegacyExternal + address, gkeExternal + address},
-		"LegacyIPv6":            {warned, "only an IPv4 address", gkeLegacyExternal + ipv6, gkeExternal + ipv6},
+		"LegacyIPv6":            {warned, "only an IPv4 address", gkeLegacyExternal + onlyIPv6, gkeExternal + onlyIPv6},
 		"TwoAddresses":          {warned, "conflicts with", gkeExternal + ip + address, gkeExternal + ip},
 		"ClasslessTwoAddresses": {warned, "conflicts with", ip + address, address},
 	}.run(t)
@@ -60,9 +62,12 @@ func TestGKEPortAndAddressRules(t *testing.T) {
 }
 
 func TestGKEIdentity(t *testing.T) {
-	const tier = "cloud.google.com/network-tier="
 	for _, class := range []string{"", gkeExternal, gkeLegacyExternal} {
-		edits{{replaces, "", tier + "Standard"}, {keeps, "", tier + "Premium"}}.run(t, class)
+		edits{
+			{replaces, "", gkeTier + "Standard"},
+			{replaces, gkeTier + "standard", gkeTier + "Standard"},
+			{keeps, "", gkeTier + "Premium"},
+		}.run(t, class)
 	}
 	for _, class := range []string{"", gkeInternal, gkeLegacyInternal} {
 		fixedAtCreation(t, class, "networking.gke.io/", "internal-load-balancer-subnet")
@@ -79,6 +84,57 @@ func TestGKEIdentity(t *testing.T) {
 	// A class decides the scheme alone.
 	edits{{keeps, gkeType + "Internal", ""}}.run(t, gkeInternal)
 	edits{{keeps, gkeType + "Internal", ""}}.run(t, gkeLegacyInternal)
+}
+
+func TestGKENetworkRules(t *testing.T) {
+	const collection, affinity = "networking.gke.io/ip-collection-v6=a", "networking.gke.io/l4-strong-session-affinity="
+	subnet, standard, strong := with(gkeSubnet+"a"), with(gkeTier+"Standard"), with(affinity+"enabled")
+	for _, class := range []string{"", gkeExternal} {
+		withSubnet := class + onlyIPv6 + with(collection, gkeSubnet+"a")
+		ownIPv6 := class + onlyIPv6 + with(collection)
+		traps{
+			"CollectionAndSubnet": {warned, "keep only one", withSubnet, ownIPv6},
+			"CollectionWithIPv4":  {warned, "has only IPv6", class + with(collection), ownIPv6},
+			"StandardIPv6":        {warned, "no external IPv6", class + onlyIPv6 + standard, class + standard},
+			"StrongAffinity":      {warned, "sessionAffinity", class + strong, gkeInternal + strong},
+			"MisspeltTier":        {warned, "not a tier", class + with(gkeTier+"standard"), class + standard},
+		}.run(t)
+	}
+	traps{
+		"LegacySubnet": {warned, "internal-load-balancer-subnet", gkeLegacyInternal + subnet, gkeInternal + subnet},
+		"LegacyTier":   {warned, "not a tier", gkeLegacyExternal + with(gkeTier+"a"), gkeLegacyExternal + standard},
+	}.run(t)
+}
+
+func TestGKESubnetIdentity(t *testing.T) {
+	a, b, oldA, oldB := gkeSubnet+"a", gkeSubnet+"b", gkeOldSubnet+"a", gkeOldSubnet+"b"
+	edits{{replaces, "", a}, {replaces, a, b}, {replaces, oldA, b}, {keeps, oldA, a}}.run(t, gkeInternal)
+	edits{{keeps, oldA, oldB}}.run(t, gkeInternal, a)
+
+	// With no class, the legacy controller may be the one that serves the Service.
+	edits{{replaces, a, b}, {replaces, oldA, a}}.run(t, "", gkeType+"Internal")
+	edits{{keeps, "", a}}.run(t, "", gkeType+"Internal", oldA)
+
+	for _, class := range []string{"", gkeExternal} {
+		fixedAtCreation(t, class+onlyIPv6, "networking.gke.io/", "load-balancer-subnet", "ip-collection-v6")
+		edits{{keeps, a, b}}.run(t, class)
+	}
+	edits{{keeps, a, b}}.run(t, gkeLegacyInternal)
+}
+
+// The choices under these two keys are part of a Service's name.
+func TestGKEChoicesInNamesStayTheSame(t *testing.T) {
+	inName := func(s provider.Subject) string {
+		choices := provider.Choices(s)
+		return choices["networking.gke.io/internal-load-balancer-subnet"] + "|" +
+			choices["cloud.google.com/network-tier"]
+	}
+	answers(t, inName, map[string]string{
+		gkeInternal + with(gkeOldSubnet+"a", gkeSubnet+"b"): "a|",
+		gkeInternal + with(gkeSubnet+"b"):                   "|",
+		gkeExternal + with(gkeTier+"Standard"):              "|standard",
+		gkeExternal + with(gkeTier+"STANDARD"):              "|standard",
+	})
 }
 
 func TestGKEFacts(t *testing.T) {

@@ -16,9 +16,14 @@ var _ = register(implementation{
 	exclusiveKeys: []string{hetznerKey + "name", hetznerKey + "private-ipv4"},
 	rules: []rule{
 		refuse(onRanges(), "Hetzner ignores source ranges, so everyone could connect; remove them, and set the "+
-			"annotation "+hetznerKey+"disable-public-network to keep the API private"),
+			"annotations "+hetznerKey+"disable-public-network and "+hetznerKey+`use-private-ip to "true" `+
+			"to keep the API private"),
 		warn(onKey(hetznerKey+"protocol"), endsTLS+`write "tcp"`, isAnyCase(hetznerKey+"protocol", "http", "https")),
 		warn(onKey(hetznerKey+"uses-proxyprotocol"), sendsProxyProtocol, isTrue(hetznerKey+"uses-proxyprotocol")),
+		// This only warns, since the host's controller may be set to use private IPs by default.
+		warn(onKey(hetznerKey+"disable-public-network"), "leaves the load balancer with no targets unless it reaches "+
+			"the nodes by their private IPs; set the annotation "+hetznerKey+`use-private-ip to "true"`,
+			isTrue(hetznerKey+"disable-public-network"), not(isTrue(hetznerKey+"use-private-ip"))),
 		needsNodePorts("Hetzner"),
 	},
 })

@@ -24,6 +24,14 @@ func TestHetznerRules(t *testing.T) {
 	}.run(t)
 }
 
+func TestHetznerPrivateNetworkNeedsPrivateTargets(t *testing.T) {
+	const private, targets = hetzner + "disable-public-network=", hetzner + "use-private-ip="
+	traps{
+		"Unset": {warned, "no targets", with(private + "true"), with(private+"true", targets+"1")},
+		"Off":   {warned, "no targets", with(private+"1", targets+"false"), with(private+"false", targets+"false")},
+	}.run(t)
+}
+
 func TestHetznerIdentity(t *testing.T) {
 	fixedAtCreation(t, "", hetzner, "location", "network-zone", "private-subnet-ip-range")
 	edits{{keeps, hetzner + "type=lb11", hetzner + "type=lb21"}}.run(t, "")

@@ -20,6 +20,10 @@ type annotation struct {
 
 	// inPlace, if set, is true of the edits that keep the address after all.
 	inPlace func(before, after string) bool
+
+	// when, if set, is true of the load balancers on which the controller reads the annotation. The
+	// others take any edit in place. Choices ignores this test, so that no Service's name depends on it.
+	when test
 }
 
 // fixed returns annotations whose every edit needs a new load balancer.
@@ -68,6 +72,9 @@ func IdentityKeys(s Subject) []string {
 func SameIdentity(want Subject, applied map[string]string) bool {
 	for _, impl := range want.candidates() {
 		for _, a := range impl.identity {
+			if a.when != nil && !a.when(want) {
+				continue
+			}
 			before, after := a.read(applied), a.read(want.Annotations)
 			writtenByOthers := before == "" && after == a.read(want.Live.Annotations)
 			if before != after && !writtenByOthers && (a.inPlace == nil || !a.inPlace(before, after)) {

@@ -22,6 +22,7 @@ const (
 	local    = "externalTrafficPolicy: Local, "
 	udp      = "additionalPorts: [{name: a, port: 53, protocol: UDP}], "
 	anyClass = "loadBalancerClass: a, "
+	onlyIPv6 = "ipFamilies: [IPv6], "
 
 	// observed ends the settings. What follows it are the fields of their Service.
 	observed = "| "
@@ -111,7 +112,7 @@ type edits []struct {
 	before, after string
 }
 
-// run makes each edit on a Service that has a class, or "", and some other annotations.
+// run makes each edit on a Service that has a class or IP families, or "", and some other annotations.
 func (cases edits) run(t *testing.T, class string, others ...string) {
 	t.Helper()
 	and := func(annotation string) string {

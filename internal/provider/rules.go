@@ -205,3 +205,14 @@ func isLocal(s Subject) bool {
 func isObserved(s Subject) bool {
 	return s.Live != nil
 }
+
+// runsWithIPv6 asks the Service, not the settings: an edit that adds IPv6 has no IPv6 address to lose.
+func runsWithIPv6(s Subject) bool {
+	return s.Live != nil && slices.Contains(s.Live.Spec.IPFamilies, corev1.IPv6Protocol)
+}
+
+func asksForFamily(family corev1.IPFamily) test {
+	return func(s Subject) bool {
+		return slices.Contains(s.Families, family) || s.FamilyPolicy == corev1.IPFamilyPolicyRequireDualStack
+	}
+}

@@ -9,6 +9,7 @@ import "strings"
 var expand = strings.NewReplacer(
 	"$aws-", "service.beta.kubernetes.io/aws-load-balancer-",
 	"$azure-", "service.beta.kubernetes.io/azure-",
+	"$gke/", "networking.gke.io/",
 	"$do-", "service.beta.kubernetes.io/do-loadbalancer-",
 	"$oci-", "service.beta.kubernetes.io/oci-load-balancer-",
 	"$hetzner/", "load-balancer.hetzner.cloud/",
@@ -45,6 +46,31 @@ var samples = []sample{
 	},
 	{balancer: `annotations: {$hetzner/location: fsn1}`, edit: `annotations: {$hetzner/location: nbg1}`},
 	{edit: `annotations: {$oci-internal: "true"}`},
+	{edit: `annotations: {$azure-pip-ip-tags: RoutingPreference=Internet}`},
+	{balancer: `annotations: {$azure-pip-prefix-id: a}`, edit: `annotations: {$azure-pip-prefix-id: b}`},
+	{balancer: `ipFamilies: [IPv6]`, edit: `annotations: {$azure-pip-prefix-id-ipv6: a}`},
+	{balancer: `ipFamilies: [IPv6]`, edit: `annotations: {$azure-pip-name-ipv6: a}`},
+	{edit: `annotations: {$azure-load-balancer-resource-group: a}`},
+	{
+		balancer: `annotations: {$azure-pls-create: "true", $azure-pls-name: a}`,
+		edit:     `annotations: {$azure-pls-name: b}`,
+	},
+	{balancer: `annotations: {$azure-pls-name: a}`, edit: `annotations: {$azure-load-balancer-internal: "true"}`},
+	{balancer: `annotations: {$azure-pls-create: "true", $azure-pls-name: a}`, twice: true},
+	{
+		balancer: `{loadBalancerClass: $gke/l4-regional-internal,
+  annotations: {$gke/internal-load-balancer-subnet: a}}`,
+		edit: `annotations: {$gke/load-balancer-subnet: b}`,
+	},
+	{
+		balancer: `{loadBalancerClass: $gke/l4-regional-internal, annotations: {$gke/load-balancer-subnet: a}}`,
+		edit:     `annotations: {$gke/internal-load-balancer-subnet: b}`,
+	},
+	{balancer: `ipFamilies: [IPv6]`, edit: `annotations: {$gke/ip-collection-v6: a}`},
+	{
+		balancer: `annotations: {cloud.google.com/network-tier: standard}`,
+		edit:     `annotations: {cloud.google.com/network-tier: Standard}`,
+	},
 	{balancer: `annotations: {$aws-subnets: "a,b"}`, edit: `annotations: {$aws-subnets: "b, a"}`},
 	{balancer: `annotations: {$aws-subnets: "a,b"}`, edit: `annotations: {$aws-subnets: "a,b,c"}`},
 	{
@@ -71,6 +97,7 @@ var samples = []sample{
 	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`},
 	{balancer: `{$ranges, annotations: {$do-allow-rules: "cidr:0.0.0.0/0"}}`},
 	{balancer: `annotations: {$do-certificate-id: abc}`},
+	{balancer: `annotations: {service.beta.kubernetes.io/port_443_no_lb_rule: "true"}`},
 }
 
 // clusterShapes cannot be edited.
@@ -193,6 +220,7 @@ var clouds = []cloud{
 		annotations: map[string][]string{
 			"load-balancer-type": gkeTypes, "cloud.google.com/load-balancer-type": gkeTypes,
 			"load-balancer-ip-addresses": lists, "internal-load-balancer-subnet": ids,
+			"load-balancer-subnet": ids, "ip-collection-v6": ids,
 			"internal-load-balancer-allow-global-access": booleans,
 			"cloud.google.com/network-tier":              {"Standard", "Premium", "STANDARD"},
 			"cloud.google.com/l4-rbs":                    {"enabled", "Enabled", "disabled"},
@@ -201,6 +229,8 @@ var clouds = []cloud{
 	{prefix: "$azure-", annotations: map[string][]string{
 		"load-balancer-internal": booleans, "load-balancer-internal-subnet": ids, "load-balancer-ipv4": addresses,
 		"pip-name": ids, "dns-label-name": ids, "load-balancer-resource-group": ids, "pls-name": ids,
+		"pip-ip-tags": {"a=1", "a=1,b=2", "b=2, a=1"}, "pip-prefix-id": ids,
+		"pip-prefix-id-ipv6": ids, "pip-name-ipv6": ids,
 		"allowed-ip-ranges": {"192.0.2.0/24"}, "allowed-service-tags": {"Internet"},
 		"disable-load-balancer-nsg-rule": booleans, "pls-create": booleans, "pls-proxy-protocol": booleans,
 	}},
