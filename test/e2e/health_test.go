@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -91,13 +90,16 @@ func (v virtualCluster) waitColumn(want string) {
 	})
 }
 
-// age moves the time of a condition back, which stands in for waiting.
-func (v virtualCluster) age(xr *stack.XR, conditionType string, by time.Duration) {
+// ageWaits moves the timers on the Secret back, which stands in for waiting.
+func (v virtualCluster) ageWaits(by time.Duration) {
 	v.t.Helper()
-	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/lastTransitionTime", "value": %q}]`,
-		slices.Index(xr.Status.Conditions, xr.Condition(conditionType)), time.Now().Add(-by).UTC().Format(time.RFC3339))
-	err := host.Client.Status().Patch(v.t.Context(), v.object(), client.RawPatch(types.JSONPatchType, patch))
-	expect.NoError(v.t, err)
+	const annotation = stack.Group + "/waiting"
+	secret := v.secret(v.Name + "-kubeconfig")
+	if timers := secret.Annotations[annotation]; timers != "" {
+		earlier := fmt.Sprintf(`"since":%q`, time.Now().Add(-by).UTC().Format(time.RFC3339))
+		timers = regexp.MustCompile(`"since":"[^"]*"`).ReplaceAllString(timers, earlier)
+		mergePatch(v.t, secret, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, annotation, timers))
+	}
 	v.reconcile()
 }
 
@@ -110,7 +112,7 @@ func (v virtualCluster) stall() *stack.XR {
 		if xr.Condition("EndpointsReady").Reason == "Stalled" {
 			return nil
 		}
-		v.age(xr, "EndpointsReady", 5*time.Minute)
+		v.ageWaits(5 * time.Minute)
 		return fmt.Errorf("it has not stalled: %+v", xr.Status)
 	})
 }
