@@ -33,6 +33,11 @@ var _ = register(implementation{
 			keys: []string{azureKey + "pip-prefix-id-ipv6"},
 			when: all(azureIsPublic, runsWithIPv6, not(has(azureKey+"pip-name-ipv6"))),
 		},
+		// Without the name, Azure takes a new public IP. Any other edit of the name is a request for an address.
+		annotation{
+			keys: []string{azureKey + "pip-name"}, inPlace: func(_, after string) bool { return after != "" },
+			when: all(azureIsPublic, not(azureAsksForIP)),
+		},
 		// This is not among addressKeys, where it would hide an IPv4 loadBalancerIP that Azure still reads.
 		annotation{keys: []string{azureKey + "pip-name-ipv6"}, when: all(azureIsPublic, runsWithIPv6)},
 		// Beside a requested IP, the resource group only says where to find that IP.

@@ -48,6 +48,8 @@ func TestAzureIdentity(t *testing.T) {
 		{replaces, internal + "true", ""},
 		{replaces, internal + "True", internal + "true"},
 		{keeps, "", internal + "false"},
+		{replaces, azure + "pip-name=a", ""},
+		{keeps, azure + "pip-name=a", azure + "load-balancer-ipv4=203.0.113.2"},
 		{keeps, "", azure + "load-balancer-tcp-idle-timeout=30"},
 	}.run(t, "")
 	edits{{keeps, "", internal + "true"}}.run(t, anyClass)

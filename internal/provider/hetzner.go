@@ -24,6 +24,9 @@ var _ = register(implementation{
 		warn(onKey(hetznerKey+"disable-public-network"), "leaves the load balancer with no targets unless it reaches "+
 			"the nodes by their private IPs; set the annotation "+hetznerKey+`use-private-ip to "true"`,
 			isTrue(hetznerKey+"disable-public-network"), not(isTrue(hetznerKey+"use-private-ip"))),
+		warn(onKey(hetznerKey+"disable-private-ingress"), "leaves the Service with no address beside "+
+			"disable-public-network; remove one of the two annotations",
+			isTrue(hetznerKey+"disable-private-ingress"), isTrue(hetznerKey+"disable-public-network")),
 		needsNodePorts("Hetzner"),
 	},
 })

@@ -28,7 +28,11 @@ func TestHetznerPrivateNetworkNeedsPrivateTargets(t *testing.T) {
 	const private, targets = hetzner + "disable-public-network=", hetzner + "use-private-ip="
 	traps{
 		"Unset": {warned, "no targets", with(private + "true"), with(private+"true", targets+"1")},
-		"Off":   {warned, "no targets", with(private+"1", targets+"false"), with(private+"false", targets+"false")},
+		"NoAddress": {
+			warned, "no address", with(private+"true", targets+"true", hetzner+"disable-private-ingress=true"),
+			with(hetzner + "disable-private-ingress=true"),
+		},
+		"Off": {warned, "no targets", with(private+"1", targets+"false"), with(private+"false", targets+"false")},
 	}.run(t)
 }
 
