@@ -113,7 +113,7 @@ func (d *decoder) fields(m fields.Map, into reflect.Value, path *field.Path) {
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		// An unknown field is refused even if it is null.
 		if index, ok := known[key]; !ok {
-			d.unknown(key, into.Type(), path)
+			d.unknown(key, m[key], into.Type(), path)
 		} else if m[key] != nil {
 			d.value(m[key], into.FieldByIndex(index), path.Child(key))
 		}

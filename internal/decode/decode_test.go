@@ -41,9 +41,27 @@ func TestEachProblemNamesTheFieldAndTheFix(t *testing.T) {
 		{`{expose: {loadBalancer: {class: a}}}`, `spec.expose.loadBalancer.class: unknown field; did you mean ` +
 			`loadBalancerClass?`},
 		{`{secretRef: a}`, `spec.secretRef: unknown field; did you mean tokenSecretRef?`},
+		{`{expose: {loadBalancer: {servers: 3}}}`, `spec.expose.loadBalancer.servers: unknown field here; move it to ` +
+			`spec.servers`},
+		{`{expose: {loadBalancer: {metadata: {annotations: {a: b}, labels: {}}}}}`, `spec.expose.loadBalancer.metadata: ` +
+			`unknown field; remove this level, and write annotations, labels directly under spec.expose.loadBalancer`},
 		{`{secretNamespace: a}`, `spec.secretNamespace: unknown field here; move it to spec.addons[].secretNamespace`},
 	} {
 		_, problems := spec(tc.spec)
 		testkit.Equal(t, tc.spec, "\n- "+tc.want, problems.Message(""))
+	}
+}
+
+func TestNoMoveIsAdvisedToAFieldThatMeansSomethingElse(t *testing.T) {
+	for _, written := range []string{
+		`{expose: {loadBalancer: {type: LoadBalancer}}}`,
+		`{expose: {loadBalancer: {name: api}}}`,
+		`{expose: {loadBalancer: {mode: ip}}}`,
+		`{expose: {ingress: {hostname: a.example.com}}}`,
+		`{type: NodePort}`,
+	} {
+		_, problems := spec(written)
+		testkit.Equal(t, written, 1, problems.Len())
+		testkit.Omits(t, problems.Message(""), "move it to")
 	}
 }

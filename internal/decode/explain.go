@@ -3,6 +3,7 @@ package decode
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -64,7 +66,7 @@ func misplacedString(s, want string) string {
 	}
 }
 
-func (d *decoder) unknown(key string, in reflect.Type, parent *field.Path) {
+func (d *decoder) unknown(key string, value any, in reflect.Type, parent *field.Path) {
 	path := parent.Child(report.Word(key))
 	if d.problems.Full() {
 		d.problems.Add(path, "unknown field")
@@ -73,13 +75,61 @@ func (d *decoder) unknown(key string, in reflect.Type, parent *field.Path) {
 	names := fieldsOf(in).names()
 	if longer := endingIn(key, names); len(longer) > 0 {
 		d.problems.Add(path, "unknown field; did you mean %s?", strings.Join(longer, " or "))
-	} else if home := locate(key, d.root, d.rootPath); home != nil {
+	} else if home := d.homeOf(key, value, parent); home != nil {
 		d.problems.Add(path, "unknown field here; move it to %s", home)
 	} else if nearest := report.Nearest(key, names); nearest != "" {
 		d.problems.Add(path, "unknown field; did you mean %s?", nearest)
+	} else if inner := wrappedFields(value, names); inner != nil && parent != nil {
+		d.problems.Add(path, "unknown field; remove this level, and write %s directly under %s", report.List(inner), parent)
 	} else {
 		d.problems.Add(path, "unknown field; remove it, or use one of %s", report.List(names))
 	}
+}
+
+// homeOf returns where a field belongs that was indented too little or too much, or nil. A field of
+// the same name on another branch, or one that the value does not fit, means something else.
+func (d *decoder) homeOf(key string, value any, parent *field.Path) *field.Path {
+	if slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, key) {
+		return nil // Whoever nests these is thinking of the object that we compose, and not of the XR.
+	}
+	prefix := func(path *field.Path) string {
+		if path == nil {
+			return ""
+		}
+		return listIndex.ReplaceAllString(path.String(), "[]") + "."
+	}
+	for _, home := range placesWith(key, d.root, d.rootPath) {
+		here, there := prefix(parent), prefix(home.path)
+		if (strings.HasPrefix(here, there) || strings.HasPrefix(there, here)) && fits(key, value, home.t) {
+			return home.path.Child(key)
+		}
+	}
+	return nil
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// fits reports whether a struct would take a value for one of its fields, by the value's own type.
+func fits(key string, value any, in reflect.Type) bool {
+	var problems report.Problems
+	if _, isObject := value.(fields.Map); isObject {
+		value = fields.Map{} // A mistake inside the object is for the next attempt to report.
+	} else if _, isList := value.([]any); isList {
+		value = []any{}
+	}
+	trial := decoder{root: in, problems: &problems}
+	trial.fields(fields.Map{key: value}, reflect.New(in).Elem(), nil)
+	return problems.Len() == 0
+}
+
+// wrappedFields returns the keys of an object that holds nothing but known fields, or nil.
+func wrappedFields(value any, names []string) []string {
+	object, _ := value.(fields.Map)
+	keys := fields.Keys(object)
+	if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(names, key) }) {
+		return nil
+	}
+	return keys
 }
 
 // endingIn returns the names that end in a key, as loadBalancerClass does in class.

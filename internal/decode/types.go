@@ -55,17 +55,20 @@ func Names[T any]() []string {
 	return fieldsOf(reflect.TypeFor[T]()).names()
 }
 
-// locate returns the shallowest path under a type that ends in a field name.
-func locate(name string, root reflect.Type, rootPath *field.Path) *field.Path {
-	type place struct {
-		t    reflect.Type
-		path *field.Path
-	}
+// A place is a struct, and its path from the root.
+type place struct {
+	t    reflect.Type
+	path *field.Path
+}
+
+// placesWith returns the structs under a type that have a field, with the shallowest first.
+func placesWith(name string, root reflect.Type, rootPath *field.Path) []place {
+	var found []place
 	for queue := []place{{root, rootPath}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		known := fieldsOf(at.t)
 		if _, ok := known[name]; ok {
-			return at.path.Child(name)
+			found = append(found, at)
 		}
 		var lists []place
 		for _, key := range known.names() {
@@ -79,7 +82,7 @@ func locate(name string, root reflect.Type, rootPath *field.Path) *field.Path {
 		}
 		queue = append(queue, lists...)
 	}
-	return nil
+	return found
 }
 
 // Enums are checked while decoding, since afterwards "" looks like unset.
