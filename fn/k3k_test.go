@@ -18,6 +18,30 @@ func TestWhatK3kCannotRunIsRefusedUnlessItAlreadyRuns(t *testing.T) {
 			stored:  `{tlsSANs: [192.0.2.1]}`,
 			message: "spec.tlsSANs: has no DNS name",
 		},
+		"WildcardFirst": {
+			good:    `tlsSANs: [a.example.com, "*.example.com"], expose: {ingress: {}}`,
+			bad:     `tlsSANs: ["*.example.com", a.example.com], expose: {ingress: {}}`,
+			stored:  `{tlsSANs: ["*.example.com", a.example.com]}`,
+			message: `"*.example.com" is the Ingress's first host`,
+		},
+		"LocalhostFirst": {
+			good:    `tlsSANs: [a.example.com, localhost], expose: {ingress: {}}`,
+			bad:     `tlsSANs: [localhost, a.example.com], expose: {ingress: {}}`,
+			stored:  `{tlsSANs: [localhost, a.example.com]}`,
+			message: `"localhost" is the Ingress's first host`,
+		},
+		"HostWithAPort": {
+			good:    `tlsSANs: [a.example.com], expose: {ingress: {}}`,
+			bad:     `tlsSANs: [a.example.com, "b.example.com:443"], expose: {ingress: {}}`,
+			stored:  `{tlsSANs: [a.example.com, "b.example.com:443"]}`,
+			message: `"b.example.com:443" cannot be the host of an Ingress rule`,
+		},
+		"HostInCapitals": {
+			good:    `tlsSANs: [a.example.com], expose: {ingress: {}}`,
+			bad:     `tlsSANs: [A.example.com], expose: {ingress: {}}`,
+			stored:  `{tlsSANs: [A.example.com]}`,
+			message: `"A.example.com" cannot be the host of an Ingress rule`,
+		},
 		"NodePortOutOfRange": {
 			good:    `expose: {nodePort: {serverPort: 30000}}`,
 			bad:     `expose: {nodePort: {serverPort: 6443}}`,
@@ -51,7 +75,21 @@ func TestWarningsAboutK3k(t *testing.T) {
 	port := func(target string) string {
 		return `expose: {loadBalancer: {additionalPorts: [{name: a, port: 1, targetPort: ` + target + `}]}}`
 	}
+	ingress := func(annotations string) string {
+		return `tlsSANs: [a.example.com], expose: {ingress: {annotations: {` + annotations + `}}}`
+	}
 	for spec, warning := range map[string]string{
+		ingress(`nginx.ingress.kubernetes.io/backend-protocol: HTTPS`):  "TLS ends at the ingress controller",
+		ingress(`nginx.ingress.kubernetes.io/ssl-passthrough: "false"`): "TLS ends at the ingress controller",
+		ingress(`nginx.ingress.kubernetes.io/ssl-passthrough: "true"`):  "",
+		ingress(`haproxy.org/server-ssl: "true"`):                       "haproxy.org/ssl-passthrough",
+		ingress(`example.com/team: a`):                                  "",
+
+		`servers: 3, expose: {nodePort: {etcdPort: 0}}`:     "etcdPort: 0 removes etcd from k3k's own Service",
+		`servers: 3, expose: {nodePort: {etcdPort: 2379}}`:  "etcdPort: 2379 removes etcd",
+		`servers: 3, expose: {nodePort: {etcdPort: 30079}}`: "",
+		`expose: {nodePort: {etcdPort: 0}}`:                 "",
+
 		`version: v1.35.0+k3s1`: "",
 		`version: v1.35.0-k3s1`: "",
 		`version: "1.35"`:       `"1.35" is not a release of k3s`,

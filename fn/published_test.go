@@ -44,7 +44,7 @@ func TestWhichEndpointIsPublished(t *testing.T) {
 		balancer + "ingress: {}, primary: ingress": {"https://a.io:443", "guest-ingress", "a.io", "ingress default"},
 	} {
 		t.Run(expose, func(t *testing.T) {
-			a := running(`{tlsSANs: ["*.example.com", a.io], expose: {` + expose + `}}`).call()
+			a := running(`{tlsSANs: [a.io, "*.example.com"], expose: {` + expose + `}}`).call()
 			a.expectPublished(t, want.url, want.context, want.serverName)
 			testkit.Equal(t, "endpoints", want.endpoints, strings.Join(a.endpointNames(), " "))
 			a.expect(t, "KubeconfigReady=True/Available")

@@ -23,15 +23,9 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 	fault := func(f model.Fault) { verdict.AddFault(&verdict.Spec, f) }
 	names := field.NewPath("spec", "tlsSANs")
 
-	if ingressLacksName(asked) {
-		fault(model.Fault{
-			Path:     names,
-			Detail:   "has no DNS name, and k3k makes expose.ingress from those; list the name that clients will use",
-			InObject: ingressLacksName(running),
-		})
-	} else if ip := firstIP(asked.TLSSANs); ip != "" && asked.Ingress != nil {
-		verdict.Warnings.Add(names, "%s is an IP address, for which k3k before v1.2 makes an Ingress rule "+
-			"that the API server refuses; remove it", report.Quote(ip))
+	if asked.Ingress != nil {
+		checkIngressHosts(asked, running, verdict)
+		warnOfTerminatedTLS(asked.Ingress, &verdict.Warnings)
 	}
 	if port := serverNodePort(asked); port != nil && !isNodePort(*port) {
 		fault(model.Fault{
@@ -41,6 +35,7 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 			InObject: ptr.Equal(port, serverNodePort(running)),
 		})
 	}
+	warnOfClosedEtcd(wanted, &verdict.Warnings)
 	addsNames := len(wanted.LoadBalancers)+len(wanted.Gateway.DNSNames()) > 0
 	forWorkers := firstRoutable(subjectNames(asked.TLSSANs, nil, wanted.NodePortAddress, nil, false))
 	if workersUseFirstName(wanted.Cluster, asked) && addsNames && forWorkers == "" {
@@ -55,18 +50,14 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
 }
 
-func ingressLacksName(e model.Exposure) bool {
-	isName := func(name string) bool { return name != "" && firstIP([]string{name}) == "" }
-	return e.Ingress != nil && !slices.ContainsFunc(e.TLSSANs, isName)
-}
-
-func firstIP(names []string) string {
-	for _, name := range names {
-		if _, err := netip.ParseAddr(name); err == nil {
-			return name
-		}
+// warnOfClosedEtcd does not refuse, because a platform may well prefer that risk to an open etcd port.
+func warnOfClosedEtcd(wanted *model.Blueprint, warnings *report.Problems) {
+	port := ptr.Deref(wanted.Exposure.NodePort, v1alpha1.NodePort{}).EtcdPort
+	if port != nil && !isNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
+		warnings.Add(field.NewPath("spec", "expose", "nodePort", "etcdPort"), "%d removes etcd from k3k's own Service, "+
+			"which k3k dials to release one of several servers, so a restart or a scale-down will hang; "+
+			"write 30000 to 32767, run one server, or use a load balancer in place of the node port", *port)
 	}
-	return ""
 }
 
 func serverNodePort(e model.Exposure) *int32 {

@@ -32,6 +32,8 @@ var samples = []sample{
 	{cluster: `{expose: {ingress: {}}, tlsSANs: [guest.example.com]}`, balancer: `loadBalancerIP: 203.0.113.7`},
 	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`},
 	{cluster: `expose: {ingress: {}}`},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: ["*.example.com", guest.example.com]}`},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [localhost, "Guest.example.com:443"]}`},
 	{cluster: `expose: {nodePort: {serverPort: 6443}}`},
 	{cluster: `{mode: hcp, expose: {nodePort: {}}}`},
 	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass},
