@@ -270,3 +270,25 @@ func TestARouteStaysUntilItsRemovalApplies(t *testing.T) {
 	testkit.Equal(t, "route", nil, a.desired(keyRoute))
 	a.expectPublished(t, inClusterURL, "guest-in-cluster", "kubernetes")
 }
+
+// function-sequencer holds a resource back until the resources before it are marked ready.
+func TestTheClusterIsReadyWhileTheXRWaitsForAnotherResource(t *testing.T) {
+	for name, spec := range map[string]string{
+		"Route":   `{expose: {gateway: {parentRef: {name: shared}, hostname: k8s.example.com}}}`,
+		"Ingress": `{tlsSANs: [a.example.com], expose: {ingress: {}}}`,
+		"Secret":  `{}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(spec)
+			w.reconcile()
+			if w.startCluster(); name == "Secret" {
+				w.Others = nil
+			}
+			w.reconcile()
+			w.reconcile()
+			a := w.reconcile()
+			testkit.Equal(t, "the Cluster", "READY_TRUE", a.GetDesired().GetResources()[keyCluster].GetReady().String())
+			testkit.Equal(t, "the XR is ready", false, a.ready())
+		})
+	}
+}

@@ -183,6 +183,10 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 				Without("deletionPolicy", "clusterCreatedAt").
 				Struct(),
 		)
+		// The function may hold readiness back, but only if no earlier step has given a verdict.
+		if before.GetDesired().GetComposite().GetReady() == fnv1.Ready_READY_UNSPECIFIED && !a.ready() {
+			theirs.Composite.Ready = fnv1.Ready_READY_UNSPECIFIED
+		}
 		testkit.Equal(t, "desired state, less ours", before.GetDesired(), theirs)
 	})
 }

@@ -67,8 +67,8 @@ func setComposite(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, r
 
 	// The SDK does not read an earlier step's verdict on readiness.
 	ready := req.GetDesired().GetComposite().GetReady()
-	if ready == fnv1.Ready_READY_UNSPECIFIED && result.Observed.Cluster.Ownership == model.Unknown {
-		ready = fnv1.Ready_READY_FALSE // To Crossplane, an XR with no unready resource is ready.
+	if ready == fnv1.Ready_READY_UNSPECIFIED && result.NotReady {
+		ready = fnv1.Ready_READY_FALSE
 	}
 	rsp.Desired.Composite.Ready = ready
 	return nil

@@ -92,7 +92,7 @@ func (w *world) planOf(spec string) string {
 	if result.Refused {
 		return result.Conditions[0].Message
 	}
-	return plan.Describe(result).Text
+	return plan.Describe(result, plan.Pipeline{}).Text
 }
 
 func TestANewServerNameWaitsForARestart(t *testing.T) {

@@ -32,7 +32,7 @@ func refuse(
 	result := &Result{Conditions: Conditions(invalid, cluster, endpoints, secret), TTL: WaitingTTL, Observed: o}
 	result.Health = Stalled(invalid)
 	if tooEarlyToRefuse(o, verdict) {
-		result.Requirements = requirements
+		result.Requirements, result.NotReady = requirements, true
 	} else {
 		result.Refused = true
 	}

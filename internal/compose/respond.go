@@ -30,6 +30,9 @@ type Result struct {
 	// requirements, resources, status or events.
 	Refused bool
 
+	// NotReady keeps the XR from being Ready, though each of its resources is ready.
+	NotReady bool
+
 	// RequiresSchema asks for the schema of the XR's own kind.
 	RequiresSchema bool
 
@@ -79,7 +82,7 @@ func respond(
 		Wanted:         wanted,
 		Parts:          p,
 	}
-	result.TTL = ttl(result)
+	result.TTL, result.NotReady = ttl(result), mustHoldReadiness(result, hasSecret)
 	if xrd.deletionPolicy {
 		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
 	}
@@ -96,9 +99,7 @@ func respond(
 // free. Even a Service would lead to the servers of someone else's cluster.
 func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
-	// The Cluster holds the XR's readiness back for a Secret or an endpoint that has no resource yet.
-	awaited := func(e endpoint.Endpoint) bool { return e.Entry.Type != v1alpha1.TypeLoadBalancer && e.IsPending() }
-	cluster.Ready = p.Cluster.Condition.OK && hasSecret && !slices.ContainsFunc(p.Choice.Endpoints, awaited)
+	cluster.Ready = p.Cluster.Condition.OK
 
 	all := append([]model.Resource{cluster}, p.Endpoints.Resources...)
 	if hasSecret {
@@ -110,6 +111,18 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 		return slices.DeleteFunc(all, func(r model.Resource) bool { return !r.Exists })
 	}
 	return all
+}
+
+// mustHoldReadiness reports whether the XR waits for something that is no resource of its own yet,
+// such as the Secret or k3k's Ingress. No resource is marked unready on behalf of another, because
+// a later step, such as function-sequencer, may make the other resource wait for that readiness.
+func mustHoldReadiness(r *Result, hasSecret bool) bool {
+	if slices.ContainsFunc(r.Resources, func(resource model.Resource) bool { return !resource.Ready }) {
+		return false // Crossplane's own message then names that resource.
+	}
+	awaited := func(e endpoint.Endpoint) bool { return e.Entry.Type != v1alpha1.TypeLoadBalancer && e.IsPending() }
+	return r.Observed.Cluster.Ownership == model.Unknown || !hasSecret ||
+		slices.ContainsFunc(r.Parts.Choice.Endpoints, awaited)
 }
 
 func status(

@@ -122,8 +122,9 @@ func countValues(text []byte) int {
 func appendObjects(documents []Document, v any, place string) ([]Document, error) {
 	m, _ := v.(fields.Map)
 	o := &unstructured.Unstructured{Object: m}
-	// managedFields are the largest part of what kubectl prints. A plan reads only these kinds'.
-	if !strings.HasSuffix(o.GetKind(), "Cluster") {
+	// managedFields are the largest part of what kubectl prints. A plan reads them only for a k3k
+	// Cluster, and for an XR, whose kind a platform may have chosen.
+	if o.GetKind() != "Cluster" && !fields.Has(m, "spec", "crossplane") {
 		unstructured.RemoveNestedField(m, "metadata", "managedFields")
 	}
 	items, isArray := v.([]any)

@@ -111,7 +111,7 @@ func (p *plan) route() {
 
 // k3kEndpoints tells of an Ingress or a node port whose edit does not reach the Cluster at once.
 func (p *plan) k3kEndpoints() {
-	sent, wanted := model.ReadExposure(p.clusterSpec()), p.Wanted.Exposure
+	sent, wanted := model.ReadExposure(clusterSpecOf(p.Result)), p.Wanted.Exposure
 	if sent.Ingress != nil && wanted.Ingress == nil {
 		p.note(Delete)
 		p.step("delete", "k3k's Ingress"+p.whenClosed(v1alpha1.TypeIngress, v1alpha1.EndpointIngress))

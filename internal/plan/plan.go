@@ -3,8 +3,6 @@ package plan
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -19,15 +17,20 @@ import (
 type plan struct {
 	*compose.Result
 
+	pipeline Pipeline
+
+	// ofLaterSteps are the Cluster's fields that a later step is taken to set.
+	ofLaterSteps []string
+
 	out     strings.Builder
 	steps   int
 	effects []Effect
 }
 
 // Describe returns the plan for a result that is no refusal. It shows no credential.
-func Describe(result *compose.Result) Plan {
+func Describe(result *compose.Result, pipeline Pipeline) Plan {
 	p := begin(&result.Observed.XR)
-	p.Result = result
+	p.Result, p.pipeline = result, pipeline
 	servers := p.cluster()
 	p.loadBalancers()
 	p.route()
@@ -43,6 +46,7 @@ func Describe(result *compose.Result) Plan {
 	}
 	p.urls()
 	p.line("  Servers: %s", servers)
+	p.otherSteps()
 	p.warnings(outcome)
 	return p.end(outcome)
 }
@@ -89,7 +93,8 @@ func (p *plan) cluster() string {
 	// Taking a Cluster over is refused if it would remove anything. A Cluster that already has
 	// this edit has lost every field that it is going to lose.
 	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
-	changes, restartedBy := k3k.Changes(k3k.AfterApply(p.clusterSpec(), slot.Object), slot.Object, mayRemove)
+	spec := p.withFieldsOfLaterSteps(k3k.AfterApply(clusterSpecOf(p.Result), slot.Object))
+	changes, restartedBy := k3k.Changes(spec, slot.Object, mayRemove)
 	if ownership.TakesOver(p.Observed) {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
 	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {
@@ -107,8 +112,8 @@ func (p *plan) cluster() string {
 	}
 }
 
-func (p *plan) clusterSpec() fields.Map {
-	return fields.Get[fields.Map](p.Parts.Cluster.Resources[0].Object, "spec")
+func clusterSpecOf(result *compose.Result) fields.Map {
+	return fields.Get[fields.Map](result.Parts.Cluster.Resources[0].Object, "spec")
 }
 
 func (p *plan) clusterHasEdit() bool {
@@ -132,14 +137,6 @@ func (p *plan) deletionPolicyChange() []report.Change {
 		return nil
 	}
 	return []report.Change{{Path: "deletionPolicy", From: string(from), To: string(to)}}
-}
-
-func (p *plan) others() {
-	for _, key := range slices.Sorted(maps.Keys(p.Observed.Others)) {
-		o := p.Observed.Others[key]
-		p.note(Delete)
-		p.step("delete", report.Word(o.Kind)+" "+report.Word(o.Name)+", unless another step composes it")
-	}
 }
 
 func (p *plan) warnings(outcome Outcome) {

@@ -36,7 +36,7 @@ func planOf(t *testing.T, before, after string) string {
 	if result.Refused {
 		t.Fatal(result.Conditions[0].Message)
 	}
-	return plan.Describe(result).Text
+	return plan.Describe(result, plan.Pipeline{}).Text
 }
 
 func TestPlan(t *testing.T) {

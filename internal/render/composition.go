@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,6 +27,9 @@ type step struct {
 
 	// labels are the Composition's, and so those of its next revision.
 	labels map[string]string
+
+	// earlier and later name the other steps of the pipeline that may compose or patch resources.
+	earlier, later []string
 
 	// bare is true of an Input by itself, which stands for that of any Composition.
 	bare bool
@@ -83,13 +87,13 @@ func stepsOf(d manifest.Document, skip func(step string)) ([]*step, error) {
 
 	var ours []*step
 	composes := fields.As[metav1.TypeMeta](spec["compositeTypeRef"])
-	for i, item := range fields.Get[[]any](spec, "pipeline") {
+	pipeline := fields.Get[[]any](spec, "pipeline")
+	ourFunctions := functionsThatAreOurs(pipeline)
+	for i, item := range pipeline {
 		s, _ := item.(fields.Map)
-		name, function := fields.Get[string](s, "step"), fields.Get[string](s, "functionRef", "name")
-		input := fields.Get[fields.Map](s, "input")
-		hasOurInput := strings.HasPrefix(fields.Get[string](input, "apiVersion"), v1alpha1.Group+"/")
-		if !hasOurInput && !strings.Contains(function, defaultName) {
-			skip(report.Word(name) + ", which runs " + report.Word(function))
+		name, input := fields.Get[string](s, "step"), fields.Get[fields.Map](s, "input")
+		if !slices.Contains(ourFunctions, functionOf(s)) {
+			skip(report.Word(name) + ", which runs " + report.Word(functionOf(s)))
 			continue
 		}
 		path := field.NewPath("spec", "pipeline").Index(i)
@@ -98,10 +102,52 @@ func stepsOf(d manifest.Document, skip func(step string)) ([]*step, error) {
 		if s["input"] != nil && input == nil {
 			problems.Add(path.Child("input"), "is not an object; write an Input here")
 		}
-		ours = append(ours, &step{name, d.GetName(), input, d.Place, composes, d.GetLabels(), false})
+		ours = append(ours, &step{
+			name: name, composition: d.GetName(), input: input, place: d.Place, composes: composes, labels: d.GetLabels(),
+			earlier: composingSteps(pipeline[:i]), later: composingSteps(pipeline[i+1:]),
+		})
 	}
 	if problems.Len() > 0 {
 		return nil, errors.New(problems.Message(d.Place + ": the Composition is not valid:"))
 	}
 	return ours, nil
+}
+
+func functionOf(step fields.Map) string {
+	return fields.Get[string](step, "functionRef", "name")
+}
+
+// functionsThatAreOurs goes by the surest sign that any step of a pipeline has. A platform names its
+// Functions as it likes, so a name counts only if no step has our Input.
+func functionsThatAreOurs(pipeline []any) []string {
+	for _, isOurs := range []func(step fields.Map) bool{
+		func(s fields.Map) bool {
+			return strings.HasPrefix(fields.Get[string](s, "input", "apiVersion"), v1alpha1.Group+"/")
+		},
+		func(s fields.Map) bool { return strings.HasSuffix(functionOf(s), "function-"+defaultName) },
+		func(s fields.Map) bool { return strings.Contains(functionOf(s), defaultName) },
+	} {
+		var functions []string
+		for _, item := range pipeline {
+			if s, _ := item.(fields.Map); isOurs(s) {
+				functions = append(functions, functionOf(s))
+			}
+		}
+		if functions != nil {
+			return functions
+		}
+	}
+	return nil
+}
+
+// composingSteps names some steps of a pipeline. It leaves out function-auto-ready, which ends
+// most pipelines and changes no object.
+func composingSteps(steps []any) []string {
+	var names []string
+	for _, item := range steps {
+		if s, _ := item.(fields.Map); !strings.HasSuffix(functionOf(s), "function-auto-ready") {
+			names = append(names, report.Word(fields.Get[string](s, "step")))
+		}
+	}
+	return names
 }

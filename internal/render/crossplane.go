@@ -89,6 +89,9 @@ func conditions(result *compose.Result, unready []string) []xpv2.Condition {
 	if len(unready) > 0 {
 		ready = xpv2.Creating().WithMessage("Unready resources: " + resource.StableNAndSomeMore(3, unready))
 	}
+	if result.NotReady {
+		ready = xpv2.Creating()
+	}
 	status.SetConditions(xpv2.ReconcileSuccess(), ready)
 	for i := range status.Conditions {
 		// Crossplane prints this time too, to keep its output steady.

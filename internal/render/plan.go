@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
@@ -77,11 +78,32 @@ func (in *inputs) planOf(xr *composite) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	described := plan.Describe(result)
+	described := plan.Describe(result, in.pipelineOf(xr, s))
 	if s != in.step && in.step.place != "" {
 		described.Text += "  It uses revision " + report.Word(s.composition) + ", and not the Composition given.\n"
 	}
 	return described, nil
+}
+
+// pipelineOf tells a plan about the other steps. If there are later steps, it also composes the live
+// XR, with the revision that the live XR has now, to learn what our step sends before the edit.
+func (in *inputs) pipelineOf(xr *composite, s *step) plan.Pipeline {
+	pipeline := plan.Pipeline{EarlierSteps: s.earlier, LaterSteps: s.later}
+	if len(s.later) == 0 || !fields.Has(xr.live, "spec") {
+		return pipeline
+	}
+	name := fields.Get[string](xr.live, "spec", "crossplane", "compositionRevisionRef", "name")
+	if revision, found := in.revisions[name]; found {
+		if steps, err := stepsOf(revision, func(string) {}); err == nil && len(steps) == 1 {
+			s = steps[0]
+		}
+	}
+	live := *xr
+	live.Unstructured = &unstructured.Unstructured{Object: fields.With(xr.Object, xr.live["spec"], "spec")}
+	if result, err := in.reconcile(&live, s, true); err == nil {
+		pipeline.BeforeEdit = result
+	}
+	return pipeline
 }
 
 // unexportedKind returns a kind that the live XR lists, and of which nothing at all was given.
