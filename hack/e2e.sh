@@ -13,7 +13,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The commits that test/upgrade starts from, one for each stored format. test/chart/move starts from the first.
+# The commits that test/upgrade starts from, one for each stored format. test/chart/move starts from
+# the first, and test/chart/rollback from the second, which is the first with a chart.
 releases=(c59b4cbfe8150ce22af98de18f43af1501d07b28 bb351fcd425537ee3e7198035af08f82c7db3bc3)
 
 export REGISTRY=127.0.0.1:5000/functionvirtualcluster VERSION=v0.0.1-e2e
@@ -57,7 +58,7 @@ build_released() {
 	ARCHS=$(go env GOARCH) VERSION=$RELEASED_VERSION DIST=dist "$RELEASED_SOURCE/hack/package.sh" >/dev/null
 }
 
-suites=()
+suites=() has_history=false own_flags=("$@")
 flags=(-count=1 -p=1 -parallel=6 -timeout=20m)
 
 # choose_suites adds each suite that this machine can run, and installs what it needs.
@@ -98,19 +99,37 @@ choose_suites() {
 		skip "test/gateway: no Traefik, or no Gateway API. Install micromamba; try hack/tools.sh gateway."
 	fi
 
-	if hack/tools.sh monitoring; then
+	if hack/tools.sh peer; then
+		suites+=(./pipeline)
+	else
+		skip "test/pipeline: function-go-templating could not be built. Try hack/tools.sh peer."
+	fi
+
+	if hack/tools.sh monitoring gateway; then
 		suites+=(./chart)
 	else
-		skip "test/chart: no promtool or kube-state-metrics. Try hack/tools.sh monitoring."
+		skip "test/chart: no promtool, kube-state-metrics or Gateway API. Try hack/tools.sh monitoring gateway."
 	fi
 
 	if ! git cat-file -e "${releases[0]}" 2>/dev/null; then
-		skip "test/upgrade and test/chart/move: the history lacks the released commit ${releases[0]}." \
+		skip "test/upgrade, test/chart/move and test/chart/rollback: the history lacks the released commit ${releases[0]}." \
 			"Try git fetch --unshallow."
 		return
 	fi
-	build_released 1
-	suites+=(./upgrade ./chart/move)
+	has_history=true
+}
+
+# run SUITE... runs suites with the caller's flags, and notes a failure.
+run() { go -C test test "${flags[@]}" "$@" ${own_flags[@]+"${own_flags[@]}"} || status=$?; }
+
+# run_on_each_helm SUITE runs a suite of the docs' commands with Helm 4, and then with Helm 3.
+run_on_each_helm() {
+	run "$1"
+	if hack/tools.sh helm3; then
+		HELM_BIN_DIR=$PWD/.tools/helm3/bin run "$1"
+	else
+		skip "test/${1#./} on Helm 3. Install micromamba; try hack/tools.sh helm3."
+	fi
 }
 
 choose_suites
@@ -118,13 +137,17 @@ status=0
 if ((${#suites[@]})); then
 	go mod download # The tests have no network.
 	hack/package.sh >/dev/null
-	go -C test test "${flags[@]}" "${suites[@]}" "$@" || status=$?
+	run "${suites[@]}"
 fi
-# A test program can run only one stack, so each later release gets a run of its own.
-if [[ -n ${RELEASED_FORMAT:-} ]]; then
-	for ((format = 2; format <= ${#releases[@]}; format++)); do
+# A test program can run only one stack, so each release gets a run of its own.
+if [[ $has_history == true ]]; then
+	for ((format = 1; format <= ${#releases[@]}; format++)); do
 		build_released $format
-		go -C test test "${flags[@]}" ./upgrade "$@" || status=$?
+		run ./upgrade
+		case $format in
+		1) run_on_each_helm ./chart/move ;;
+		2) run_on_each_helm ./chart/rollback ;;
+		esac
 	done
 fi
 if ((${#skipped[@]})); then

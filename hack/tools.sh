@@ -5,7 +5,7 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy, gateway, monitoring, kubeconform or lint. Versions not below
+# kubernetes, kube-proxy, helm3, gateway, monitoring, kubeconform or lint. Versions not below
 # are in hack/tools/*/go.mod.
 set -euo pipefail
 
@@ -14,6 +14,7 @@ crossplane_cli=github.com/crossplane/cli/v2/cmd/crossplane@v2.5.0
 metallb_version=v0.16.2
 kubernetes_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0)
 kube_proxy_package=kubernetes-node=1.34.3
+helm3_package=kubernetes-helm=3.19.0
 traefik_package=traefik=3.7.1
 gateway_api=sigs.k8s.io/gateway-api@v1.6.3
 kube_state_metrics=k8s.io/kube-state-metrics/v2@v2.19.1
@@ -172,6 +173,7 @@ for name; do
 		;;
 	kubernetes) install_kubernetes ;;
 	kube-proxy) install_kube_proxy ;;
+	helm3) once "$tools/helm3" $helm3_package conda "$tools/helm3" $helm3_package ;;
 	gateway) install_gateway ;;
 	kubeconform) once "$bin/kubeconform" $kubeconform go install $kubeconform ;;
 	monitoring) install_monitoring ;;

@@ -10,13 +10,14 @@ import (
 func valuesSchema(input *schema) schema {
 	text, flag, anyObject := schema{Type: "string"}, schema{Type: "boolean"}, schema{Type: "object"}
 	textMap := schema{Type: "object", AdditionalProperties: &schemaOrBool{Schema: &text}}
+	textList := schema{Type: "array", Items: &schemaOrArray{Schema: &text}}
 	values := section(map[string]schema{
 		"input": inputValues(input),
 		"function": section(map[string]schema{
 			"repository":         {Type: "string", Pattern: `^[^/]+(/[a-z0-9._-]+)+$`},
 			"version":            text,
 			"name":               text,
-			"packagePullSecrets": {Type: "array", Items: &schemaOrArray{Schema: &text}},
+			"packagePullSecrets": textList,
 			"deployment":         anyObject,
 			"pod":                anyObject,
 			"container":          anyObject,
@@ -32,6 +33,11 @@ func valuesSchema(input *schema) schema {
 			"kubeStateMetrics":    section(map[string]schema{"namespace": text, "serviceAccount": text}),
 		}),
 	})
+	// This key is not required, because helm upgrade --reuse-values has only the keys of the earlier release.
+	guestServices := section(map[string]schema{"allowedClasses": textList})
+	guestServices.Required = nil
+	values.Properties["admission"].Properties["guestServices"] = guestServices
+
 	// A chart that has this one as a dependency passes these on.
 	values.Properties["global"], values.Properties["enabled"] = anyObject, flag
 	return values

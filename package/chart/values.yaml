@@ -32,6 +32,10 @@ admission:
   # Whether no namespace's users may pick a Composition or pin a revision. With false,
   # that holds only in those labelled virtualcluster.fn.crossplane.io/tenant=true.
   allNamespaces: true
+  # Limits the Services that k3k copies from a shared guest to the host. See docs/tenants.md.
+  # With allowedClasses set, such a Service may be a LoadBalancer only with a class in that list,
+  # where "" is the host's default class. It may not be a NodePort, or have externalIPs.
+  guestServices: {}
 
 # See docs/alerts.md.
 alerts:

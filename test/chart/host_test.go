@@ -29,6 +29,8 @@ func TestChartOnAHost(t *testing.T) {
 		expect.Step{Name: "StockRolesHaveOnlyTheListedVerbs", Run: checkVerbs},
 		expect.Step{Name: "CrossplanesRoleCannotChoose", Run: tryChoosing},
 		expect.Step{Name: "GuardHoldsTheNamespace", Run: tryDeleting},
+		expect.Step{Name: "AGuestsServicesAreLimited", Run: limitGuestServices},
+		expect.Step{Name: "AnXRRecoversFromARemovedRouteCRD", Run: removeRouteCRD},
 		expect.Step{Name: "AlertsNameTheXR", Run: alertOnRealSeries},
 		expect.Step{Name: "UninstallKeepsServingAndInstallResumes", Run: uninstallAndResume},
 		expect.Step{Name: "NothingIsLeftAfterRemoval", Run: remove},

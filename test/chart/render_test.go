@@ -98,6 +98,21 @@ func TestChartHoldsTheShippedManifests(t *testing.T) {
 	expect.Equal(t, "objects", want, got)
 }
 
+func TestArgoCDKeepsWhatHelmKeeps(t *testing.T) {
+	var kept []string
+	for key, object := range render(t, source, "admission: {guestServices: {allowedClasses: []}}") {
+		want := ""
+		if object.GetAnnotations()["helm.sh/resource-policy"] == "keep" {
+			want, kept = "Prune=false,Delete=false", append(kept, object.GetKind())
+		}
+		expect.Equal(t, key, want, object.GetAnnotations()["argocd.argoproj.io/sync-options"])
+	}
+	expect.Equal(t, "the kinds that are kept", []string{
+		"ClusterRole", "CompositeResourceDefinition", "Composition",
+		"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding",
+	}, slices.Compact(slices.Sorted(slices.Values(kept))))
+}
+
 func TestValuesReachTheManifests(t *testing.T) {
 	const (
 		config    = "DeploymentRuntimeConfig"
@@ -150,10 +165,12 @@ func TestValuesReachTheManifests(t *testing.T) {
 			"tenantRoles: {aggregate: false}",
 			"ClusterRole/function-virtualcluster:edit", "{.kind}{.metadata.labels}", "ClusterRole",
 		},
-		"AllNamespaces": {"", binding, "{.spec.matchResources}", `{"namespaceSelector":{}}`},
+		"NoLimitOnGuests":          {"", "ValidatingAdmissionPolicy/virtualcluster-guest-services", "{.kind}", ""},
+		"ValuesOfAnEarlierRelease": {"admission: {guestServices: null}", "Function", "{.kind}", "Function"},
+		"AllNamespaces":            {"", binding, "{.spec.matchResources}", `{"namespaceSelector":{}}`},
 		"Rules": {
 			alerts, "PrometheusRule", "{.metadata.labels.release} {.spec.groups[0].rules[0].alert}",
-			"kube-prometheus-stack VirtualClusterStalled",
+			"kube-prometheus-stack VirtualClusterDown",
 		},
 		"PodMonitor": {
 			alerts, "PodMonitor", "{.spec.namespaceSelector.matchNames} {.spec.selector.matchLabels}",
@@ -178,6 +195,8 @@ func TestMistakenValuesAreRefused(t *testing.T) {
 		"input: {profiles: [{loadBalancer: {}}]}":              "name",
 		"input: {defaults: {loadBalancer: {serverPort: 0}}}":   "serverPort",
 		"admission: {allNamespaces: }":                         "allNamespaces",
+		"admission: {guestServices: {allowedClasses: }}":       "allowedClasses",
+		"admission: {guestServices: {classes: [a]}}":           "classes",
 		"function: {repository: example.com/f:v1}":             "/function/repository",
 		"alerts: {kubeStateMetrics: {namespace: a}}":           "serviceAccount",
 		"{input: {policy: {}}, composition: {enabled: false}}": "no effect",

@@ -17,9 +17,13 @@ templates read them, and change only what the values say.
 {{- toJson $objects -}}
 {{- end -}}
 
-{{/* Prints an object that stays when the release is uninstalled. */}}
+{{/*
+Prints an object that stays when the release is uninstalled, or when a value turns the object off.
+Argo CD's pruning ignores Helm's annotation, and has an annotation of its own.
+*/}}
 {{- define "virtualcluster.kept" -}}
-{{- $_ := merge .metadata (dict "annotations" (dict "helm.sh/resource-policy" "keep")) -}}
+{{- $annotations := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false,Delete=false" -}}
+{{- $_ := merge .metadata (dict "annotations" $annotations) -}}
 {{- toYaml . -}}
 {{- end -}}
 

@@ -1,5 +1,5 @@
 {{- /* Kept, since the clusters that they guard stay. */}}
-{{- range $file := list "cluster/admission-policy.yaml" "cluster/deletion-guard.yaml" }}
+{{- range $file := list "cluster/admission-policy.yaml" "cluster/deletion-guard.yaml" "cluster/xrd-guard.yaml" }}
 {{- range include "virtualcluster.read" (list $ $file) | fromJsonArray }}
 {{- if and $.Values.admission.allNamespaces (eq (.spec.policyName | default "") "virtualcluster-composition") }}
   {{- $_ := set .spec.matchResources "namespaceSelector" dict }}

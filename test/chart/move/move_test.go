@@ -50,7 +50,19 @@ func move(h expect.Host) {
 	defer traffic()
 
 	expect.NoError(t, h.PushFunction(t.Context(), today))
-	h.Run(expect.Blocks(t, "install.md#move-from-the-configuration-to-the-chart", 1)[0])
+	commands := expect.Blocks(t, "install.md#move-from-the-configuration-to-the-chart", 1)[0]
+	t.Log(h.Run("helm version --short"))
+	for cause, script := range map[string]string{
+		"an older Helm":    "helm() { if [ $1 = version ]; then echo v3.17.4; else command helm \"$@\"; fi; }\n" + commands,
+		"a mistyped value": strings.Replace(commands, "--take-ownership", "--take-ownership --set polcy=a", 1),
+	} {
+		if h.Try(script) == nil {
+			t.Fatalf("the move went ahead with %s", cause)
+		}
+		expect.Equal(t, "the Configuration's annotations after a try with "+cause, "", h.Run("kubectl get "+
+			`configuration.pkg.crossplane.io/configuration-virtualcluster -o jsonpath='{.metadata.annotations.crossplane\.io/paused}'`))
+	}
+	h.Run(commands)
 	expect.NoError(t, h.AwaitInstall(t.Context(), today))
 	for _, xr := range []client.ObjectKey{following, pinned} {
 		expect.NoError(t, h.Reconcile(t.Context(), xr))

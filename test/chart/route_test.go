@@ -1,0 +1,44 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
+	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
+)
+
+// removeRouteCRD is in this suite because no other test may run while the CRD comes and goes.
+func removeRouteCRD(h expect.Host) {
+	t, xr := h.T, client.ObjectKey{Namespace: "default", Name: "routed"}
+	crd := checkout.Path(".tools", "share", "gateway-crds", "gateway.networking.k8s.io_tlsroutes.yaml")
+	h.Run(fmt.Sprintf("kubectl create -f %q && kubectl wait --for=condition=Established -f %[1]q", crd))
+	h.Run(`sed 's/^  policy:/  policy:\n    exemptNamespaces: [default]/' values.yaml >exempt.yaml
+		helm upgrade virtualcluster dist/chart.tgz --namespace crossplane-system --values exempt.yaml`)
+	expect.NoError(t, h.ApplyXR(t.Context(), xr,
+		"expose: {loadBalancer: {profile: internal}, gateway: {parentRef: {name: shared}, hostname: k8s.example.com}}"))
+	h.WaitUntil(xr, func(x *stack.XR) error { return x.Holds("Synced", "KubeconfigReady") })
+	h.Run("kubectl get tlsroute vc-routed-gateway")
+	before := h.Fleet()
+
+	h.Run(fmt.Sprintf("kubectl delete -f %q", crd))
+	h.Run(patch(xr, `{"expose":{"gateway":null}}`))
+	h.WaitUntil(xr, func(x *stack.XR) error {
+		if synced := x.Condition("Synced"); synced.Status != "False" {
+			return fmt.Errorf("the XR is still synced: %+v", synced)
+		}
+		return x.Current()
+	})
+
+	here := strings.NewReplacer("testing", xr.Namespace, "test-cluster", xr.Name)
+	h.Run(here.Replace(expect.Blocks(t, "troubleshooting.md#the-tlsroute-crd-was-removed", 1)[0]))
+	h.WaitUntil(xr, (*stack.XR).Healthy)
+	h.WaitServing(xr)
+	expect.Equal(t, "objects", before, h.Fleet())
+
+	h.Run("kubectl delete vc routed --cascade=foreground")
+	h.Run(expect.Blocks(t, "install.md#upgrade", 1)[0])
+}
