@@ -37,10 +37,13 @@ func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Pl
 	distance := func(s *Planned) int {
 		switch {
 		case s.terminating():
-			return 3
+			return 4
 		case s.applied.Class != want.Class, s.applied.FirstFamily() != want.FirstFamily():
-			return 2
+			return 3
 		case !s.wasAskedInTheWayOf(want):
+			return 2
+		case !maps.Equal(s.applied.Annotations, want.Annotations):
+			// An earlier release may have begun a replacement for an annotation that this release ignores.
 			return 1
 		default:
 			return 0

@@ -77,6 +77,12 @@ func survives(before *world, released, today program) error {
 		}
 		urls = append(urls, control.url())
 	}
+	// Where the released program is about to leave clients with no URL, another endpoint's URL is better.
+	if slices.Contains(urls[1:], "") && urls[0] != "" {
+		for _, endpoint := range before.XR.Objects("status", "endpoints") {
+			urls = append(urls, endpoint.Text("url"))
+		}
+	}
 
 	after := before.clone()
 	for i := range reconcilesAfterUpgrade {
@@ -100,7 +106,8 @@ func survives(before *world, released, today program) error {
 func undisturbed(before, control, after *world) error {
 	had, has := before.services(), after.services()
 	for key, name := range has {
-		if had[key] != name {
+		// Under Recreate, the released program may itself be about to make the next Service.
+		if had[key] != name && control.services()[key] != name {
 			return fmt.Errorf("made the Service %s, as %s", name, key)
 		}
 	}
