@@ -323,3 +323,15 @@ func TestVerdicts(t *testing.T) {
 		})
 	}
 }
+
+func TestSecretFollowsItsLabelsAndAnnotations(t *testing.T) {
+	w := running(`{kubeconfig: {labels: {team: a}, annotations: {note: b}}}`)
+	labelled := w.call().desired(keySecret)
+	testkit.Equal(t, "values", []string{"a", "b", "guest"},
+		[]string{labelled.Label("team"), labelled.Annotation("note"), labelled.Label(ours + "owner")})
+	testkit.Equal(t, "sent to k3k", false, w.call().desired(keyCluster).Has("spec", "kubeconfig"))
+
+	w.edit(`{}`)
+	plain := labelled.With(nil, "metadata", "labels", "team").With(nil, "metadata", "annotations", "note")
+	testkit.Equal(t, "the Secret", plain, w.call().desired(keySecret))
+}

@@ -105,7 +105,7 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 			return
 		}
 		w.startCluster() // So that there is a Secret.
-		a, c := w.call(), checker{policy: w.Input.Object("policy")}
+		a, c := w.reconcile(), checker{policy: w.Input.Object("policy")}
 		for _, service := range a.services() {
 			c.require(service.Label("profile") != "closed", "the profile's namespaces")
 		}
@@ -113,7 +113,7 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 			exempt++
 		} else {
 			accepted++
-			c.check(a)
+			c.check(w.XR.Object("spec"), w.Composed)
 		}
 		if c.broken != nil {
 			t.Errorf("%v is broken by %s under %v", c.broken, spec, c.policy)
@@ -127,12 +127,15 @@ func TestWhateverIsAcceptedSatisfiesThePolicy(t *testing.T) {
 // A checker judges composed objects, and shares no code with the function.
 type checker struct {
 	policy testkit.Object
-	broken []string
+
+	// broken names each violation by its load balancer, if any, its rule and its value.
+	broken  []string
+	subject string
 }
 
-func (c *checker) require(ok bool, rule string) {
+func (c *checker) require(ok bool, rule string, value ...any) {
 	if !ok {
-		c.broken = append(c.broken, rule)
+		c.broken = append(c.broken, fmt.Sprint(c.subject, " ", rule, " ", value))
 	}
 }
 
@@ -151,40 +154,50 @@ func (c *checker) allows(rule string, value any, fallback ...any) bool {
 	})
 }
 
-func (c *checker) check(a answer) {
-	cluster := a.desired(keyCluster).Object("spec")
+// check takes the number of load balancers from the XR's spec, since a removed one stays for a while.
+func (c *checker) check(spec testkit.Object, composed map[string]testkit.Object) {
+	cluster := composed[keyCluster].Object("spec")
 	c.require(c.allows("allowedModes", cmp.Or(cluster.Text("mode"), "shared"), "shared"), "mode")
-	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs")
-	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs")
+	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs", cluster["serverArgs"])
+	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs", cluster["agentArgs"])
 	c.require(!cluster.Has("expose") || c.allows("allowedFields", "expose.nodePort"), "nodePort")
 	c.require(!cluster.Has("costCentre") && !cluster.Has("kubeconfig"), "what is sent to k3k")
 	version := cluster.Text("version")
-	c.require(version == "" || c.allows("allowedVersions", strings.ReplaceAll(version, "+", "-"), "*"), "version")
-	for rule, count := range map[string]int{
-		"maxLoadBalancers": len(a.services()), "maxServers": cluster.Int("servers"), "maxAgents": cluster.Int("agents"),
-	} {
-		c.require(!c.policy.Has(rule) || count <= c.policy.Int(rule), rule)
+	c.require(version == "" || c.allows("allowedVersions", strings.ReplaceAll(version, "+", "-"), "*"), "version", version)
+	balancers := len(spec.Objects("expose", "additionalLoadBalancers"))
+	if spec.Has("expose", "loadBalancer") {
+		balancers++
 	}
-	secret := a.desired(keySecret)
-	c.require(secret.Label("platform") == "a" || c.allows("allowedFields", "kubeconfig.labels"), "Secret labels")
-	c.require(secret.Annotation("export") == "", "Secret annotations")
-	for _, service := range a.services() {
-		c.checkSpec(service.Object("spec"))
-		c.checkRanges(service.Object("spec"))
-		c.checkMetadata(service)
+	for rule, count := range map[string]int{
+		"maxLoadBalancers": balancers, "maxServers": cluster.Int("servers"), "maxAgents": cluster.Int("agents"),
+	} {
+		c.require(!c.policy.Has(rule) || count <= c.policy.Int(rule), rule, count)
+	}
+	if secret := composed[keySecret]; secret != nil {
+		c.require(secret.Label("platform") == "a" || c.allows("allowedFields", "kubeconfig.labels"), "Secret labels")
+		c.require(secret.Annotation("export") == "", "Secret annotations")
+	}
+	for _, service := range composed {
+		if service.Kind() == "Service" {
+			c.subject = service.Label(ours + "endpoint")
+			c.checkSpec(service.Object("spec"))
+			c.checkRanges(service.Object("spec"))
+			c.checkMetadata(service)
+		}
 	}
 }
 
 func (c *checker) checkSpec(spec testkit.Object) {
-	c.require(c.allows("allowedClasses", spec.Text("loadBalancerClass"), "*"), "class")
-	c.require(!spec.Has("loadBalancerIP") || c.allows("allowedFields", "loadBalancerIP"), "loadBalancerIP")
+	class, ip := spec.Text("loadBalancerClass"), spec.Text("loadBalancerIP")
+	c.require(c.allows("allowedClasses", class, "*"), "class", class)
+	c.require(ip == "" || c.allows("allowedFields", "loadBalancerIP"), "loadBalancerIP", ip)
 	c.require(
 		spec.Get("allocateLoadBalancerNodePorts") != true || c.allows("allowedFields", "allocateLoadBalancerNodePorts"),
 		"node ports",
 	)
 	for _, port := range spec.Objects("ports") {
-		c.require(!c.allows("forbiddenPorts", port.Int("port")), "port")
-		c.require(c.allows("allowedTargetPorts", port.Int("targetPort"), 6443), "target port")
+		c.require(!c.allows("forbiddenPorts", port.Int("port")), "port", port.Int("port"))
+		c.require(c.allows("allowedTargetPorts", port.Int("targetPort"), 6443), "target port", port.Int("port"), port.Int("targetPort"))
 	}
 }
 
@@ -220,11 +233,13 @@ func (c *checker) checkMetadata(service testkit.Object) {
 	for key := range service.Object("metadata", "annotations") {
 		value := service.Annotation(key)
 		if strings.HasPrefix(key, "external-dns.") {
-			c.require(value == "platform.example.com" || c.allows("allowedHostnames", value), "hostname")
+			for name := range strings.SplitSeq(value, ",") {
+				c.require(name == "platform.example.com" || c.allows("allowedHostnames", name), "hostname", name)
+			}
 		} else {
 			c.require(
-				strings.HasPrefix(key, ours) || key+value == "platforma" || c.allows("allowedAnnotations", key),
-				"annotation "+key,
+				strings.Contains(key, "crossplane.io/") || key+value == "platforma" || c.allows("allowedAnnotations", key),
+				"annotation "+key, value,
 			)
 		}
 	}

@@ -328,7 +328,7 @@ profiles:
 		"ProfileAndPrimary": {"requireProfile: true", "gateway: {profile: shared}, primary: gateway", "Valid", nil},
 		"Fixed":             {"", "gateway: {profile: shared, hostname: a.io}", "InvalidSpec", []string{"is fixed"}},
 		"WrongKind":         {"", "gateway: {profile: balanced}", "InvalidSpec", []string{"shared, joined, open"}},
-		"OtherWrongKind":    {"", "loadBalancer: {profile: shared}", "InvalidSpec", []string{"for expose.gateway"}},
+		"OtherWrongKind":    {"", "loadBalancer: {profile: shared}", "InvalidSpec", []string{"no settings for expose.loadBalancer"}},
 		"Guarded":           {"", own, "PolicyViolation", []string{"gateway.parentRef: is guarded"}},
 		"PortGuarded":       {"", "gateway: {profile: shared, port: 1}", "PolicyViolation", []string{"gateway.port"}},
 		"NoProfile": {
@@ -380,5 +380,5 @@ profiles:
 	}, w.settle().contexts())
 
 	w.Input = testkit.Input(`profiles: [{name: a, loadBalancer: {}, gateway: {hostname: "{nope}.io", port: 0}}]`)
-	w.call().expectRefusal(t, "InvalidInput", "beside loadBalancer", "unknown placeholder", "gateway.port")
+	w.call().expectRefusal(t, "InvalidInput", "unknown placeholder", "gateway.port")
 }

@@ -125,20 +125,24 @@ func (w *world) settle() answer {
 		if a := w.reconcile(); strings.Contains(a.condition("EndpointsReady").GetMessage(), "clients move once") {
 			w.Now = w.Now.Add(30 * time.Second)
 		}
-		w.startCluster()
-		w.openNodePort()
-		w.makeIngress()
-		if w.Composed[keyRoute] != nil && !w.gatewayDown {
-			w.answerRoute("", "")
-		}
-		for _, key := range w.serviceKeys() {
-			if !w.Composed[key].Has("status") {
-				w.addresses++
-				w.set(key, fmt.Sprintf(`{status: {loadBalancer: {ingress: [{ip: 203.0.113.%d}]}}}`, w.addresses))
-			}
-		}
+		w.runControllers()
 	}
 	return w.reconcile()
+}
+
+func (w *world) runControllers() {
+	w.startCluster()
+	w.openNodePort()
+	w.makeIngress()
+	if w.Composed[keyRoute] != nil && !w.gatewayDown {
+		w.answerRoute("", "")
+	}
+	for _, key := range w.serviceKeys() {
+		if !w.Composed[key].Has("status") {
+			w.addresses++
+			w.set(key, fmt.Sprintf(`{status: {loadBalancer: {ingress: [{ip: 203.0.113.%d}]}}}`, w.addresses))
+		}
+	}
 }
 
 func (w *world) startCluster() {

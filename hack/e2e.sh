@@ -94,9 +94,9 @@ choose_suites() {
 	suites+=(./e2e ./breaker)
 
 	if hack/tools.sh gateway; then
-		suites+=(./gateway)
+		suites+=(./gateway ./chart/tenants)
 	else
-		skip "test/gateway: no Traefik, or no Gateway API. Install micromamba; try hack/tools.sh gateway."
+		skip "test/gateway and test/chart/tenants: no Traefik, or no Gateway API. Install micromamba; try hack/tools.sh gateway."
 	fi
 
 	if hack/tools.sh peer; then

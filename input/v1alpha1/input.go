@@ -17,7 +17,7 @@ type Input struct {
 	// and a list is replaced whole.
 	Defaults *Defaults `json:"defaults,omitempty"`
 
-	// Profiles are fixed settings of a load balancer or a gateway, which a
+	// Profiles are fixed settings of a cluster and its endpoints, which a
 	// VirtualCluster picks by name. A profile wins over defaults.
 	// +listType=map
 	// +listMapKey=name
@@ -37,6 +37,7 @@ type Input struct {
 type Defaults struct {
 	// Cluster is a k3k Cluster spec, without expose.loadBalancer. A changed
 	// default never alters what k3k cannot change in an existing Cluster.
+	// {name} and {namespace} expand in its tlsSANs and serverArgs.
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
 	// LoadBalancer applies to every load balancer that is asked for. It does not
@@ -60,24 +61,34 @@ type ClusterDefaults struct {
 	Expose *ClusterExpose `json:"expose,omitempty"`
 }
 
-// A Profile is a named set of fixed settings, for a load balancer or for a gateway.
+// A Profile is a named set of fixed settings. spec.profile applies all of them.
+// expose.loadBalancer.profile and expose.gateway.profile apply only that endpoint's settings.
 type Profile struct {
 	// Name by which a VirtualCluster picks the profile.
 	// +required
 	Name Name `json:"name"`
 
-	// Namespaces are patterns for those whose VirtualClusters may use the profile.
-	// Omitted, all may. It holds with no policy too, and in exempt namespaces.
+	// Namespaces are patterns for the namespaces that may use the profile. If it is
+	// omitted, every namespace may. The limit also holds with no policy, and in exempt namespaces.
 	// +listType=atomic
 	Namespaces []string `json:"namespaces,omitzero"`
 
-	// LoadBalancer holds the settings. {name} and {namespace} expand as in
-	// defaults.loadBalancer. loadBalancerClass "" fixes a Service with no class.
+	// Cluster is a k3k Cluster spec, without expose. A changed profile never alters
+	// what k3k cannot change in an existing Cluster. {name} and {namespace} expand in
+	// its tlsSANs and serverArgs.
+	Cluster *ClusterSpec `json:"cluster,omitempty"`
+
+	// LoadBalancer holds the settings of expose.loadBalancer. {name} and {namespace} expand
+	// as in defaults.loadBalancer. loadBalancerClass "" fixes a Service with no class.
 	LoadBalancer LoadBalancerSettings `json:"loadBalancer,omitzero"`
 
-	// Gateway, in place of loadBalancer, holds the settings of expose.gateway. {name}
-	// and {namespace} expand in its hostname.
+	// Gateway holds the settings of expose.gateway. {name} and {namespace} expand in
+	// its hostname.
 	Gateway *GatewaySettings `json:"gateway,omitempty"`
+
+	// Primary is the value of expose.primary: the endpoint that clients are sent to,
+	// such as default (the load balancer) or gateway.
+	Primary string `json:"primary,omitempty"`
 }
 
 // Enforcement says what happens to a VirtualCluster that breaks the policy.
@@ -97,6 +108,11 @@ type Policy struct {
 	// Enforcement Deny, the default, refuses the VirtualCluster. Warn only says
 	// so in SpecValid.
 	Enforcement Enforcement `json:"enforcement,omitempty"`
+
+	// AllowExistingViolations turns a violation into a warning if the cluster already
+	// runs with that value. The cluster is then still repaired and renewed, and its other
+	// fields can be edited. A new or changed violation is still refused.
+	AllowExistingViolations bool `json:"allowExistingViolations,omitempty"`
 
 	// ExemptNamespaces are patterns for those in which the policy does not apply.
 	// +listType=atomic
@@ -145,7 +161,8 @@ type Policy struct {
 	AllowedModes []Mode `json:"allowedModes,omitzero"`
 
 	// AllowedTargetPorts are the ports of the server pods that may be reached.
-	// Defaults to 6443 alone, so etcdPort needs 2379 here.
+	// Defaults to 6443 alone, so an open etcdPort, of a load balancer or of
+	// expose.nodePort, needs 2379 here.
 	// +listType=atomic
 	// +kubebuilder:validation:items:Minimum=1
 	// +kubebuilder:validation:items:Maximum=65535

@@ -39,6 +39,11 @@ type VirtualCluster struct {
 type VirtualClusterSpec struct {
 	ClusterSpec `json:",inline"`
 
+	// Profile names a set of cluster settings and endpoints that the platform team
+	// offers. A field that the profile sets cannot be set here too.
+	// +kubebuilder:validation:MaxLength=63
+	Profile string `json:"profile,omitempty"`
+
 	// Expose says how the API server is reached from outside the host cluster.
 	Expose *Expose `json:"expose,omitempty"`
 

@@ -760,6 +760,11 @@ func (in *Profile) DeepCopyInto(out *Profile) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.Cluster != nil {
+		in, out := &in.Cluster, &out.Cluster
+		*out = new(ClusterSpec)
+		(*in).DeepCopyInto(*out)
+	}
 	in.LoadBalancer.DeepCopyInto(&out.LoadBalancer)
 	if in.Gateway != nil {
 		in, out := &in.Gateway, &out.Gateway

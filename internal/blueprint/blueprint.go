@@ -27,6 +27,10 @@ type resolver struct {
 	// spec is the XR's spec, without Crossplane's fields or the platform's own.
 	spec  document[v1alpha1.VirtualClusterSpec]
 	input document[v1alpha1.Input]
+
+	// profile is the one of the profiles that spec.profile picks, or nil.
+	profiles []profile
+	profile  *profile
 }
 
 // A document is a decoded value, and the JSON that it was decoded from.
@@ -53,6 +57,9 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 		return &model.Blueprint{}, verdict
 	}
 
+	r.profiles = profilesOf(r.input)
+	r.applyWholeProfile()
+
 	b := &model.Blueprint{Cluster: r.cluster()}
 	b.Exposure = model.ReadExposure(b.Cluster)
 	balancers := r.loadBalancers()
@@ -69,13 +76,14 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 
 	r.checkMode(b, balancers)
 	r.checkEndpointNames(b)
+	r.checkNamesAreExpanded(b.Exposure)
 	r.checkProviders(balancers)
 	r.warnOfPlatformTraps()
 	r.checkExclusiveNames(b.LoadBalancers, balancers)
 	r.warnOfLoopbackPorts(b.Cluster, balancers)
 	policy := r.input.value.Policy
 	if policy != nil && !matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
-		enforcer{&r, policy}.enforce(b.Cluster, balancers)
+		enforcer{&r, policy, b}.enforce(balancers)
 	}
 	return b, verdict
 }
@@ -91,8 +99,11 @@ func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
 
 // cluster returns the k3k Cluster's spec.
 func (r *resolver) cluster() fields.Map {
-	spec := fields.Merge(r.input.object("defaults", "cluster"), r.spec.written)
-	spec = fields.Without(spec, "expose", "deletionPolicy", "kubeconfig", fieldRestartedAt)
+	spec := fields.Merge(r.expandCluster(r.input.object("defaults", "cluster")), r.spec.written)
+	if r.profile != nil {
+		spec = fields.Merge(spec, r.expandCluster(r.profile.object("cluster")))
+	}
+	spec = fields.Without(spec, "expose", "deletionPolicy", fieldKubeconfig, fieldProfile, fieldRestartedAt)
 	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
@@ -108,6 +119,19 @@ func (r *resolver) cluster() fields.Map {
 		problems = &r.verdict.Names
 	}
 	return k3k.KeepImmutable(spec, r.spec.written, existing, problems)
+}
+
+// clusterOrigin returns where a field of the Cluster's spec was written. For an unset field, that
+// is where the user would write it.
+func (r *resolver) clusterOrigin(path ...string) origin {
+	switch {
+	case r.profile != nil && fields.Has(r.profile.object("cluster"), path...):
+		return r.profile.origin(append([]string{"cluster"}, path...)...)
+	case !fields.Has(r.spec.written, path...) && fields.Has(r.input.object("defaults", "cluster"), path...):
+		return origin{inputPath(append([]string{"defaults", "cluster"}, path...)...), fromDefaults}
+	default:
+		return origin{path: specPath(path...)}
+	}
 }
 
 // k3kExpose returns the part of expose that is for k3k, or nil. k3k takes a node port or an

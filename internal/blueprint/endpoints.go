@@ -65,9 +65,12 @@ func (r *resolver) checkEndpointNames(b *model.Blueprint) {
 	}
 }
 
-// primary returns the endpoint that the XR names, which must be able to have a URL.
+// primary returns the endpoint that the XR or its profile names, which must be able to have a URL.
 func (r *resolver) primary(b *model.Blueprint) string {
-	primary := trim(r.ownExpose().Primary)
+	primary, at := trim(r.ownExpose().Primary), origin{path: specPath("expose", "primary")}
+	if r.profile != nil && r.profile.value.Primary != "" {
+		primary, at = trim(r.profile.value.Primary), r.profile.origin("primary")
+	}
 	if primary == "" {
 		return ""
 	}
@@ -85,13 +88,13 @@ func (r *resolver) primary(b *model.Blueprint) string {
 	add(b.NodePortAddress != "", v1alpha1.EndpointNodePort)
 	add(true, v1alpha1.EndpointInCluster)
 
-	switch path := specPath("expose", "primary"); {
+	switch {
 	case slices.Contains(names, primary):
 	case primary == v1alpha1.EndpointNodePort && b.Exposure.NodePort != nil:
-		r.verdict.Spec.Add(path, "%s has no URL; set expose.nodePort.externalAddress", report.Quote(primary))
+		r.verdict.Spec.Add(at.path, "%s has no URL; set expose.nodePort.externalAddress", report.Quote(primary))
 	default:
-		r.verdict.Spec.Add(path, "%s names no endpoint that has a URL; write one of %s",
-			report.Quote(primary), report.List(names))
+		r.verdict.Spec.Add(at.path, "%s names no endpoint that has a URL; write one of %s",
+			report.Quote(primary), report.List(names)+at.remedy())
 	}
 	return primary
 }

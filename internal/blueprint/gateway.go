@@ -36,11 +36,11 @@ func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 	}
 	s, hostname := own.GatewaySettings, origin{path: gatewayPath("hostname")}
 	if fields.Has(written, "profile") {
-		i := r.findProfile(own.Profile, gatewayProfile, gatewayPath("profile"))
-		if i < 0 {
+		picked := r.findProfile(own.Profile, gatewayPart, gatewayPath("profile"))
+		if picked == nil {
 			return &model.Gateway{}
 		}
-		profile, fixed := r.input.value.Profiles[i].Gateway, r.writtenProfile(i, gatewayProfile)
+		profile, fixed := picked.value.Gateway, picked.object("gateway")
 		for _, name := range fields.Keys(fixed) {
 			if fields.Has(written, name) {
 				r.refuseFixed(gatewayPath(name), own.Profile)
@@ -51,7 +51,7 @@ func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 		take(&s.Port, profile.Port, fixed["port"])
 		take(&s.RouteBy, profile.RouteBy, fixed["routeBy"])
 		if fields.Has(fixed, "hostname") {
-			hostname = origin{inputPath("profiles").Index(i).Child("gateway", "hostname"), fromProfile}
+			hostname = picked.origin("gateway", "hostname")
 			r.warnOfSharedName(s.RouteBy, profile.Hostname, hostname)
 		}
 	}

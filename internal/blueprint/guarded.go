@@ -20,6 +20,7 @@ const (
 	fieldNodePorts   = "allocateLoadBalancerNodePorts"
 	fieldGateway     = "expose.gateway"
 	fieldKubeconfig  = "kubeconfig"
+	fieldProfile     = "profile"
 	fieldRestartedAt = "restartedAt"
 
 	// An old Service stays open for the whole period, so a longer one needs allowedFields.
@@ -29,7 +30,8 @@ const (
 func openSpecField(name string) bool {
 	return slices.Contains([]string{
 		"mode", "version", "servers", "agents", "persistence", "tlsSANs", "clusterCIDR", "serviceCIDR", "clusterDNS",
-		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose", fieldRestartedAt,
+		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose",
+		fieldProfile, fieldRestartedAt,
 	}, name)
 }
 
@@ -70,29 +72,30 @@ func (e enforcer) guardCluster() {
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.written), openSpecField) {
 		switch own := e.spec.value.DeletionPolicy; {
 		case name == fieldKubeconfig:
-			e.guardParts(name, e.spec.object(name))
+			e.guardParts(name, e.spec.object(name), e.secretHas)
 		case name != "deletionPolicy":
-			e.guard(specPath(), name, "is")
+			e.guard(specPath(), name, "is", e.clusterHas(name))
 		case own != e.defaultDeletionPolicy():
 			// A retained cluster stays open, outside any policy.
-			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is")
+			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is", e.hasDeletionPolicy())
 		}
 	}
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
-		e.guard(specPath(), "expose."+name, "is")
+		inObject := e.clusterHas("expose", name) && (name != "ingress" || e.hasIngressHosts())
+		e.guard(specPath(), "expose."+name, "is", inObject)
 	}
 	if nodePort := e.ownExpose().NodePort; nodePort != nil && trim(nodePort.ExternalAddress) != "" {
-		e.guard(specPath("expose", "nodePort"), "externalAddress", "is")
+		e.guard(specPath("expose", "nodePort"), "externalAddress", "is", e.hasNodePortAddress())
 	}
 }
 
 // guardParts lets allowedFields name a whole object, or single fields of it.
-func (e enforcer) guardParts(object string, written fields.Map) {
+func (e enforcer) guardParts(object string, written fields.Map, inObject func(name string) bool) {
 	if matchesAny(e.policy.AllowedFields, object) {
 		return
 	}
 	for _, name := range fields.Keys(written) {
-		e.guard(specPath(), object+"."+name, "is")
+		e.guard(specPath(), object+"."+name, "is", inObject(name))
 	}
 }
 
@@ -100,9 +103,9 @@ func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
 	own := &lb.own
 	for _, name := range slices.DeleteFunc(fields.Keys(own.written), openLoadBalancerField) {
 		if name != fieldNodePorts {
-			e.guard(own.path, name, "is")
+			e.guard(own.path, name, "is", e.serviceHasField(lb, name))
 		} else if ptr.Deref(own.value.AllocateLoadBalancerNodePorts, false) {
-			e.guard(own.path, name, "true is")
+			e.guard(own.path, name, "true is", e.serviceHasField(lb, name))
 		}
 	}
 	replacement := ptr.Deref(own.value.Replacement, v1alpha1.Replacement{})
@@ -112,13 +115,14 @@ func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
 
 func (e enforcer) guardPeriod(parent *field.Path, name string, written *string, period time.Duration) {
 	if written != nil && period > maxUnguardedPeriod {
-		e.guard(parent, name, report.Quote(*written)+" is over an hour, which is")
+		const inObject = false // No object records a period.
+		e.guard(parent, name, report.Quote(*written)+" is over an hour, which is", inObject)
 	}
 }
 
-func (e enforcer) guard(parent *field.Path, name, subject string) {
+func (e enforcer) guard(parent *field.Path, name, subject string, inObject bool) {
 	if !matchesAny(e.policy.AllowedFields, name) {
-		e.violation(origin{path: parent.Child(report.Word(name))},
+		e.violation(origin{path: parent.Child(report.Word(name))}, inObject,
 			"%s guarded; remove it, or ask the platform team to add it to allowedFields, which has: %s",
 			subject, report.List(e.policy.AllowedFields))
 	}

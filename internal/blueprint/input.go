@@ -31,26 +31,22 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 		problems.Add(inputPath("kind"), "%s is not valid; write %s", report.Quote(got), want)
 	}
 
-	var profiles nameChecker
-	for i, profile := range in.Profiles {
-		at := inputPath("profiles").Index(i)
-		profiles.check(profile.Name, at, problems)
-		checkPlatformSettings(profile.LoadBalancer, at.Child("loadBalancer"), problems)
-		checkItems(profile.Namespaces, checkNamespacePattern, at.Child("namespaces"), problems)
-		if profile.Gateway != nil {
-			item, _ := fields.Get[[]any](written, "profiles")[i].(fields.Map)
-			checkGatewayProfile(*profile.Gateway, item, at, problems)
-		}
+	input := document[v1alpha1.Input]{value: *in, written: written}
+	profiles := profilesOf(input)
+	var names nameChecker
+	for _, p := range profiles {
+		names.check(p.value.Name, p.path, problems)
+		checkProfile(&p.value, p.path, problems)
 	}
 	if in.Defaults != nil {
-		checkDefaults(in.Defaults, profileNames(in.Profiles, loadBalancerProfile), problems)
+		checkDefaults(in.Defaults, profileNames(profiles, loadBalancerPart), problems)
 	}
 	checkItems(in.ExtraFields, checkExtraField, inputPath("extraFields"), problems)
 	checkNoneEmpty(written, problems)
 	if in.Policy != nil {
 		checkPolicy(in.Policy, inputPath("policy"), problems)
 	}
-	return document[v1alpha1.Input]{value: *in, written: written}
+	return input
 }
 
 func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Problems) {
@@ -89,14 +85,18 @@ func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, pr
 	}
 }
 
-func checkGatewayProfile(s v1alpha1.GatewaySettings, written fields.Map, profile *field.Path, p *report.Problems) {
-	path := profile.Child("gateway")
-	if fields.Has(written, "loadBalancer") {
-		p.Add(path, "is set beside loadBalancer, and a profile holds only one; move it to a profile of its own")
+func checkProfile(p *v1alpha1.Profile, path *field.Path, problems *report.Problems) {
+	checkPlatformSettings(p.LoadBalancer, path.Child("loadBalancer"), problems)
+	checkItems(p.Namespaces, checkNamespacePattern, path.Child("namespaces"), problems)
+	if p.Cluster != nil {
+		checkCluster(p.Cluster, path.Child("cluster"), problems)
 	}
-	checkPlaceholders(s.Hostname, path.Child("hostname"), p)
-	s.Hostname = expand(s.Hostname, "name", "namespace")
-	checkGateway(&s, path, p)
+	if p.Gateway != nil {
+		sample := *p.Gateway
+		checkPlaceholders(sample.Hostname, path.Child("gateway", "hostname"), problems)
+		sample.Hostname = expand(sample.Hostname, "name", "namespace")
+		checkGateway(&sample, path.Child("gateway"), problems)
+	}
 }
 
 // checkNoneEmpty refuses what YAML makes of a key with nothing under it. It
@@ -157,8 +157,8 @@ func checkVersionPattern(pattern string, path *field.Path, problems *report.Prob
 
 func checkExtraField(name string, path *field.Path, problems *report.Problems) {
 	switch {
-	case name == fieldRestartedAt: // A platform may have had this field first. It then stays the platform's own.
-		return
+	case name == fieldProfile, name == fieldRestartedAt:
+		return // A platform may have had this field first. The field then stays the platform's own.
 	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
 		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",
 			report.Quote(name))

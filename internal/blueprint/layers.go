@@ -29,7 +29,7 @@ type origin struct {
 func (o origin) remedy() string {
 	return map[source]string{
 		fromProfile:  " (the profile sets this: pick another, or tell the platform team)",
-		fromDefaults: " (this is the platform's default: override it on your load balancer)",
+		fromDefaults: " (this is the platform's default: override it in the VirtualCluster)",
 	}[o.source]
 }
 

@@ -123,13 +123,12 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 
 // profileLayer returns the last layer, and refuses what the XR also sets of it.
 func (r *resolver) profileLayer(lb *loadBalancer) layer {
-	i := r.findProfile(lb.profile, loadBalancerProfile, lb.own.path.Child("profile"))
-	if i < 0 {
+	picked := r.findProfile(lb.profile, loadBalancerPart, lb.own.path.Child("profile"))
+	if picked == nil {
 		return layer{}
 	}
-	profile := layer{origin: origin{inputPath("profiles").Index(i).Child("loadBalancer"), fromProfile}}
-	profile.written = r.writtenProfile(i, loadBalancerProfile)
-	profile.value.LoadBalancerSettings = r.expandSettings(r.input.value.Profiles[i].LoadBalancer)
+	profile := layer{origin: picked.origin("loadBalancer"), written: picked.object("loadBalancer")}
+	profile.value.LoadBalancerSettings = r.expandSettings(picked.value.LoadBalancer)
 
 	fixed := profile.refs()
 	for _, l := range lb.layers {

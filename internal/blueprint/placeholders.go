@@ -10,12 +10,15 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // This file fills in {name} and {namespace}, in values that the Input gives. An object of
 // format 1 may have an annotation in which they were not filled in. That object keeps the
 // literal value, because an edit could replace a load balancer.
+
+const unknownPlaceholder = " has an unknown placeholder; use {name} or {namespace}"
 
 func (r *resolver) expand(s string) string {
 	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)
@@ -35,7 +38,7 @@ func expandValues[M ~map[string]S, S ~string](m M, name, namespace string) M {
 
 func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {
 	if strings.ContainsAny(expand(s, "name", "namespace"), "{}") {
-		problems.Add(path, "%s has an unknown placeholder; use {name} or {namespace}", report.Quote(s))
+		problems.Add(path, "%s", report.Quote(s)+unknownPlaceholder)
 	}
 }
 
@@ -73,6 +76,46 @@ func (r *resolver) checkExpanded(lb *loadBalancer, merged *v1alpha1.LoadBalancer
 	refuse(ref{field: "externalAddress"}, externalAddressProblem(merged.ExternalAddress))
 	for _, key := range slices.Sorted(maps.Keys(merged.Labels)) {
 		refuse(ref{"labels", key}, labelValueProblem(merged.Labels[key]))
+	}
+}
+
+// expandCluster is for the cluster settings of a profile or the defaults. A running Cluster keeps
+// an argument that it has with the literal text, because an edit would restart its servers.
+func (r *resolver) expandCluster(cluster fields.Map) fields.Map {
+	var runningArgs []any
+	if existing := r.observed.Cluster.Object; existing != nil {
+		runningArgs = fields.Get[[]any](existing.Spec, "serverArgs")
+	}
+	for name, literals := range map[string][]any{"tlsSANs": nil, "serverArgs": runningArgs} {
+		items := slices.Clone(fields.Get[[]any](cluster, name))
+		for i, item := range items {
+			if text, isText := item.(string); isText && !slices.Contains(literals, item) {
+				items[i] = r.expand(text)
+			}
+		}
+		if items != nil {
+			cluster = fields.With(cluster, items, name)
+		}
+	}
+	return cluster
+}
+
+// checkNamesAreExpanded finds braces in tlsSANs, which no client could use. serverArgs may
+// hold JSON, so braces there say nothing.
+func (r *resolver) checkNamesAreExpanded(asked model.Exposure) {
+	for _, name := range asked.TLSSANs {
+		if !strings.ContainsAny(name, "{}") {
+			continue
+		}
+		if at := r.clusterOrigin("tlsSANs"); at.source == fromXR {
+			r.verdict.Warnings.Add(at.path, "%s is sent as it is, because placeholders expand only in the platform's "+
+				"Input; write the name in full", report.Quote(name))
+		} else {
+			r.verdict.AddFault(&r.verdict.Input, model.Fault{
+				Path: at.path, Detail: report.Quote(name) + unknownPlaceholder,
+				InObject: slices.Contains(r.observed.Exposure().TLSSANs, name),
+			})
+		}
 	}
 }
 

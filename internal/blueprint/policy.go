@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -18,50 +20,81 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
+// An enforcer holds a Blueprint against the policy.
 type enforcer struct {
 	*resolver
 
 	policy *v1alpha1.Policy
+	wanted *model.Blueprint
 }
 
 // enforce judges classes, ports, ranges, sizes, the version and the mode as resolved,
 // and the rest only where the user wrote it.
-func (e enforcer) enforce(cluster fields.Map, balancers []*loadBalancer) {
-	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
-	if mode := modeOf(cluster); !slices.Contains(modes, mode) {
-		e.noteModeProblem()
-		e.violation(origin{path: specPath("mode")}, "%s is not allowed; allowed modes: %s",
-			report.Quote(mode), report.List(modes))
-	}
+func (e enforcer) enforce(balancers []*loadBalancer) {
+	e.checkMode()
 	if limit := e.policy.MaxLoadBalancers; limit != nil && len(balancers) > int(*limit) {
-		e.violation(origin{path: specPath("expose")}, "asks for %d load balancers; the most allowed is %d",
-			len(balancers), *limit)
+		e.violation(origin{path: specPath("expose")}, e.hasAllLoadBalancers(),
+			"asks for %d load balancers; the most allowed is %d", len(balancers), *limit)
 	}
-	e.checkVersion(cluster)
-	e.checkCount(cluster, "servers", e.policy.MaxServers)
-	e.checkCount(cluster, "agents", e.policy.MaxAgents)
+	e.checkVersion()
+	e.checkCount("servers", e.policy.MaxServers)
+	e.checkCount("agents", e.policy.MaxAgents)
 	e.guardCluster()
-	e.checkKeys(e.spec.object("expose"), specPath("expose"), "annotations", e.policy.AllowedAnnotations)
+	e.checkNodePortEtcd()
+	e.checkKeys(e.spec.object("expose"), specPath("expose"), "annotations", e.policy.AllowedAnnotations,
+		e.hasSharedAnnotation)
 	for _, lb := range balancers {
-		e.requireProfile(lb.profile != "", loadBalancerProfile, lb.own.path)
-		e.checkClass(lb)
-		e.checkPorts(lb)
-		e.checkRanges(lb)
-		e.checkHostname(lb.own.written, lb.own.path)
-		e.checkKeys(lb.own.written, lb.own.path, "annotations", e.policy.AllowedAnnotations)
-		e.checkKeys(lb.own.written, lb.own.path, "labels", e.policy.AllowedLabels)
-		e.guardLoadBalancer(lb)
+		e.checkLoadBalancer(lb)
 	}
 	if gateway, written := e.ownGateway(); gateway != nil {
-		e.requireProfile(fields.Has(written, "profile"), gatewayProfile, gatewayPath())
-		e.guardParts(fieldGateway, fields.Without(written, "profile"))
-		e.checkHostname(written, gatewayPath())
+		if !fields.Has(written, "profile") {
+			e.requireProfile(gatewayPart, gatewayPath(), e.routeHas(wholeEndpoint))
+		}
+		e.guardParts(fieldGateway, fields.Without(written, "profile"), e.routeHas)
+		e.checkHostname(written, gatewayPath(), e.routeHas("hostname"))
 	}
 }
 
-func (e enforcer) requireProfile(hasOne bool, kind profileKind, parent *field.Path) {
-	if e.policy.RequireProfile && !hasOne {
-		e.violation(origin{path: parent.Child("profile")}, "is required; the profiles are: %s", e.usableProfiles(kind))
+func (e enforcer) checkLoadBalancer(lb *loadBalancer) {
+	own := &lb.own
+	if lb.profile == "" {
+		e.requireProfile(loadBalancerPart, own.path, e.serviceHasField(lb, wholeEndpoint))
+	}
+	e.checkClass(lb)
+	e.checkPorts(lb)
+	e.checkRanges(lb)
+	e.checkHostname(own.written, own.path, e.serviceHasField(lb, "hostname"))
+	e.checkKeys(own.written, own.path, "annotations", e.policy.AllowedAnnotations,
+		func(key string) bool { return e.serviceHasAnnotation(&lb.LoadBalancer, key) })
+	e.checkKeys(own.written, own.path, "labels", e.policy.AllowedLabels,
+		func(key string) bool { return e.serviceHasLabel(&lb.LoadBalancer, key) })
+	e.guardLoadBalancer(lb)
+}
+
+// violation records a value that breaks the policy. inObject is as in model.Fault.
+func (e enforcer) violation(at origin, inObject bool, format string, args ...any) {
+	fault := model.Fault{Path: at.path, Detail: fmt.Sprintf(format, args...) + at.remedy(), InObject: inObject}
+	e.record(fault, e.policy.AllowExistingViolations && e.ownsCluster())
+	// Objects that Crossplane has yet to look for may show that the value already runs.
+	e.verdict.AssumesNothingExists = e.verdict.AssumesNothingExists || e.policy.AllowExistingViolations
+}
+
+func (e enforcer) record(fault model.Fault, mayKeepRunning bool) {
+	if e.policy.Enforcement == v1alpha1.EnforcementWarn || (mayKeepRunning && e.verdict.AlreadyRuns(fault)) {
+		e.warn(fault)
+	} else {
+		e.verdict.Policy.Add(fault.Path, "%s", fault.Detail)
+	}
+}
+
+func (e enforcer) warn(fault model.Fault) {
+	e.verdict.Warnings.Add(field.NewPath(fault.Path.String()+" (policy)"), "%s", fault.Detail)
+}
+
+func (e enforcer) requireProfile(part profilePart, parent *field.Path, inObject bool) {
+	if e.policy.RequireProfile {
+		e.violation(origin{path: parent.Child("profile")}, inObject,
+			"is required; the profiles are: %s", e.usableProfiles(part))
 	}
 }
 
@@ -73,35 +106,58 @@ func orDefault[T any](list []T, fallback T) []T {
 	return list
 }
 
-func (e enforcer) violation(at origin, format string, args ...any) {
-	if e.policy.Enforcement == v1alpha1.EnforcementWarn {
-		e.verdict.Warnings.Add(field.NewPath(at.path.String()+" (policy)"), format+at.remedy(), args...)
-	} else {
-		e.verdict.Policy.Add(at.path, format+at.remedy(), args...)
+func (e enforcer) checkMode() {
+	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
+	if mode := modeOf(e.wanted.Cluster); !slices.Contains(modes, mode) {
+		e.noteModeProblem()
+		e.violation(origin{path: specPath("mode")}, e.clusterHas("mode"), "%s is not allowed; allowed modes: %s",
+			report.Quote(mode), report.List(modes))
 	}
 }
 
-// clusterOrigin returns where a field of the Cluster's spec was written.
-func (e enforcer) clusterOrigin(name string) origin {
-	if fields.Has(e.spec.written, name) {
-		return origin{path: specPath(name)}
-	}
-	return origin{path: inputPath("defaults", "cluster", name)}
-}
-
-// checkVersion allows none at all. That is the host's, which is no tenant's choice.
-func (e enforcer) checkVersion(cluster fields.Map) {
+// checkVersion allows a cluster with no version. That is the host's version, which is no tenant's choice.
+func (e enforcer) checkVersion() {
 	asTag := func(version string) string { return strings.ReplaceAll(version, "+", "-") }
-	version, allowed := fields.Get[string](cluster, "version"), e.policy.AllowedVersions
+	version, allowed := fields.Get[string](e.wanted.Cluster, "version"), e.policy.AllowedVersions
 	if allowed != nil && version != "" && !matchesAny(e.expandAll(allowed, asTag), asTag(version)) {
-		e.violation(e.clusterOrigin("version"), "%s is not allowed; allowed versions: %s",
+		// Until an upgrade has finished, servers still run the version in status, so the upgrade can be undone.
+		inObject := e.clusterHas("version") || asTag(version) == e.observed.XR.Status.Version
+		e.violation(e.clusterOrigin("version"), inObject, "%s is not allowed; allowed versions: %s",
 			report.Quote(version), report.List(allowed))
 	}
 }
 
-func (e enforcer) checkCount(cluster fields.Map, name string, limit *int32) {
-	if count := fields.Get[float64](cluster, name); limit != nil && count > float64(*limit) {
-		e.violation(e.clusterOrigin(name), "%s is too many; the most allowed is %d", report.Value(count), *limit)
+func (e enforcer) checkCount(name string, limit *int32) {
+	if count := fields.Get[float64](e.wanted.Cluster, name); limit != nil && count > float64(*limit) {
+		e.violation(e.clusterOrigin(name), e.clusterHas(name), "%s is too many; the most allowed is %d",
+			report.Value(count), *limit)
+	}
+}
+
+func (e enforcer) allowedTargetPorts() []int32 {
+	return orDefault(e.policy.AllowedTargetPorts, k3k.ServerPort)
+}
+
+// checkNodePortEtcd holds a node port against allowedTargetPorts, because k3k opens etcd on every
+// node unless it is told not to. Clusters ran before this was checked, so a port that is open
+// already only warns, whatever allowExistingViolations says.
+func (e enforcer) checkNodePortEtcd() {
+	nodePort, targets := e.wanted.Exposure.NodePort, e.allowedTargetPorts()
+	if nodePort == nil || slices.Contains(targets, k3k.EtcdPort) {
+		return
+	}
+	at := e.clusterOrigin("expose", "nodePort", "etcdPort")
+	fault := model.Fault{Path: at.path, Detail: fmt.Sprintf("opens etcd's port %d on every node, and the allowed "+
+		"target ports are: %s; write 0 to close it", k3k.EtcdPort, report.List(targets)) + at.remedy()}
+	switch port := nodePort.EtcdPort; {
+	case port == nil:
+		fault.Detail = "is unset, so k3k " + fault.Detail
+		e.warn(fault)
+	case k3k.IsNodePort(*port):
+		fault.Detail = strconv.Itoa(int(*port)) + " " + fault.Detail
+		fault.InObject = ptr.Equal(port, ptr.Deref(e.observed.Exposure().NodePort, v1alpha1.NodePort{}).EtcdPort)
+		e.record(fault, true)
+		e.verdict.AssumesNothingExists = true
 	}
 }
 
@@ -114,11 +170,13 @@ func (e enforcer) checkClass(lb *loadBalancer) {
 	if class == "" {
 		problem = "is required"
 	}
-	e.violation(lb.originOf(ref{field: "loadBalancerClass"}), "%s; allowed classes: %s", problem, report.List(allowed))
+	const name = "loadBalancerClass"
+	e.violation(lb.originOf(ref{field: name}), e.serviceHasField(lb, name),
+		"%s; allowed classes: %s", problem, report.List(allowed))
 }
 
 func (e enforcer) checkPorts(lb *loadBalancer) {
-	targets := orDefault(e.policy.AllowedTargetPorts, k3k.ServerPort)
+	targets := e.allowedTargetPorts()
 	for i, p := range lb.Settings.Ports {
 		var problems []string
 		part := "targetPort"
@@ -133,7 +191,8 @@ func (e enforcer) checkPorts(lb *loadBalancer) {
 				p.TargetPort, report.List(targets)))
 		}
 		if problems != nil {
-			e.violation(lb.portOrigin(i, part), "%s", strings.Join(problems, "; and it "))
+			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool { return slices.Contains(s.Ports, p) })
+			e.violation(lb.portOrigin(i, part), inObject, "%s", strings.Join(problems, "; and it "))
 		}
 	}
 }
@@ -146,35 +205,44 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 	allowed := loadbalancer.Networks(e.policy.AllowedSourceRanges)
 	for i, written := range lb.Settings.SourceRanges {
 		if network, err := netip.ParsePrefix(written); err == nil && !loadbalancer.Inside(network, allowed) {
-			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), "%q is not allowed; ranges must lie inside: %s",
-				network, report.List(allowed))
+			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool { return slices.Contains(s.SourceRanges, written) })
+			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), inObject,
+				"%q is not allowed; ranges must lie inside: %s", network, report.List(allowed))
 		}
 	}
-	// Only the class is proof of who serves. An annotation could be there to get past this.
-	byClass := provider.Subject{Settings: &model.Settings{Class: lb.Settings.Class}}
-	if len(lb.Settings.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass) {
-		return
-	}
-	if open := loadbalancer.OpenFamilies(&lb.LoadBalancer, e.observed.Services); len(open) > 0 {
+	for _, family := range e.openFamilies(lb.Name, &lb.Settings) {
 		e.verdict.AssumesNothingExists = true // A Service that exists keeps its family.
-		e.violation(lb.originOf(ref{field: name}), "%s inside: %s", openTo(open[0]), report.List(allowed))
+		isOpen := func(s *model.Settings) bool { return slices.Contains(e.openFamilies(lb.Name, s), family) }
+		e.violation(lb.originOf(ref{field: name}), e.serviceHas(lb.Name, isOpen),
+			"%s inside: %s", openTo(family), report.List(allowed))
 	}
 }
 
-func (e enforcer) checkHostname(written fields.Map, parent *field.Path) {
+func (e enforcer) openFamilies(name string, s *model.Settings) []corev1.IPFamily {
+	// Only the class is proof of who serves. An annotation could be there to get past this check.
+	byClass := provider.Subject{Settings: &model.Settings{Class: s.Class}}
+	if len(s.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass) {
+		return nil
+	}
+	return loadbalancer.OpenFamilies(&model.LoadBalancer{Name: name, Settings: *s}, e.observed.Services)
+}
+
+func (e enforcer) checkHostname(written fields.Map, parent *field.Path, inObject bool) {
 	name := model.TidyHostname(fields.Get[string](written, "hostname"))
 	allowed := e.expandAll(e.policy.AllowedHostnames, model.TidyHostname)
 	if fields.Has(written, "hostname") && !matchesAny(allowed, name) {
-		e.violation(origin{path: parent.Child("hostname")}, "%s is not allowed; allowed hostnames: %s",
+		e.violation(origin{path: parent.Child("hostname")}, inObject, "%s is not allowed; allowed hostnames: %s",
 			report.Quote(name), report.List(allowed))
 	}
 }
 
-func (e enforcer) checkKeys(written fields.Map, parent *field.Path, name string, patterns []string) {
+func (e enforcer) checkKeys(
+	written fields.Map, parent *field.Path, name string, patterns []string, inObject func(key string) bool,
+) {
 	allowed := e.expandAll(patterns, trim)
 	for _, key := range fields.Keys(fields.Get[fields.Map](written, name)) {
 		if !matchesAny(allowed, key) {
-			e.violation(origin{path: ref{name, key}.under(parent)}, "is not allowed; allowed %s: %s",
+			e.violation(origin{path: ref{name, key}.under(parent)}, inObject(key), "is not allowed; allowed %s: %s",
 				name, report.List(allowed))
 		}
 	}
@@ -186,25 +254,4 @@ func (e enforcer) expandAll(patterns []string, clean func(string) string) []stri
 		expanded[i] = clean(e.expand(pattern))
 	}
 	return expanded
-}
-
-func matchesAny(patterns []string, s string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, s) })
-}
-
-// matches reports whether a string fits a pattern in which * is any run of
-// characters. Unlike in path.Match, that includes a slash, and nothing else is
-// special.
-func matches(pattern, s string) bool {
-	parts := strings.Split(pattern, "*")
-	if len(parts) == 1 {
-		return pattern == s
-	}
-	rest, ok := strings.CutPrefix(s, parts[0])
-	for _, part := range parts[1 : len(parts)-1] {
-		if ok {
-			_, rest, ok = strings.Cut(rest, part)
-		}
-	}
-	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
 }

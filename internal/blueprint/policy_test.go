@@ -198,7 +198,7 @@ func TestClusterRules(t *testing.T) {
 			"spec.agentArgs: is guarded",
 		},
 		"Ingress": {
-			`{policy: {allowedFields: [expose.nodePort]}}`,
+			`{policy: {allowedFields: [expose.nodePort], allowedTargetPorts: [6443, 2379]}}`,
 			`{expose: {nodePort: {}}}`,
 			`{expose: {ingress: {}}}`,
 			"spec.expose.ingress: is guarded",
@@ -237,6 +237,7 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 	check(
 		decode.Names[v1alpha1.VirtualClusterSpec](),
 		[]string{
+			"profile",
 			"mode",
 			"version",
 			"servers",

@@ -1,6 +1,7 @@
 package blueprint
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -10,64 +11,128 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// A profileKind is the field of a profile that holds its settings.
-type profileKind string
+// A profile is one entry of the Input's profiles.
+type profile struct {
+	document[v1alpha1.Profile]
 
-const (
-	loadBalancerProfile profileKind = "loadBalancer"
-	gatewayProfile      profileKind = "gateway"
-)
-
-func kindOf(profile v1alpha1.Profile) profileKind {
-	if profile.Gateway != nil {
-		return gatewayProfile
-	}
-	return loadBalancerProfile
+	path *field.Path
 }
 
-func profileNames(profiles []v1alpha1.Profile, kind profileKind) []string {
+// A profilePart is what a field of the XR takes from a profile.
+type profilePart string
+
+const (
+	wholeProfile     profilePart = ""
+	loadBalancerPart profilePart = "loadBalancer"
+	gatewayPart      profilePart = "gateway"
+)
+
+func profilesOf(input document[v1alpha1.Input]) []profile {
+	profiles := make([]profile, len(input.value.Profiles))
+	for i, value := range input.value.Profiles {
+		written, _ := fields.Get[[]any](input.written, "profiles")[i].(fields.Map)
+		profiles[i] = profile{document[v1alpha1.Profile]{value, written}, inputPath("profiles").Index(i)}
+	}
+	return profiles
+}
+
+func (p *profile) name() string { return string(p.value.Name) }
+
+func (p *profile) origin(names ...string) origin {
+	return origin{p.path.Child(names[0], names[1:]...), fromProfile}
+}
+
+// offers reports whether a part can be picked. A profile with nothing but a name
+// offers a load balancer with every default.
+func (p *profile) offers(part profilePart) bool {
+	isBare := p.value.Gateway == nil && p.value.Cluster == nil && p.value.Primary == ""
+	return part == wholeProfile || fields.Has(p.written, string(part)) || (part == loadBalancerPart && isBare)
+}
+
+func profileNames(profiles []profile, part profilePart) []string {
 	var names []string
-	for _, profile := range profiles {
-		if kindOf(profile) == kind {
-			names = append(names, string(profile.Name))
+	for _, p := range profiles {
+		if p.offers(part) {
+			names = append(names, p.name())
 		}
 	}
 	return names
 }
 
-func (r *resolver) mayUse(profile v1alpha1.Profile) bool {
-	return profile.Namespaces == nil || matchesAny(profile.Namespaces, r.observed.XR.Namespace)
+func (r *resolver) mayUse(p profile) bool {
+	return p.value.Namespaces == nil || matchesAny(p.value.Namespaces, r.observed.XR.Namespace)
 }
 
-// usableProfiles lists those that the XR may pick, for a message.
-func (r *resolver) usableProfiles(kind profileKind) string {
-	closed := func(profile v1alpha1.Profile) bool { return !r.mayUse(profile) }
-	return report.List(profileNames(slices.DeleteFunc(slices.Clone(r.input.value.Profiles), closed), kind))
+// usableProfiles lists the profiles that the XR may pick, for a message.
+func (r *resolver) usableProfiles(part profilePart) string {
+	closed := func(p profile) bool { return !r.mayUse(p) }
+	return report.List(profileNames(slices.DeleteFunc(slices.Clone(r.profiles), closed), part))
 }
 
-// findProfile returns the index of the profile that is picked at a path, or refuses it and returns -1.
-func (r *resolver) findProfile(name string, kind profileKind, at *field.Path) int {
-	profiles := r.input.value.Profiles
+// findProfile returns the profile that is picked at a path, or refuses the name and returns nil.
+func (r *resolver) findProfile(name string, part profilePart, at *field.Path) *profile {
 	refuse := func(problems *report.Problems, problem string) {
-		problems.Add(at, "%s %s; the profiles are: %s", report.Quote(name), problem, r.usableProfiles(kind))
+		problems.Add(at, "%s %s; the profiles are: %s", report.Quote(name), problem, r.usableProfiles(part))
 	}
-	switch i := slices.IndexFunc(profiles, func(p v1alpha1.Profile) bool { return string(p.Name) == name }); {
+	i := slices.IndexFunc(r.profiles, func(p profile) bool { return p.name() == name })
+	switch {
 	case i < 0:
 		refuse(&r.verdict.Spec, "is not a profile of this platform")
-	case kindOf(profiles[i]) != kind:
-		refuse(&r.verdict.Spec, "is a profile for expose."+string(kindOf(profiles[i])))
-	case !r.mayUse(profiles[i]):
+		return nil
+	case !r.profiles[i].offers(part):
+		refuse(&r.verdict.Spec, "has no settings for expose."+string(part))
+		return nil
+	case !r.mayUse(r.profiles[i]) && r.profile != &r.profiles[i]: // spec.profile has been refused already.
 		refuse(&r.verdict.Policy, "is not open to namespace "+report.Word(r.observed.XR.Namespace))
-		return i
-	default:
-		return i
 	}
-	return -1
+	return &r.profiles[i]
 }
 
-func (r *resolver) writtenProfile(i int, kind profileKind) fields.Map {
-	item, _ := fields.Get[[]any](r.input.written, "profiles")[i].(fields.Map)
-	return fields.Get[fields.Map](item, string(kind))
+// applyWholeProfile treats spec.profile as if the XR had picked that profile for each endpoint
+// that the profile holds. The profile's cluster settings and primary are read where they are needed.
+func (r *resolver) applyWholeProfile() {
+	name := trim(r.spec.value.Profile)
+	if name == "" {
+		return
+	}
+	if r.profile = r.findProfile(name, wholeProfile, specPath(fieldProfile)); r.profile == nil {
+		return
+	}
+	r.refuseFixedFields(r.profile.object("cluster"), r.spec.written, specPath(), name)
+	if r.profile.value.Primary != "" && trim(r.ownExpose().Primary) != "" {
+		r.refuseFixed(specPath("expose", "primary"), name)
+	}
+
+	expose := r.ownExpose()
+	pick := func(part profilePart, own string) string {
+		if trim(own) != "" && own != name {
+			r.verdict.Spec.Add(specPath("expose", string(part), fieldProfile), "%s is another profile for an endpoint "+
+				"that spec.profile %s holds; remove one of the two fields", report.Quote(own), report.Quote(name))
+		}
+		r.spec.written = fields.With(r.spec.written, name, "expose", string(part), fieldProfile)
+		return name
+	}
+	if fields.Has(r.profile.written, string(loadBalancerPart)) {
+		expose.LoadBalancer = cmp.Or(expose.LoadBalancer, &v1alpha1.LoadBalancer{})
+		expose.LoadBalancer.Profile = pick(loadBalancerPart, expose.LoadBalancer.Profile)
+	}
+	if fields.Has(r.profile.written, string(gatewayPart)) {
+		expose.Gateway = cmp.Or(expose.Gateway, &v1alpha1.Gateway{})
+		expose.Gateway.Profile = pick(gatewayPart, expose.Gateway.Profile)
+	}
+	r.spec.value.Expose = &expose
+}
+
+// refuseFixedFields refuses each value that both a profile and the XR write. An empty string means unset.
+func (r *resolver) refuseFixedFields(fixed, written fields.Map, parent *field.Path, profile string) {
+	for _, key := range fields.Keys(fixed) {
+		at := parent.Child(report.Word(key))
+		if object := fields.Get[fields.Map](fixed, key); object != nil {
+			r.refuseFixedFields(object, fields.Get[fields.Map](written, key), at, profile)
+		} else if written[key] != nil && written[key] != "" {
+			r.refuseFixed(at, profile)
+		}
+	}
 }
 
 func (r *resolver) refuseFixed(at *field.Path, profile string) {

@@ -150,9 +150,9 @@ func (r *resolver) warnOfPlatformTraps() {
 	if defaults := r.input.value.Defaults; defaults != nil && defaults.LoadBalancer != nil {
 		warn(defaults.LoadBalancer.LoadBalancerSettings, inputPath("defaults", "loadBalancer"))
 	}
-	for i, profile := range r.input.value.Profiles {
-		if r.mayUse(profile) {
-			warn(profile.LoadBalancer, inputPath("profiles").Index(i).Child("loadBalancer"))
+	for _, p := range r.profiles {
+		if r.mayUse(p) {
+			warn(p.value.LoadBalancer, p.path.Child("loadBalancer"))
 		}
 	}
 }

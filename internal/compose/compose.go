@@ -48,8 +48,8 @@ type Answers = map[string][]fields.Map
 // Run composes one VirtualCluster, or refuses it.
 func Run(req *Request) *Result {
 	observed, inUse := observe(req)
-	requirements := require(observed, req.ObserveServers)
 	wanted, verdict := blueprint.Resolve(observed, req.Input)
+	requirements := require(observed, wanted, req.ObserveServers)
 	check(observed, wanted, req.EarlierKeys, verdict)
 	if verdict.Refuses() {
 		return refuse(observed, inUse, requirements, verdict)

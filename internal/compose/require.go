@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -28,7 +27,7 @@ type Requirement struct {
 // require asks whether the names that we need are free, and for k3k's Secret once
 // the Cluster is ours. A Cluster that is found this way may call for more, so a
 // reconcile has up to three calls before it asks for the same.
-func require(o *model.Observed, observeServers bool) map[string]Requirement {
+func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
 	if o.Cluster.Ownership != model.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
@@ -42,7 +41,7 @@ func require(o *model.Observed, observeServers bool) map[string]Requirement {
 			all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
 		}
 	}
-	mayHaveRoute := fields.Has(o.XR.Written, "spec", "expose", "gateway") || k3k.RecordsRoute(o.Cluster.Object)
+	mayHaveRoute := wanted.Gateway != nil || k3k.RecordsRoute(o.Cluster.Object)
 	if mayHaveRoute && o.Route.Ownership != model.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}

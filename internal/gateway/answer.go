@@ -78,7 +78,8 @@ func isMissingBackend(reason string) bool {
 
 // explain says why a route is not accepted, and what to try.
 func (a answer) explain(route *gatewayv1.TLSRoute, wanted attachment) string {
-	const check = "If this lasts, check that it exists, and that its controller runs and supports TLSRoutes."
+	const check = "If this lasts, check expose.gateway.parentRef, or ask the platform team to check that the " +
+		"Gateway exists, and that its controller runs and supports TLSRoutes."
 	parent, name := describeParent(wanted.Parent), Kind+" "+report.Word(route.Name)
 	switch a.state {
 	case unanswered:
@@ -105,20 +106,23 @@ func (a answer) advice(route *gatewayv1.TLSRoute, wanted attachment) string {
 		return "That should end once k3k has started the servers. If it lasts, see ClusterReady."
 	}
 	serverName := wanted.ServerName
+	const fromProfile = " If a profile sets the gateway, only the platform team can do that."
 	switch gatewayv1.RouteConditionReason(a.cause.Reason) {
 	case gatewayv1.RouteReasonNoMatchingListenerHostname:
 		if serverName == wanted.Host {
 			return "Set expose.gateway.hostname to a name that the listener's hostname covers, which " + serverName +
-				" is not."
+				" is not." + fromProfile
 		}
 		return "The listener has a hostname, and so ignores the server name " + serverName + ". Use a listener " +
-			"with none, or set expose.gateway.routeBy to Hostname, with a hostname that the listener's covers."
+			"with none, or set expose.gateway.routeBy to Hostname, with a hostname that the listener's covers." +
+			fromProfile
 	case gatewayv1.RouteReasonNotAllowedByListeners:
 		return "Ask the Gateway's owner to allow TLSRoutes from namespace " + report.Word(route.Namespace) +
 			" in the listener's allowedRoutes."
 	case gatewayv1.RouteReasonNoMatchingParent:
-		return "Check that expose.gateway.parentRef.sectionName names a listener with protocol TLS."
+		return "Check that expose.gateway.parentRef.sectionName names a listener with protocol TLS. " +
+			"The Gateway's owner can list the listeners."
 	default:
-		return "See the Gateway's status, and its controller's log."
+		return "The Gateway's owner can read more in its status, and in its controller's log."
 	}
 }

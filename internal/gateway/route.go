@@ -100,6 +100,25 @@ func readAttachments(route *gatewayv1.TLSRoute, usedURL, wantedURL string) []att
 	return []attachment{{Parent: parents[0], Host: host, ServerName: string(route.Spec.Hostnames[0])}}
 }
 
+// Existing returns the gateways that the observed route serves. Only the kubeconfig knows the
+// port, which is 0 until the gateway has a context.
+func Existing(o *model.Observed) []model.Gateway {
+	if o.Route.Object == nil {
+		return nil
+	}
+	var gateways []model.Gateway
+	usedURL := o.KubeconfigURLs[v1alpha1.EndpointGateway]
+	for _, a := range readAttachments(o.Route.Object, usedURL, "") {
+		g := model.Gateway{Parent: a.Parent, Host: a.Host, RouteBy: v1alpha1.RouteByHostname}
+		if a.ServerName == k3k.ServiceHost(&o.XR) {
+			g.RouteBy = v1alpha1.RouteByServiceName
+		}
+		_, g.Port = model.SplitURL(usedURL)
+		gateways = append(gateways, g)
+	}
+	return gateways
+}
+
 func readParent(ref gatewayv1.ParentReference, routeNamespace string) v1alpha1.ParentReference {
 	return v1alpha1.ParentReference{
 		Namespace:   v1alpha1.Name(cmp.Or(string(ptr.Deref(ref.Namespace, "")), routeNamespace)),

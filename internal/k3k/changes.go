@@ -47,6 +47,17 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 	return changes, restartedBy
 }
 
+// HasValue reports whether a Cluster already runs with what a spec has at a path.
+func HasValue(cluster *model.Cluster, spec fields.Map, path ...string) bool {
+	only := func(spec fields.Map) fields.Map {
+		return fields.With(nil, fields.Get[any](WithoutRestartedAt(spec), path...), path...)
+	}
+	existing := *cluster
+	existing.Spec = only(cluster.Spec)
+	changes, _ := Changes(only(WithImageTag(spec, cluster)), &existing, true)
+	return len(changes) == 0
+}
+
 // leaves returns the paths of what is applied as one value. Objects are applied
 // key by key, except tokenSecretRef, which k3k's CRD makes atomic. An empty object
 // is a value too, where k3k can tell it from none.

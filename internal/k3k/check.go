@@ -27,7 +27,7 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 		checkIngressHosts(asked, running, verdict)
 		warnOfTerminatedTLS(asked.Ingress, &verdict.Warnings)
 	}
-	if port := serverNodePort(asked); port != nil && !isNodePort(*port) {
+	if port := serverNodePort(asked); port != nil && !IsNodePort(*port) {
 		fault(model.Fault{
 			Path: field.NewPath("spec", "expose", "nodePort", "serverPort"),
 			Detail: fmt.Sprintf("%d makes k3k drop the API's port, so the cluster never starts; "+
@@ -53,7 +53,7 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 // warnOfClosedEtcd does not refuse, because a platform may well prefer that risk to an open etcd port.
 func warnOfClosedEtcd(wanted *model.Blueprint, warnings *report.Problems) {
 	port := ptr.Deref(wanted.Exposure.NodePort, v1alpha1.NodePort{}).EtcdPort
-	if port != nil && !isNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
+	if port != nil && !IsNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
 		warnings.Add(field.NewPath("spec", "expose", "nodePort", "etcdPort"), "%d removes etcd from k3k's own Service, "+
 			"which k3k dials to release one of several servers, so a restart or a scale-down will hang; "+
 			"write 30000 to 32767, run one server, or use a load balancer in place of the node port", *port)
@@ -118,7 +118,7 @@ func warnOfStuckSize(cluster *model.Cluster, warnings *report.Problems) {
 	stored, respelt := fields.Get[any](specOf(cluster), path...), fields.Get[any](Respell(specOf(cluster)), path...)
 	if _, isText := respelt.(string); isText && stored != respelt && len(cluster.Finalizers) == 0 {
 		warnings.Add(field.NewPath("Cluster spec", path...), "%s keeps k3k from starting the Cluster, and cannot be "+
-			"edited; if it has never run, delete the Cluster, and it is made again with %s",
+			"edited; if it has never run, ask the platform team to delete the Cluster, and it is made again with %s",
 			report.Value(stored), report.Value(respelt))
 	}
 }

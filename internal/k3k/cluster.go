@@ -2,6 +2,7 @@ package k3k
 
 import (
 	"cmp"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +26,9 @@ func Compose(observed *model.Observed, wanted *model.Blueprint, spec fields.Map,
 	}
 	if hasRoute(observed, wanted) {
 		annotations[annotationHasRoute] = "true"
+	}
+	if count := len(wanted.LoadBalancers); count > 1 {
+		annotations[annotationCount] = strconv.Itoa(count)
 	}
 	if recreated(observed) {
 		annotations[annotationRecreated] = "true"
@@ -83,7 +87,8 @@ func Condition(cluster *model.Cluster) model.Condition {
 	case phase == "Failed", Refuses(cluster):
 		c.Reason = v1alpha1.ReasonFailed
 	case phase == "", phase == "Unknown":
-		c.Message = "k3k has not reported on the Cluster yet. If this lasts, check that its controller runs."
+		c.Message = "k3k has not reported on the Cluster yet. " +
+			"If this lasts, ask the platform team to check that its controller runs."
 	}
 	return c
 }
@@ -94,5 +99,5 @@ func RecreatedNotice(cluster *model.Cluster) string {
 		return ""
 	}
 	return "This Cluster was re-created empty: the one before it was deleted, with its data. " +
-		"To clear this notice, remove its annotation " + annotationRecreated + "."
+		"To clear this notice, ask the platform team to remove its annotation " + annotationRecreated + "."
 }

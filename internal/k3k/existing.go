@@ -85,7 +85,7 @@ func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *re
 func WarnOfOwnLoadBalancer(cluster *model.Cluster, warnings *report.Problems) {
 	if cluster != nil && cluster.Exposure.LoadBalancer != nil {
 		warnings.Add(field.NewPath("Cluster spec", "expose", "loadBalancer"),
-			"k3k still runs a load balancer of its own; once clients have moved, remove it: %s",
+			"k3k still runs a load balancer of its own; once clients have moved, the platform team can remove it: %s",
 			RemoveOwnLoadBalancer(cluster))
 	}
 }

@@ -83,7 +83,7 @@ func waitForIngress(o *model.Observed, c *endpoint.Candidate) *endpoint.Wait {
 		cause = endpoint.ServersStarting
 	}
 	return &endpoint.Wait{Cause: cause, Message: "k3k has not made the Ingress for " + host + " yet. " +
-		"If this lasts, see ClusterReady, and check that k3k's controller runs."}
+		"If this lasts, see ClusterReady, or ask the platform team to check that k3k's controller runs."}
 }
 
 func describeIngress(offer *endpoint.Offer, wanted *model.Blueprint) string {

@@ -17,7 +17,8 @@ const UnknownPort = 0
 // Kubernetes' default range of node ports, which k3k takes for the only range.
 const lowestNodePort, highestNodePort = 30000, 32767
 
-func isNodePort(port int32) bool {
+// IsNodePort reports whether k3k opens a port of expose.nodePort. k3k drops any other port from its Service.
+func IsNodePort(port int32) bool {
 	return port >= lowestNodePort && port <= highestNodePort
 }
 
@@ -78,7 +79,7 @@ func usedNodePort(o *model.Observed, inUse *endpoint.InUse) *endpoint.Offer {
 	}
 	// Behind NAT, the port in the URL says nothing of the node port.
 	open, inStatus := openNodePort(o), o.XR.Endpoint(v1alpha1.TypeNodePort, v1alpha1.EndpointNodePort)
-	samePort := port == open || !isNodePort(port) || (inStatus.URL == url && inStatus.Port == open)
+	samePort := port == open || !IsNodePort(port) || (inStatus.URL == url && inStatus.Port == open)
 	// A refusal ends the reconcile before Crossplane has fetched k3k's Service.
 	ready := o.K3kService == nil || (open != UnknownPort && samePort)
 	return &endpoint.Offer{Target: endpoint.Target{URL: url, ServerName: ServerName}, Ready: ready}

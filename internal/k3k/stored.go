@@ -1,6 +1,8 @@
 package k3k
 
 import (
+	"strconv"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -13,6 +15,7 @@ const (
 	annotationRecreated = v1alpha1.Group + "/recreated"
 	annotationWoken     = v1alpha1.Group + "/woken-at"
 	annotationHasRoute  = v1alpha1.Group + "/has-route"
+	annotationCount     = v1alpha1.Group + "/load-balancers"
 )
 
 // HasEdit reports whether a Cluster, which may be nil, has accepted what an XR asks for.
@@ -24,6 +27,13 @@ func HasEdit(cluster *model.Cluster, wanted *model.Blueprint) bool {
 // Merely looking for a route fails the reconcile on a host without Gateway API.
 func RecordsRoute(cluster *model.Cluster) bool {
 	return cluster != nil && cluster.Annotations[annotationHasRoute] != ""
+}
+
+// RecordedLoadBalancers returns at most how many load balancers the last applied edit asked for.
+// The Services cannot tell, because a removed load balancer stays until its clients have moved.
+func RecordedLoadBalancers(cluster *model.Cluster) int {
+	count, _ := strconv.Atoi(cluster.Annotations[annotationCount])
+	return max(count, 1)
 }
 
 // hasRoute holds from when a route is asked for, until it is seen to be gone.

@@ -179,11 +179,13 @@ func (d *Decision) waitForAddress(observed *model.Observed) *endpoint.Wait {
 		return &endpoint.Wait{Cause: endpoint.NotMade, Message: message(state, "")}
 	}
 	return &endpoint.Wait{
-		Cause:   endpoint.NoAddress,
-		Since:   d.Target.waitStart(),
-		Message: message("is waiting for an address.", "If this lasts, check that a controller serves its class."),
+		Cause: endpoint.NoAddress,
+		Since: d.Target.waitStart(),
+		Message: message("is waiting for an address.",
+			"If this lasts, ask the platform team to check that a controller serves its class."),
 		Overdue: message("has had no address for 5 minutes.",
-			"See the Service's events; if it has none, no controller serves its class."),
+			"See the Service's events; if it has none, no controller serves its class, so pick another or tell the "+
+				"platform team."),
 	}
 }
 
@@ -222,7 +224,7 @@ func (s *Planned) difference() string {
 	}
 	if strays := s.strayPorts(); len(strays) > 0 {
 		return fmt.Sprintf("also has port %d, which someone else wrote and Crossplane cannot remove. "+
-			"Remove it with kubectl edit.", strays[0].Port)
+			"Anyone who may edit Services can remove it with kubectl edit.", strays[0].Port)
 	}
 	if len(want.SourceRanges) > 0 && !slices.Equal(want.SourceRanges, s.live.Spec.LoadBalancerSourceRanges) {
 		return "does not have the source ranges that were asked for yet" + advice

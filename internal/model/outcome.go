@@ -76,7 +76,7 @@ type Verdict struct {
 	AssumesNothingExists bool
 }
 
-// A Fault is a value that the API server would accept, but that cannot work.
+// A Fault is a value that the API server would accept, but that cannot work or is not allowed.
 type Fault struct {
 	Path   *field.Path
 	Detail string
@@ -85,11 +85,16 @@ type Fault struct {
 	InObject bool
 }
 
+// AlreadyRuns reports whether the cluster has a fault now, whatever becomes of the request.
+func (v *Verdict) AlreadyRuns(f Fault) bool {
+	return f.InObject || v.Unchanged
+}
+
 // AddFault records a fault in one of the verdict's lists, and so refuses a new XR or the edit that
 // brings the fault in. A fault that already runs only warns, because a refusal would pause the
 // repair of a running cluster.
 func (v *Verdict) AddFault(problems *report.Problems, f Fault) {
-	if f.InObject || v.Unchanged {
+	if v.AlreadyRuns(f) {
 		v.Warnings.Add(f.Path, "%s", f.Detail)
 		return
 	}

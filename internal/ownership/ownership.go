@@ -24,12 +24,13 @@ func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, ob
 		return model.Taken, "is being deleted; wait until it is gone, or choose another name"
 	case controller != nil:
 		return model.Taken, fmt.Sprintf(
-			"is controlled by %s %s (UID %s); choose another name, or remove that owner reference",
+			"is controlled by %s %s (UID %s); choose another name, or ask the platform team to remove that "+
+				"owner reference",
 			report.Word(controller.Kind), report.Word(controller.Name), report.Word(string(controller.UID)))
 	case o.Labels[v1alpha1.LabelOwner] == xr.Name:
 		return model.LeftBehind, ""
 	case o.Kind != k3k.Kind: // Only a Cluster can be adopted.
-		return model.Taken, notOurs + "delete or rename the " + report.Word(o.Kind) + ", or choose another name"
+		return model.Taken, notOurs + "choose another name, or have its owner delete or rename the " + report.Word(o.Kind)
 	case xr.Annotations[v1alpha1.AnnotationAdopt] == "true":
 		return model.Adopted, ""
 	default:

@@ -35,13 +35,16 @@ func Retained(o *model.Observed) bool {
 	if cluster == nil || cluster.DeletionTimestamp != nil {
 		return false
 	}
-	kept := func(object metav1.Object) bool {
-		isCluster := func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID }
-		return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
-	}
+	kept := func(object metav1.Object) bool { return IsRetained(object, cluster) }
 	return kept(cluster) && (o.Secret.Object == nil || kept(o.Secret.Object)) &&
 		(o.Route.Object == nil || kept(o.Route.Object)) &&
 		!slices.ContainsFunc(o.Services, func(s model.Service) bool { return !kept(s.Object) })
+}
+
+// IsRetained reports whether one object, which may be the Cluster itself, would outlive the XR.
+func IsRetained(object metav1.Object, cluster *model.Cluster) bool {
+	isCluster := func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID }
+	return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
 }
 
 // TakesBack reports whether the XR is about to control a Cluster that an XR of its

@@ -15,7 +15,7 @@ const (
 		"too little memory, and wrong serverArgs. If a pod is missing, the StatefulSet's events say why."
 
 	deleteStuckPod = "A StatefulSet never replaces a pod that is not ready. " +
-		"So if an earlier edit left a pod stuck, delete that pod."
+		"So if an earlier edit left a pod stuck, delete that pod, or ask the platform team to."
 )
 
 // describe returns the message of ClusterReady.

@@ -41,7 +41,7 @@ func Warn(o *model.Observed, spec fields.Map, warnings *report.Problems) {
 	}
 	if from := downgradedFrom(o, spec); from != "" {
 		warnings.Add(path, "%s is below v%s, which this cluster has run, and Kubernetes cannot go back a minor "+
-			"version; write v%[2]s or later, or remove the Cluster's annotation %s to accept it",
+			"version; write v%[2]s or later, or to accept it, ask the platform team to remove the Cluster's annotation %s",
 			report.Value(spec["version"]), from, annotationDowngraded)
 	}
 	ran, asked := minorOf(versionThatRan(o)), minorAskedFor(o, spec)

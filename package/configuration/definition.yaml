@@ -869,6 +869,12 @@ spec:
                   of workloads.
                 maxLength: 32768
                 type: string
+              profile:
+                description: Profile names a set of cluster settings and endpoints
+                  that the platform team offers. A field that the profile sets cannot
+                  be set here too.
+                maxLength: 63
+                type: string
               restartedAt:
                 description: RestartedAt is any short string, such as the time. Changing
                   it restarts the servers, which adds new names to their certificate.

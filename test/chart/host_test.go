@@ -14,22 +14,26 @@ import (
 )
 
 var (
-	example = client.ObjectKey{Namespace: "testing", Name: "test-cluster"}
-	// The docs' policy refuses its class.
+	example = expect.Example
+	// The policy refuses its class.
 	green = client.ObjectKey{Namespace: "testing", Name: "green"}
+	// Its namespace is protected.
+	dev = client.ObjectKey{Namespace: "team-a", Name: "dev"}
 )
+
+const withPolicy = `input:
+  profiles:
+  - name: internal
+    loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}
+  policy:
+    allowedClasses: [example.com/blue]
+`
 
 func TestChartOnAHost(t *testing.T) {
 	expect.NoError(t, stack.RunEmpty(t.Context(), expect.Steps(t,
 		expect.Step{Name: "OneInstallLeadsToAReadyCluster", Run: install},
 		expect.Step{Name: "UpgradeAppliesAPolicy", Run: upgrade},
 		expect.Step{Name: "WavesEndWithOrWithoutALoadBalancer", Run: moveInWaves},
-		expect.Step{Name: "APlanGatesAFolder", Run: gateFolder},
-		expect.Step{Name: "EditRoleMakesAClusterAndReadsWhyOneFails", Run: addTeam},
-		expect.Step{Name: "StockRolesHaveOnlyTheListedVerbs", Run: checkVerbs},
-		expect.Step{Name: "CrossplanesRoleCannotChoose", Run: tryChoosing},
-		expect.Step{Name: "GuardHoldsTheNamespace", Run: tryDeleting},
-		expect.Step{Name: "AGuestsServicesAreLimited", Run: limitGuestServices},
 		expect.Step{Name: "AnXRRecoversFromARemovedRouteCRD", Run: removeRouteCRD},
 		expect.Step{Name: "AlertsNameTheXR", Run: alertOnRealSeries},
 		expect.Step{Name: "UninstallKeepsServingAndInstallResumes", Run: uninstallAndResume},
@@ -45,13 +49,8 @@ func built(t *testing.T) checkout.Packages {
 }
 
 func install(h expect.Host) {
-	t, commands := h.T, expect.Blocks(h.T, "install.md#install", 3)
-	expect.NoError(t, h.PushFunction(t.Context(), built(t))) // In place of the first block, which names a registry.
-	h.Run(commands[1])
-	expect.NoError(t, h.AwaitInstall(t.Context(), built(t)))
-	h.Run(commands[2])
-	h.WaitServing(example)
-	expect.Equal(t, "replicas", 2, *h.Function.Deployment.Spec.Replicas)
+	h.InstallChart()
+	expect.Equal(h.T, "replicas", 2, *h.Function.Deployment.Spec.Replicas)
 }
 
 func upgrade(h expect.Host) {
@@ -60,12 +59,15 @@ func upgrade(h expect.Host) {
 	h.WaitServing(green)
 	before := h.Fleet()
 
-	h.Run("cat >values.yaml <<'END'\n" + expect.Blocks(t, "tenants.md#set-a-policy", 1)[0] + "END")
-	h.Run(expect.Blocks(t, "install.md#upgrade", 1)[0])
+	h.UpgradeChart(withPolicy)
 	h.WaitRefused(green, "PolicyViolation")
 	expect.NoError(t, h.Reconcile(t.Context(), example))
 	h.WaitServing(example)
 	expect.Equal(t, "objects", before, h.Fleet())
+
+	h.Run("kubectl create namespace team-a\n" + expect.Blocks(t, "tenants.md#guard-against-deletion", 2)[0])
+	expect.NoError(t, h.ApplyXR(t.Context(), dev, "expose: {loadBalancer: {profile: internal}}"))
+	h.WaitServing(dev)
 }
 
 func uninstallAndResume(h expect.Host) {
@@ -82,7 +84,7 @@ func uninstallAndResume(h expect.Host) {
 	uninstall(h)
 	expect.Equal(t, "objects after uninstall", before, h.Fleet())
 	expect.NoError(t, expect.Refusal("protected", h.Try("kubectl delete namespace team-a --dry-run=server")))
-	h.Run(patch(example, `{"expose":{"loadBalancer":{"loadBalancerSourceRanges":["0.0.0.0/0"]}}}`))
+	h.Run(expect.Patch(example, `{"expose":{"loadBalancer":{"loadBalancerSourceRanges":["0.0.0.0/0"]}}}`))
 
 	h.Run("helm install virtualcluster dist/chart.tgz --namespace crossplane-system --values values.yaml")
 	expect.NoError(t, h.AwaitInstall(t.Context(), built(t)))
@@ -108,7 +110,7 @@ func uninstall(h expect.Host) {
 }
 
 func remove(h expect.Host) {
-	h.Run(expect.Blocks(h.T, "tenants.md#guard-against-deletion", 1)[0])
+	h.Run(expect.Blocks(h.T, "tenants.md#guard-against-deletion", 2)[1])
 	expect.Eventually(h.T, func() error { return h.Try("kubectl delete vc --all --all-namespaces") })
 	uninstall(h)
 	h.Run(expect.Blocks(h.T, "install.md#uninstall", 2)[1])

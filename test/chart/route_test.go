@@ -25,7 +25,7 @@ func removeRouteCRD(h expect.Host) {
 	before := h.Fleet()
 
 	h.Run(fmt.Sprintf("kubectl delete -f %q", crd))
-	h.Run(patch(xr, `{"expose":{"gateway":null}}`))
+	h.Run(expect.Patch(xr, `{"expose":{"gateway":null}}`))
 	h.WaitUntil(xr, func(x *stack.XR) error {
 		if synced := x.Condition("Synced"); synced.Status != "False" {
 			return fmt.Errorf("the XR is still synced: %+v", synced)

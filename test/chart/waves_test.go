@@ -22,12 +22,12 @@ func moveInWaves(h expect.Host) {
 	const port = "kubectl -n waves get vc exposed --output jsonpath={.status.endpoints[0].port}"
 
 	run(commands[0])
-	h.Run("sed -i s/8888/9999/ values.yaml\n" + expect.Blocks(t, "install.md#upgrade", 1)[0])
+	h.UpgradeChart(strings.Replace(withPolicy, "8888", "9999", 1))
 	expect.NoError(t, h.Reconcile(t.Context(), exposed))
 	expect.Equal(t, "the port while pinned", "8888", h.Run(port))
 
 	run(commands[0] + commands[1])
 	expect.Equal(t, "the port once the wave has ended", "9999", h.Run(port))
 	h.Run("kubectl delete namespace waves")
-	h.Run("sed -i s/9999/8888/ values.yaml\n" + expect.Blocks(t, "install.md#upgrade", 1)[0])
+	h.UpgradeChart(withPolicy)
 }

@@ -9,8 +9,12 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
+
+// Example is the XR that the docs make.
+var Example = client.ObjectKey{Namespace: "testing", Name: "test-cluster"}
 
 // A Host is a test's handle on a stack.
 type Host struct {
@@ -51,6 +55,36 @@ func (h Host) Run(script string) string {
 func (h Host) Try(script string) error {
 	_, err := h.Shell(h.T.Context(), script)
 	return err
+}
+
+// Save writes a file where scripts run.
+func (h Host) Save(name, text string) {
+	h.T.Helper()
+	h.Run("cat >" + name + " <<'END'\n" + strings.TrimSuffix(text, "\n") + "\nEND")
+}
+
+// Patch returns a command that merges JSON into an XR's spec.
+func Patch(xr client.ObjectKey, spec string) string {
+	return fmt.Sprintf(`kubectl -n %s patch vc %s --type merge -p '{"spec":%s}'`, xr.Namespace, xr.Name, spec)
+}
+
+// InstallChart follows the docs, up to a ready example cluster.
+func (h Host) InstallChart() {
+	t, commands := h.T, Blocks(h.T, "install.md#install", 3)
+	built, err := checkout.BuiltPackages()
+	NoError(t, err)
+	NoError(t, h.PushFunction(t.Context(), built)) // In place of the first block, which names a registry.
+	h.Run(commands[1])
+	NoError(t, h.AwaitInstall(t.Context(), built))
+	h.Run(commands[2])
+	h.WaitServing(Example)
+}
+
+// UpgradeChart follows the docs with new values.
+func (h Host) UpgradeChart(values string) {
+	h.T.Helper()
+	h.Save("values.yaml", values)
+	h.Run(Blocks(h.T, "install.md#upgrade", 1)[0])
 }
 
 // WaitUntil waits until an XR passes a check.

@@ -141,7 +141,7 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	private.apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
 	stale.apply("expose: {%s}", shared)
 
-	expect.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that it exists")
+	expect.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that the Gateway exists")
 	expect.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
 
 	stale.waitReadyAt(sharedURL, 1)
@@ -176,7 +176,7 @@ func TestAMistypedParentThatTraefikAcceptsSendsClientsToTheLoadBalancer(t *testi
 		}
 		return nil
 	})
-	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "gateways/shraed", "check that it exists")
+	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "gateways/shraed", "check that the Gateway exists")
 	g.waitKubectl()
 
 	g.apply(spec, balancer, shared)

@@ -71,13 +71,14 @@ func (s *Stack) startKubernetes(ctx context.Context) error {
 
 // startGarbageCollector must follow the last CRD. The collector looks for new kinds
 // only every 30 seconds, and until then neither deletes nor orphans their objects.
+// The quota controller is just as slow to count a new kind, so it starts here too.
 func (s *Stack) startGarbageCollector(ctx context.Context) error {
 	if s.collecting {
 		return nil
 	}
 	s.collecting = true
 	// It outlives the test that installs the packages.
-	return s.startControllers(context.WithoutCancel(ctx), "garbage-collector", "garbagecollector")
+	return s.startControllers(context.WithoutCancel(ctx), "garbage-collector", "garbagecollector,resourcequota")
 }
 
 func (s *Stack) startControllers(ctx context.Context, name, controllers string) error {

@@ -49,7 +49,8 @@ func newDraft(random *rand.Rand, seed int) *draft {
 	}
 	options := 2 + random.IntN(4)
 	if seed%2 == 0 {
-		d.sample = samples[seed/2%len(samples)]
+		accepted := acceptedSamples()
+		d.sample = accepted[seed/2%len(accepted)]
 		d.balancers, options = max(d.balancers, 1), random.IntN(2)
 	} else {
 		d.setCluster(pick(random, clusterShapes...))
@@ -65,6 +66,9 @@ func newDraft(random *rand.Rand, seed int) *draft {
 	}
 	// The clock is real, so a drain is either over at once or outlasts the test.
 	d.setBalancer(pick(random, `{}`, `{}`, `replacement: {drainPeriod: 0s}`, `replacement: {strategy: Recreate}`))
+	if checkout.ReleasedFormat() > 1 && chance(random, 70) {
+		d.setBalancer(`replacement: {warmupPeriod: 0s}`) // For the same reason, no other warm-up ends.
+	}
 	d.setCluster(d.sample.cluster)
 	d.setBalancer(d.sample.balancer)
 	if d.sample.twice {

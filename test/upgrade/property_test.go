@@ -35,8 +35,11 @@ func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		w := newWorld(t, random, admin)
 		d := newDraft(random, seed)
+		// A refused draft leaves the world as it was, so the seed gets a second draft.
 		if !w.live(released, d) {
-			continue
+			if d = newDraft(random, seed); !w.live(released, d) {
+				continue
+			}
 		}
 		accepted++
 		if d.sample.edit == "" || d.edits > 0 {
@@ -60,7 +63,7 @@ func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 	if accepted < seeds*2/3 || overlapping < seeds/10 || draining < seeds/100 {
 		t.Error("too few cases prove anything: fix the generator")
 	}
-	for _, s := range samples {
+	for _, s := range acceptedSamples() {
 		if !reached[s] {
 			t.Errorf("the released program never accepted the sample %+v", s)
 		}

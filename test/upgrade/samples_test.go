@@ -1,6 +1,11 @@
 package upgrade
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
+)
 
 // This file holds what drafts are made of. Add whatever a new check refuses, or
 // newly treats as a load balancer's identity.
@@ -23,6 +28,8 @@ type sample struct {
 	edit string
 	// twice writes the fields on two load balancers.
 	twice bool
+	// onlyFormat1 is true if later releases refuse the sample in a new XR.
+	onlyFormat1 bool
 }
 
 const newClass = `loadBalancerClass: example.com/new`
@@ -30,13 +37,13 @@ const newClass = `loadBalancerClass: example.com/new`
 var samples = []sample{
 	{cluster: `persistence: {storageRequestSize: 1.5Gi}`},
 	{cluster: `{expose: {ingress: {}}, tlsSANs: [guest.example.com]}`, balancer: `loadBalancerIP: 203.0.113.7`},
-	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`},
-	{cluster: `expose: {ingress: {}}`},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`, onlyFormat1: true},
+	{cluster: `expose: {ingress: {}}`, onlyFormat1: true},
 	{cluster: `{expose: {ingress: {}}, tlsSANs: ["*.example.com", guest.example.com]}`},
 	{cluster: `{expose: {ingress: {}}, tlsSANs: [localhost, "Guest.example.com:443"]}`},
-	{cluster: `expose: {nodePort: {serverPort: 6443}}`},
-	{cluster: `{mode: hcp, expose: {nodePort: {}}}`},
-	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass},
+	{cluster: `expose: {nodePort: {serverPort: 6443}}`, onlyFormat1: true},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, onlyFormat1: true},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass, onlyFormat1: true},
 	{cluster: `version: "1.35"`, balancer: `additionalPorts: [{name: metrics, port: 10257}]`},
 
 	{balancer: `loadBalancerIP: 203.0.113.7`, edit: `loadBalancerIP: 203.0.113.8`},
@@ -81,11 +88,11 @@ var samples = []sample{
 	},
 	{balancer: `annotations: {$hetzner/name: api}`, edit: newClass},
 	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, edit: newClass},
-	{balancer: `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api}}`, twice: true},
-	{balancer: `annotations: {$hetzner/name: api, $do-name: api}`, twice: true},
-	{balancer: `{loadBalancerClass: tailscale, annotations: {tailscale.com/hostname: api}}`, twice: true},
-	{balancer: `hostname: a.example.com`, twice: true},
-	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, twice: true},
+	{balancer: `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api}}`, twice: true, onlyFormat1: true},
+	{balancer: `annotations: {$hetzner/name: api, $do-name: api}`, twice: true, onlyFormat1: true},
+	{balancer: `{loadBalancerClass: tailscale, annotations: {tailscale.com/hostname: api}}`, twice: true, onlyFormat1: true},
+	{balancer: `hostname: a.example.com`, twice: true, onlyFormat1: true},
+	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, twice: true, onlyFormat1: true},
 	{balancer: `annotations: {external-dns.alpha.kubernetes.io/hostname: "a.example.com,b.example.com"}`},
 
 	{balancer: `{$ranges, annotations: {$hetzner/location: fsn1}}`},
@@ -95,11 +102,18 @@ var samples = []sample{
 	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "1", $aws-nlb-target-type: ip}}`},
 	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "true",
   $aws-target-group-attributes.443: preserve_client_ip.enabled=false}}`},
-	{balancer: `{$ranges, annotations: {$azure-allowed-ip-ranges: 192.0.2.0/24}}`},
-	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`},
+	{balancer: `{$ranges, annotations: {$azure-allowed-ip-ranges: 192.0.2.0/24}}`, onlyFormat1: true},
+	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`, onlyFormat1: true},
 	{balancer: `{$ranges, annotations: {$do-allow-rules: "cidr:0.0.0.0/0"}}`},
 	{balancer: `annotations: {$do-certificate-id: abc}`},
 	{balancer: `annotations: {service.beta.kubernetes.io/port_443_no_lb_rule: "true"}`},
+}
+
+// acceptedSamples returns the samples that the release under test accepts.
+func acceptedSamples() []sample {
+	return slices.DeleteFunc(slices.Clone(samples), func(s sample) bool {
+		return s.onlyFormat1 && checkout.ReleasedFormat() > 1
+	})
 }
 
 // clusterShapes cannot be edited.

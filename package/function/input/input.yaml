@@ -34,7 +34,7 @@ spec:
               cluster:
                 description: Cluster is a k3k Cluster spec, without expose.loadBalancer.
                   A changed default never alters what k3k cannot change in an existing
-                  Cluster.
+                  Cluster. {name} and {namespace} expand in its tlsSANs and serverArgs.
                 properties:
                   addons:
                     description: Addons are Secrets with manifests to apply when the
@@ -631,6 +631,12 @@ spec:
             description: Policy limits what a VirtualCluster may ask for. Any policy,
               even {}, turns on the restrictive defaults of its fields.
             properties:
+              allowExistingViolations:
+                description: AllowExistingViolations turns a violation into a warning
+                  if the cluster already runs with that value. The cluster is then
+                  still repaired and renewed, and its other fields can be edited.
+                  A new or changed violation is still refused.
+                type: boolean
               allowedAnnotations:
                 description: AllowedAnnotations are patterns for the keys of Service
                   annotations that a VirtualCluster sets itself. An annotation can
@@ -708,7 +714,8 @@ spec:
                 x-kubernetes-list-type: atomic
               allowedTargetPorts:
                 description: AllowedTargetPorts are the ports of the server pods that
-                  may be reached. Defaults to 6443 alone, so etcdPort needs 2379 here.
+                  may be reached. Defaults to 6443 alone, so an open etcdPort, of
+                  a load balancer or of expose.nodePort, needs 2379 here.
                 items:
                   format: int32
                   maximum: 65535
@@ -778,15 +785,258 @@ spec:
                 type: boolean
             type: object
           profiles:
-            description: Profiles are fixed settings of a load balancer or a gateway,
+            description: Profiles are fixed settings of a cluster and its endpoints,
               which a VirtualCluster picks by name. A profile wins over defaults.
             items:
-              description: A Profile is a named set of fixed settings, for a load
-                balancer or for a gateway.
+              description: A Profile is a named set of fixed settings. spec.profile
+                applies all of them. expose.loadBalancer.profile and expose.gateway.profile
+                apply only that endpoint's settings.
               properties:
+                cluster:
+                  description: Cluster is a k3k Cluster spec, without expose. A changed
+                    profile never alters what k3k cannot change in an existing Cluster.
+                    {name} and {namespace} expand in its tlsSANs and serverArgs.
+                  properties:
+                    addons:
+                      description: Addons are Secrets with manifests to apply when
+                        the cluster starts.
+                      items:
+                        description: An Addon is a Secret with manifests to apply
+                          when the cluster starts.
+                        properties:
+                          secretNamespace:
+                            description: SecretNamespace is the Secret's namespace.
+                            maxLength: 32768
+                            type: string
+                          secretRef:
+                            description: SecretRef is the Secret's name.
+                            maxLength: 32768
+                            type: string
+                        type: object
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    agentAffinity:
+                      description: AgentAffinity is the affinity of the agent pods.
+                        Needs k3k v1.1.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    agentArgs:
+                      description: AgentArgs are extra arguments for k3s agent.
+                      items:
+                        maxLength: 32768
+                        type: string
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    agentEnvs:
+                      description: AgentEnvs are environment variables for the agents,
+                        as in a container.
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    agents:
+                      description: Agents is the number of worker pods in virtual
+                        mode. k3k defaults to 0.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    clusterCIDR:
+                      description: ClusterCIDR is the guest's pod network. Cannot
+                        be changed.
+                      maxLength: 32768
+                      type: string
+                    clusterDNS:
+                      description: ClusterDNS is the IP of the guest's DNS Service,
+                        inside serviceCIDR. Cannot be changed.
+                      maxLength: 32768
+                      type: string
+                    customCAs:
+                      description: CustomCAs names Secrets with certificate authorities
+                        for k3s to use.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    hostUsers:
+                      description: HostUsers, when false, gives servers and agents
+                        a user namespace of their own. Needs k3k v1.1.
+                      type: boolean
+                    mirrorHostNodes:
+                      description: MirrorHostNodes shows the host's nodes in the guest.
+                      type: boolean
+                    mode:
+                      description: Mode is shared (workloads run on the host's nodes),
+                        virtual (on k3s agents in pods) or hcp (on outside workers).
+                        k3k defaults to shared. Cannot be changed.
+                      enum:
+                      - shared
+                      - virtual
+                      - hcp
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        maxLength: 32768
+                        type: string
+                      description: NodeSelector picks the host nodes for servers and
+                        agents, and in shared mode for workloads.
+                      maxProperties: 256
+                      type: object
+                    persistence:
+                      description: Persistence says where the cluster's data is kept.
+                        Cannot be changed.
+                      properties:
+                        storageClassName:
+                          description: StorageClassName of the volumes.
+                          maxLength: 32768
+                          type: string
+                        storageRequestSize:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: StorageRequestSize of each volume. k3k defaults
+                            to 2G.
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        type:
+                          description: Type is dynamic (a volume per server) or ephemeral
+                            (lost when the servers restart). k3k defaults to dynamic.
+                          enum:
+                          - dynamic
+                          - ephemeral
+                          type: string
+                      type: object
+                    podSecurityContext:
+                      description: PodSecurityContext of the server and agent pods.
+                        Needs k3k v1.2.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    priorityClass:
+                      description: PriorityClass of servers and agents, and in shared
+                        mode of workloads.
+                      maxLength: 32768
+                      type: string
+                    runtimeClassName:
+                      description: RuntimeClassName of servers and agents. Needs k3k
+                        v1.1.
+                      maxLength: 32768
+                      type: string
+                    secretMounts:
+                      description: SecretMounts are Secrets to mount in the server
+                        and agent pods.
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    securityContext:
+                      description: SecurityContext of the server and agent containers.
+                        Needs k3k v1.1.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    serverAffinity:
+                      description: ServerAffinity is the affinity of the server pods.
+                        Needs k3k v1.1.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    serverArgs:
+                      description: ServerArgs are extra arguments for k3s server.
+                        An edit restarts the servers.
+                      items:
+                        maxLength: 32768
+                        type: string
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    serverEnvs:
+                      description: ServerEnvs are environment variables for the servers,
+                        as in a container. An edit restarts the servers.
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    serverLimit:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                      description: ServerLimit holds each server's resource limits.
+                      maxProperties: 256
+                      type: object
+                    serverResources:
+                      description: ServerResources holds each server's requests and
+                        limits, as in a container. Needs k3k v1.1.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    servers:
+                      description: Servers is the number of control plane pods. k3k
+                        defaults to 1.
+                      format: int32
+                      minimum: 1
+                      type: integer
+                    serviceCIDR:
+                      description: ServiceCIDR is the guest's Service network. Cannot
+                        be changed.
+                      maxLength: 32768
+                      type: string
+                    sync:
+                      description: Sync chooses the kinds of object that k3k copies
+                        between guest and host.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    tlsSANs:
+                      description: TLSSANs are extra names for the API server's certificate.
+                        The endpoints' hostnames and addresses are added after them.
+                        k3s serves a new name only once it has restarted.
+                      items:
+                        maxLength: 32768
+                        type: string
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    tokenSecretRef:
+                      description: TokenSecretRef names a Secret whose key "token"
+                        lets nodes join.
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 32768
+                          type: string
+                        namespace:
+                          description: Namespace of the Secret.
+                          maxLength: 32768
+                          type: string
+                      type: object
+                    version:
+                      description: Version of k3s, such as v1.33.1+k3s1 or v1.33.1-k3s1.
+                        k3k defaults to the host's Kubernetes version.
+                      maxLength: 32768
+                      type: string
+                    workerLimit:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                      description: WorkerLimit holds each agent's resource limits.
+                      maxProperties: 256
+                      type: object
+                    workerResources:
+                      description: WorkerResources holds each agent's requests and
+                        limits, as in a container. Needs k3k v1.1.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  type: object
                 gateway:
-                  description: Gateway, in place of loadBalancer, holds the settings
-                    of expose.gateway. {name} and {namespace} expand in its hostname.
+                  description: Gateway holds the settings of expose.gateway. {name}
+                    and {namespace} expand in its hostname.
                   properties:
                     hostname:
                       description: Hostname is the DNS name or IP that clients dial.
@@ -840,9 +1090,9 @@ spec:
                     rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' || !has(self.hostname)
                       || !isIP(self.hostname)'
                 loadBalancer:
-                  description: LoadBalancer holds the settings. {name} and {namespace}
-                    expand as in defaults.loadBalancer. loadBalancerClass "" fixes
-                    a Service with no class.
+                  description: LoadBalancer holds the settings of expose.loadBalancer.
+                    {name} and {namespace} expand as in defaults.loadBalancer. loadBalancerClass
+                    "" fixes a Service with no class.
                   properties:
                     additionalPorts:
                       description: AdditionalPorts are more ports that lead to the
@@ -1074,15 +1324,21 @@ spec:
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                   type: string
                 namespaces:
-                  description: Namespaces are patterns for those whose VirtualClusters
-                    may use the profile. Omitted, all may. It holds with no policy
-                    too, and in exempt namespaces.
+                  description: Namespaces are patterns for the namespaces that may
+                    use the profile. If it is omitted, every namespace may. The limit
+                    also holds with no policy, and in exempt namespaces.
                   items:
                     maxLength: 32768
                     type: string
                   maxItems: 256
                   type: array
                   x-kubernetes-list-type: atomic
+                primary:
+                  description: 'Primary is the value of expose.primary: the endpoint
+                    that clients are sent to, such as default (the load balancer)
+                    or gateway.'
+                  maxLength: 32768
+                  type: string
               required:
               - name
               type: object

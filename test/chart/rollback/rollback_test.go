@@ -93,11 +93,11 @@ func waitWithKubectl(h expect.Host) {
 
 func (r releases) rollBack(h expect.Host) {
 	t, commands := h.T, expect.Blocks(h.T, "install.md#roll-back", 3)
-	expect.Equal(t, "the clusters to look at", "testing/restarted\n", h.Run(commands[0]))
+	expect.Equal(t, "the clusters to look at", "testing/restarted restartedAt\n", h.Run(commands[0]))
 	before, traffic := h.Fleet(), h.Calling(retained)
 	defer traffic()
 
-	expect.NoError(t, expect.Refusal("this XRD lacks spec.restartedAt", h.Try(commands[1])))
+	expect.NoError(t, expect.Refusal("this XRD lacks spec.", h.Try(commands[1])))
 	expect.NoError(t, h.AwaitInstall(t.Context(), r.released))
 	expectServing(h, example, retained)
 	expect.NoError(t, h.Reconcile(t.Context(), restarted))

@@ -70,6 +70,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
     virtualcluster.fn.crossplane.io/has-route: "true"
+    virtualcluster.fn.crossplane.io/load-balancers: "2"
     virtualcluster.fn.crossplane.io/spec-sha256: 06030a90b8f538ae45740a0e4641b42255e337f375dc2c83079ae4c0e0404d18
     virtualcluster.fn.crossplane.io/unserved-by: '[{"names":["new.example.com"],"revisions":["k3k-test-cluster-server-6d4b7c9f58"]}]'
     virtualcluster.fn.crossplane.io/unserved-names: new.example.com

@@ -1,4 +1,4 @@
-package chart
+package tenants
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ END`, flags, name, labels, spec))
 	expect.NoError(t, apply("inner", copied, "type: ClusterIP", ""))
 
 	const upgrade = "helm upgrade virtualcluster dist/chart.tgz --namespace crossplane-system --values values.yaml "
-	h.Run("cat >guests.yaml <<'END'\n" + expect.Blocks(t, "tenants.md#services-of-a-guest", 1)[0] + "END")
+	h.Save("guests.yaml", expect.Blocks(t, "tenants.md#services-of-a-guest", 1)[0])
 	h.Run(upgrade + "--values guests.yaml")
 	for spec, refusal := range map[string]string{
 		green:                      `"example.com/green" is not allowed for a Service of a virtual cluster; use one of "example.com/blue"`,

@@ -1,4 +1,4 @@
-package chart
+package tenants
 
 import (
 	"fmt"
@@ -11,41 +11,29 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-var dev = client.ObjectKey{Namespace: "team-a", Name: "dev"}
-
-// as returns a script whose kubectl is a member of a group.
-func as(group, script string) string {
-	return fmt.Sprintf("kubectl() { command kubectl --as member --as-group %s \"$@\"; }\n%s", group, script)
-}
-
-// patch returns a command that merges JSON into an XR's spec.
-func patch(xr client.ObjectKey, spec string) string {
-	return fmt.Sprintf(`kubectl -n %s patch vc %s --type merge -p '{"spec":%s}'`, xr.Namespace, xr.Name, spec)
-}
-
 func addTeam(h expect.Host) {
-	t, commands := h.T, expect.Blocks(h.T, "tenants.md#add-a-team", 3)
-	h.Run(commands[0])
+	t, commands := h.T, expect.Blocks(h.T, "tenants.md#make-a-cluster", 2)
+	h.Run(strings.Join(expect.Blocks(t, "tenants.md#add-a-team", 2), ""))
 	expect.Eventually(t, func() error { return h.Try(as("team-a", "kubectl -n team-a auth can-i create vc")) })
-	h.Run(as("team-a", commands[1]))
+	h.Run(as("team-a", commands[0]))
 	expect.Eventually(t, func() error {
 		_, err := stack.Connect(t.Context(), []byte(h.Run("cat dev.kubeconfig")))
 		return err
 	})
 
-	h.Run(as("team-a", patch(dev, `{"expose":{"loadBalancer":{"profile":"nope"}}}`)))
+	h.Run(as("team-a", expect.Patch(dev, `{"profile":"nope"}`)))
 	h.WaitRefused(dev, "InvalidSpec")
 	xr, err := h.GetXR(t.Context(), dev)
 	expect.NoError(t, err)
 	// The last two are in the Cluster and in a Service.
-	described := h.Run(as("team-a", commands[2]))
-	for _, want := range []string{xr.Condition("SpecValid").Message, "ComposeResources", "k3k.io/v1beta1", "8888/TCP"} {
+	described := h.Run(as("team-a", commands[1]))
+	for _, want := range []string{xr.Condition("SpecValid").Message, "ComposeResources", "k3k.io/v1beta1", "443/TCP"} {
 		if !strings.Contains(described, want) {
 			t.Errorf("the tenant cannot read %q in:\n%s", want, described)
 		}
 	}
 
-	h.Run(as("team-a", patch(dev, `{"expose":{"loadBalancer":{"profile":"internal"}}}`)))
+	h.Run(as("team-a", expect.Patch(dev, `{"profile":"small"}`)))
 	h.WaitServing(dev)
 }
 
@@ -87,10 +75,10 @@ func tryChoosing(h expect.Host) {
 		pin       = `{"compositionUpdatePolicy":"Manual"}`
 	)
 	choose := func(group string, xr client.ObjectKey, choice string) error {
-		return h.Try(as(group, patch(xr, `{"crossplane":`+choice+`}`)+" --dry-run=server"))
+		return h.Try(as(group, expect.Patch(xr, `{"crossplane":`+choice+`}`)+" --dry-run=server"))
 	}
-	// Only the first one's namespace is labelled as a tenant's.
-	for _, xr := range []client.ObjectKey{dev, example} {
+	// Only the first XR's namespace is labelled as a tenant's.
+	for _, xr := range []client.ObjectKey{dev, expect.Example} {
 		h.Run(fmt.Sprintf("kubectl -n %s create rolebinding generated --clusterrole %s --group wild --group operators",
 			xr.Namespace, generated))
 		expect.Eventually(h.T, func() error { return choose("wild", xr, `{"compositionUpdatePolicy":"Automatic"}`) })
@@ -104,7 +92,7 @@ func tryChoosing(h expect.Host) {
 	commands := expect.Blocks(h.T, "tenants.md#let-someone-choose", 2)
 	h.Run(commands[0])
 	expect.Eventually(h.T, func() error { return choose("operators", dev, pin) })
-	expect.NoError(h.T, expect.Refusal(refusal, choose("operators", example, pin)))
+	expect.NoError(h.T, expect.Refusal(refusal, choose("operators", expect.Example, pin)))
 	list := strings.Join(strings.Fields(h.Run(commands[1])), " ")
 	if !strings.Contains(list, "dev virtualcluster Automatic") {
 		h.T.Errorf("the list lacks the team's XR: %s", list)
@@ -113,6 +101,10 @@ func tryChoosing(h expect.Host) {
 
 func tryDeleting(h expect.Host) {
 	const label = stack.Group + "/protected"
+	commands := expect.Blocks(h.T, "tenants.md#guard-against-deletion", 2)
+	h.Run(commands[0])
+	defer h.Run(commands[1])
+	expect.Eventually(h.T, func() error { return expect.Refusal(label, h.Try("kubectl -n team-a delete vc dev --dry-run=server")) })
 	for script, refusal := range map[string]string{
 		as("team-a", "kubectl -n team-a delete vc dev"):           label,
 		"kubectl delete namespace team-a":                         label,

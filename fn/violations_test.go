@@ -1,0 +1,290 @@
+package fn_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
+)
+
+func allowingExisting(rules string) testkit.Object {
+	return testkit.Input("policy: {allowExistingViolations: true, " + rules + "}")
+}
+
+func TestAViolationThatRunsOnlyWarns(t *testing.T) {
+	balancer := func(fields string) string { return "expose: {loadBalancer: {" + fields + "}}" }
+	gateway := func(fields string) string { return "expose: {gateway: {" + fields + "}}" }
+	const route, openGateway = "parentRef: {name: a}, hostname: a.example.com", `allowedFields: [expose.gateway]`
+	for name, tc := range map[string]struct{ rules, runs, changed string }{
+		"Version":  {`allowedVersions: ["v1.34.*"]`, "version: v1.33.1+k3s1", "version: v1.33.2+k3s1"},
+		"Servers":  {"maxServers: 1", "servers: 3", "servers: 5"},
+		"Mode":     {"", "mode: virtual", "mode: virtual, serverArgs: [a]"},
+		"Guarded":  {"", "serverEnvs: [{name: A, value: a}], restartedAt: a", "serverEnvs: [{name: A, value: b}]"},
+		"Retain":   {"", "deletionPolicy: Retain", "deletionPolicy: Retain, addons: [{secretRef: a}]"},
+		"Secret":   {"", "kubeconfig: {annotations: {copy: a}}", "kubeconfig: {annotations: {copy: b}}"},
+		"NodePort": {"", "expose: {nodePort: {etcdPort: 0}}", "expose: {nodePort: {etcdPort: 0, serverPort: 30443}}"},
+		"NodeAddress": {
+			"", "expose: {nodePort: {etcdPort: 0, externalAddress: a.io}}",
+			"expose: {nodePort: {etcdPort: 0, externalAddress: b.io}}",
+		},
+		"IngressHost": {"", "tlsSANs: [a.io], expose: {ingress: {}}", "tlsSANs: [a.io, b.io], expose: {ingress: {}}"},
+		"SharedAnnotation": {
+			"", "expose: {annotations: {a: b}, loadBalancer: {}}",
+			"expose: {annotations: {a: b}, loadBalancer: {}, additionalLoadBalancers: [{name: a}]}",
+		},
+		"Count": {
+			"maxLoadBalancers: 1", "expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}",
+			"expose: {loadBalancer: {}, additionalLoadBalancers: [{name: b}]}",
+		},
+		"Class":      {"allowedClasses: []", balancer("loadBalancerClass: a.io/a"), balancer("loadBalancerClass: a.io/b")},
+		"Port":       {"forbiddenPorts: [80, 443]", balancer(""), balancer("serverPort: 80")},
+		"TargetPort": {"", balancer("etcdPort: 2379"), balancer("etcdPort: 2380")},
+		"Range": {
+			"allowedSourceRanges: [10.0.0.0/8]", balancer("loadBalancerSourceRanges: [192.0.2.0/24]"), balancer(""),
+		},
+		"OpenFamily":  {"allowedSourceRanges: [10.0.0.0/8]", balancer(""), balancer("ipFamilyPolicy: PreferDualStack")},
+		"Hostname":    {"", balancer("hostname: a.io"), balancer("hostname: b.io")},
+		"Annotation":  {"", balancer("annotations: {a: b}"), balancer("annotations: {a: c}")},
+		"Label":       {"", balancer("labels: {a: b}"), balancer("labels: {a: b, c: d}")},
+		"IP":          {"", balancer("loadBalancerIP: 203.0.113.1"), balancer("loadBalancerIP: 203.0.113.9")},
+		"Address":     {"", balancer("externalAddress: a.io"), balancer("externalAddress: b.io")},
+		"NoProfile":   {"requireProfile: true", balancer(""), balancer("serverPort: 8888")},
+		"Gateway":     {`allowedHostnames: ["*"]`, gateway(route + ", port: 1"), gateway(route + ", port: 2")},
+		"GatewayHost": {openGateway, gateway(route), gateway("parentRef: {name: a}, hostname: b.example.com")},
+		"GatewayWithNoProfile": {
+			openGateway + `, allowedHostnames: ["*"], requireProfile: true`, gateway(route),
+			gateway(route + ", routeBy: Hostname"),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := running("{" + tc.runs + "}")
+			w.Input = testkit.Input("policy: {" + tc.rules + "}")
+			w.call().expectRefusal(t, "PolicyViolation")
+
+			w.Input = allowingExisting(tc.rules)
+			for _, spec := range []string{tc.runs, "agents: 1, " + tc.runs} {
+				w.edit("{" + spec + "}")
+				w.settle().expect(t, "SpecValid=True/ValidWithWarnings", " (policy): ")
+			}
+			w.edit("{" + tc.changed + "}")
+			w.call().expectRefusal(t, "PolicyViolation")
+
+			w.successor("{agents: 1, "+tc.runs+"}").call().expectRefusal(t, "PolicyViolation")
+			fresh := newWorld("{" + tc.runs + "}")
+			fresh.Input = w.Input
+			fresh.call().expectRefusal(t, "PolicyViolation")
+		})
+	}
+}
+
+func retired() *world {
+	w := running(`{version: v1.33.1+k3s1, expose: {loadBalancer: {}}}`)
+	w.Input = allowingExisting(`allowedVersions: ["v1.34.*"]`)
+	return w
+}
+
+func TestAClusterOfARetiredVersionIsRepairedAndRenewed(t *testing.T) {
+	w := retired()
+	service := w.serviceKeys()
+	delete(w.Composed, service[0])
+	w.Unlist()
+	w.settle().accepted(t)
+	testkit.Equal(t, "Services", service, w.serviceKeys())
+
+	w.Now = start.Add(testkit.Year * 3 / 4)
+	expires := w.Now.Add(testkit.Year)
+	w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.Now, expires))))
+	testkit.Equal(t, "expiry", expires.UTC().Format(time.RFC3339), w.settle().status().Text("kubeconfigExpiresAt"))
+}
+
+func TestAnUpgradeFromARetiredVersionCanBeUndoneUntilItHasFinished(t *testing.T) {
+	w := retired()
+	w.edit(`{version: v1.34.1+k3s1}`)
+	w.reconcile().expect(t, "SpecValid=True/Valid")
+	w.edit(`{version: v1.33.1+k3s1}`)
+	w.XR = w.XR.With("v1.33.1-k3s1", "status", "version")
+	w.call().accepted(t)
+	w.XR = w.XR.With("v1.34.1-k3s1", "status", "version")
+	w.call().expectRefusal(t, "PolicyViolation", "spec.version")
+}
+
+func TestAClusterOfARetiredVersionIsNotMadeAgain(t *testing.T) {
+	w := retired()
+	w.set(keyCluster, `{metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}`)
+	w.call().expectRefusal(t, "PolicyViolation", "spec.version")
+	delete(w.Composed, keyCluster)
+	w.call().expectRefusal(t, "PolicyViolation", "spec.version")
+}
+
+func TestALoadBalancerThatIsBeingRemovedIsNoExistingViolation(t *testing.T) {
+	w := running(`{expose: {loadBalancer: {}}}`)
+	w.Input = allowingExisting(`maxLoadBalancers: 1, allowedFields: ["*"], allowedHostnames: ["*"]`)
+	w.gatewayDown = true
+	w.edit(`{expose: {additionalLoadBalancers: [{name: a}], primary: gateway, ` + profileGateway + `}}`)
+	w.reconcile()
+	w.reconcile().accepted(t)
+	testkit.Equal(t, "Services", 2, len(w.serviceKeys()))
+	w.edit(`{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}}`)
+	w.call().expectRefusal(t, "PolicyViolation", "asks for 2 load balancers")
+}
+
+func TestAClosedProfileIsNoExistingViolation(t *testing.T) {
+	w := withProfiles(`{profile: other}`, "")
+	w.settle().accepted(t)
+	w.Input = allowingExisting("").With([]testkit.Object{
+		testkit.Parse(`{name: other, namespaces: [edge], loadBalancer: {loadBalancerClass: example.com/green}}`),
+	}, "profiles")
+	w.call().expectRefusal(t, "PolicyViolation", "is not open to namespace")
+}
+
+func TestANodePortCountsAsExposingEtcd(t *testing.T) {
+	under := func(w *world, rules string) answer {
+		w.Input = testkit.Input("policy: {allowedFields: [expose.nodePort], " + rules + "}")
+		return w.call()
+	}
+	const open = `{expose: {nodePort: {etcdPort: 32379}}}`
+	under(newWorld(`{expose: {nodePort: {}}}`), "").
+		expect(t, "SpecValid=True/ValidWithWarnings", "spec.expose.nodePort.etcdPort (policy): is unset", "write 0")
+	under(newWorld(open), "").expectRefusal(t, "PolicyViolation", "32379 opens etcd's port 2379 on every node")
+	under(newWorld(open), "allowedTargetPorts: [6443, 2379]").expect(t, "SpecValid=True/Valid")
+	under(newWorld(`{expose: {nodePort: {etcdPort: 0}}}`), "").expect(t, "SpecValid=True/Valid")
+	under(newWorld(`{expose: {nodePort: {etcdPort: 2379}}}`), "").expect(t, "SpecValid=True/Valid")
+
+	w := running(open)
+	w.edit(`{agents: 1, expose: {nodePort: {etcdPort: 32379}}}`)
+	under(w, "").expect(t, "SpecValid=True/ValidWithWarnings", "32379 opens")
+	w.edit(`{expose: {nodePort: {etcdPort: 32380}}}`)
+	under(w, "").expectRefusal(t, "PolicyViolation", "32380 opens")
+}
+
+// A tenantHistory is a cluster that was made with no policy, and what its tenant does once there is a policy.
+type tenantHistory struct {
+	*world
+
+	dice dice
+	log  []string
+
+	// running holds the violations of the objects as the last accepted reconcile left them.
+	running sets.Set[string]
+	// accepted is the spec of that reconcile.
+	accepted testkit.Object
+}
+
+func (h *tenantHistory) violations() sets.Set[string] {
+	c := checker{policy: h.Input.Object("policy")}
+	c.check(h.accepted, h.Composed)
+	return sets.New(c.broken...)
+}
+
+// editOneField copies one field, set or unset, from another random spec.
+func (h *tenantHistory) editOneField() {
+	other, spec := testkit.Parse(h.dice.tenantSpec()), h.accepted
+	parent := strings.Fields(h.dice.pick("", "expose", "expose loadBalancer", "expose loadBalancer"))
+	keys := slices.Sorted(maps.Keys(testkit.Merge(other.Object(parent...), spec.Object(parent...))))
+	if len(keys) > 0 {
+		path := slices.Concat(parent, []string{h.dice.pick(keys...)})
+		h.XR = h.XR.With(spec.With(other.Get(path...), path...), "spec")
+	}
+}
+
+// step does one thing, and reports whether the Cluster is then new to the XR.
+func (h *tenantHistory) step() (isNew bool) {
+	action := h.dice.pick("edit", "edit", "edit", "edit", "edit", "edit", "wait", "delete a Service", "lose references",
+		"delete the Cluster", "take back", "adopt")
+	h.XR = h.XR.With(h.accepted, "spec")
+	switch action {
+	case "edit":
+		h.editOneField()
+	case "wait":
+		h.Now = h.Now.Add(time.Hour)
+	case "delete a Service":
+		delete(h.Composed, h.dice.pick(append(h.serviceKeys(), "")...))
+	case "lose references":
+		h.Unlist()
+	case "delete the Cluster":
+		delete(h.Composed, keyCluster)
+		isNew = true
+	default:
+		xr := testkit.XR("{}").With(h.accepted, "spec").With(fmt.Sprint("uid-", len(h.log)), "metadata", "uid")
+		if action == "adopt" {
+			h.Composed[keyCluster] = h.Composed[keyCluster].With(nil, "metadata", "labels")
+			xr = xr.With("true", "metadata", "annotations", ours+"adopt")
+		}
+		h.Succeed(xr)
+		isNew = true
+	}
+	h.log = append(h.log, fmt.Sprint(action, " ", h.XR.Get("spec")))
+	return isNew
+}
+
+// advance reconciles a few times, and reports whether the XR was accepted.
+func (h *tenantHistory) advance(t *testing.T) bool {
+	t.Helper()
+	for range 1 + h.dice.IntN(3) {
+		before := maps.Clone(h.Composed)
+		if h.reconcile().fatal() != "" {
+			return false
+		}
+		for key, service := range h.Composed { // The API server keeps a Service's family when the field is removed.
+			if families := before[key].Get("spec", "ipFamilies"); families != nil && !service.Has("spec", "ipFamilies") {
+				h.Composed[key] = service.With(families, "spec", "ipFamilies")
+			}
+		}
+		h.accepted = h.XR.Object("spec")
+		now := h.violations()
+		if gained := now.Difference(h.running); gained.Len() > 0 {
+			t.Errorf("gained %v under %v after:\n%s", sets.List(gained), h.Input.Get("policy"), strings.Join(h.log, "\n"))
+		}
+		h.running = now
+		if h.dice.IntN(2) == 0 {
+			h.runControllers()
+		}
+	}
+	return true
+}
+
+func TestNoHistoryGainsAViolation(t *testing.T) {
+	var editedInViolation, refused, takenOver int
+	forSeeds(t, 500, func(d dice) {
+		h := &tenantHistory{world: newWorld(d.tenantSpec()), dice: d}
+		h.Input = testkit.Input(platform)
+		if h.settle().fatal() != "" {
+			return
+		}
+		h.Input = testkit.Input(platform+"policy: {allowExistingViolations: true, "+d.policy()+"}").
+			With(nil, "policy", "exemptNamespaces")
+		h.accepted = h.XR.Object("spec")
+		h.running, h.log = h.violations(), []string{fmt.Sprint("start ", h.accepted)}
+		h.call().accepted(t)
+
+		for range 12 {
+			before, spec := *h, fmt.Sprint(h.accepted)
+			before.world = h.clone()
+			isNew := h.step()
+			fresh := newWorld("{}")
+			fresh.XR, fresh.Input = fresh.XR.With(h.XR.Get("spec"), "spec"), h.Input
+			switch accepted := h.advance(t); {
+			case !accepted:
+				refused++
+				if isNew { // Nothing more could happen in that world.
+					h.world, h.running = before.world, before.running
+				}
+			case isNew:
+				takenOver++
+				fresh.call().accepted(t)
+			case h.running.Len() > 0 && spec != fmt.Sprint(h.accepted):
+				editedInViolation++
+			}
+		}
+	})
+	t.Logf("%d edits beside a violation, %d refusals, %d new Clusters", editedInViolation, refused, takenOver)
+	if editedInViolation < 200 || refused < 200 || takenOver < 50 {
+		t.Error("too few cases prove anything")
+	}
+}
