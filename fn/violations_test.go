@@ -134,6 +134,16 @@ func TestALoadBalancerThatIsBeingRemovedIsNoExistingViolation(t *testing.T) {
 	w.call().expectRefusal(t, "PolicyViolation", "asks for 2 load balancers")
 }
 
+func TestALostServiceIsNotMadeAgainInAnOpenFamily(t *testing.T) {
+	const ranges = `loadBalancerSourceRanges: ["fd00::/8"]`
+	w := running(`{expose: {loadBalancer: {ipFamilies: [IPv6], ` + ranges + `}}}`)
+	w.Input = allowingExisting(`allowedSourceRanges: ["fd00::/8"]`)
+	w.edit(`{expose: {loadBalancer: {` + ranges + `}}}`)
+	w.reconcile().expect(t, "SpecValid=True/Valid")
+	delete(w.Composed, w.serviceKeys()[0])
+	w.call().expectRefusal(t, "PolicyViolation", "has no IPv4 range")
+}
+
 func TestAClosedProfileIsNoExistingViolation(t *testing.T) {
 	w := withProfiles(`{profile: other}`, "")
 	w.settle().accepted(t)
@@ -180,6 +190,19 @@ func (h *tenantHistory) violations() sets.Set[string] {
 	c := checker{policy: h.Input.Object("policy")}
 	c.check(h.accepted, h.Composed)
 	return sets.New(c.broken...)
+}
+
+// violationsThatMayReturn adds the one gain that the docs admit. A Service with no ranges at all is open to
+// everyone, and if it is lost, it is made again in the host's own IP family.
+func (h *tenantHistory) violationsThatMayReturn() sets.Set[string] {
+	remade := *h
+	remade.world = h.clone()
+	for _, key := range h.serviceKeys() {
+		if service := h.Composed[key]; !service.Has("spec", "loadBalancerSourceRanges") {
+			remade.Composed[key] = service.With(nil, "spec", "ipFamilies")
+		}
+	}
+	return h.violations().Union(remade.violations())
 }
 
 // editOneField copies one field, set or unset, from another random spec.
@@ -241,7 +264,7 @@ func (h *tenantHistory) advance(t *testing.T) bool {
 		if gained := now.Difference(h.running); gained.Len() > 0 {
 			t.Errorf("gained %v under %v after:\n%s", sets.List(gained), h.Input.Get("policy"), strings.Join(h.log, "\n"))
 		}
-		h.running = now
+		h.running = h.violationsThatMayReturn()
 		if h.dice.IntN(2) == 0 {
 			h.runControllers()
 		}
@@ -260,7 +283,7 @@ func TestNoHistoryGainsAViolation(t *testing.T) {
 		h.Input = testkit.Input(platform+"policy: {allowExistingViolations: true, "+d.policy()+"}").
 			With(nil, "policy", "exemptNamespaces")
 		h.accepted = h.XR.Object("spec")
-		h.running, h.log = h.violations(), []string{fmt.Sprint("start ", h.accepted)}
+		h.running, h.log = h.violationsThatMayReturn(), []string{fmt.Sprint("start ", h.accepted)}
 		h.call().accepted(t)
 
 		for range 12 {

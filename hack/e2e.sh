@@ -72,7 +72,7 @@ choose_suites() {
 			"They need a Go module proxy; try hack/tools.sh crossplane crossplane-core kubeconform."
 		return
 	fi
-	suites+=(./packaging)
+	suites+=(./packaging ./logins/config)
 
 	if ! hack/netns.sh true; then
 		skip "$stack: no network namespace could be made. Install util-linux and iproute2, and allow unprivileged" \
@@ -97,6 +97,12 @@ choose_suites() {
 		suites+=(./gateway ./chart/tenants)
 	else
 		skip "test/gateway and test/chart/tenants: no Traefik, or no Gateway API. Install micromamba; try hack/tools.sh gateway."
+	fi
+
+	if hack/tools.sh gateway kubelogin; then
+		suites+=(./logins)
+	else
+		skip "test/logins: no Traefik, or kubelogin could not be built. Try hack/tools.sh gateway kubelogin."
 	fi
 
 	if hack/tools.sh peer; then

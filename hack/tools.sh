@@ -5,7 +5,7 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy, helm3, gateway, monitoring, kubeconform or lint. Versions not below
+# kubernetes, kube-proxy, helm3, gateway, kubelogin, monitoring, kubeconform or lint. Versions not below
 # are in hack/tools/*/go.mod.
 set -euo pipefail
 
@@ -18,6 +18,7 @@ helm3_package=kubernetes-helm=3.19.0
 traefik_package=traefik=3.7.1
 gateway_api=sigs.k8s.io/gateway-api@v1.6.3
 kube_state_metrics=k8s.io/kube-state-metrics/v2@v2.19.1
+kubelogin=github.com/int128/kubelogin@v1.36.4
 kubeconform=github.com/yannh/kubeconform/cmd/kubeconform@v0.7.0
 lint_packages=(golangci-lint=2.12.2 actionlint=1.7.12)
 # Crossplane needs a newer Go than this project. The go command fetches it.
@@ -149,6 +150,12 @@ install_monitoring() {
 	once "$bin/kube-state-metrics" $kube_state_metrics go install $kube_state_metrics
 }
 
+# kubectl finds the plugin oidc-login under this name.
+install_kubelogin() {
+	newer_go install $kubelogin
+	mv "$bin/kubelogin" "$bin/kubectl-oidc_login"
+}
+
 install_lint() {
 	once "$tools/lint" "${lint_packages[*]}" conda "$tools/lint" "${lint_packages[@]}"
 	link "$tools/lint/bin" golangci-lint actionlint
@@ -175,6 +182,7 @@ for name; do
 	kube-proxy) install_kube_proxy ;;
 	helm3) once "$tools/helm3" $helm3_package conda "$tools/helm3" $helm3_package ;;
 	gateway) install_gateway ;;
+	kubelogin) once "$bin/kubectl-oidc_login" "$toolchain $kubelogin" install_kubelogin ;;
 	kubeconform) once "$bin/kubeconform" $kubeconform go install $kubeconform ;;
 	monitoring) install_monitoring ;;
 	lint) install_lint ;;

@@ -23,6 +23,13 @@ type Input struct {
 	// +listMapKey=name
 	Profiles []Profile `json:"profiles,omitempty"`
 
+	// IdentityProviders are the OpenID Connect issuers that a VirtualCluster can name in
+	// spec.access. Only the platform team names an issuer.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=64
+	IdentityProviders []IdentityProvider `json:"identityProviders,omitempty"`
+
 	// Policy limits what a VirtualCluster may ask for. Any policy, even {}, turns
 	// on the restrictive defaults of its fields.
 	Policy *Policy `json:"policy,omitempty"`
@@ -51,6 +58,9 @@ type Defaults struct {
 	// Kubeconfig holds labels and annotations for every kubeconfig Secret. {name} and
 	// {namespace} expand in their values.
 	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
+
+	// Access holds grants that are added to every VirtualCluster that sets spec.access.
+	Access *Access `json:"access,omitempty"`
 }
 
 // ClusterDefaults is a k3k Cluster spec, without expose.loadBalancer.

@@ -47,6 +47,11 @@ type VirtualClusterSpec struct {
 	// Expose says how the API server is reached from outside the host cluster.
 	Expose *Expose `json:"expose,omitempty"`
 
+	// Access lets people and CI jobs log in through the platform's identity providers,
+	// with the kubeconfig in the ConfigMap NAME-login. It needs k3s v1.33.1 or later.
+	// Adding it to a running cluster restarts the servers once.
+	Access *Access `json:"access,omitempty"`
+
 	// DeletionPolicy says what deleting the VirtualCluster does. Delete, the
 	// default, deletes the cluster and its data. Retain leaves the cluster, its
 	// endpoints and its kubeconfig working, once status.deletionPolicy says so too.

@@ -61,6 +61,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	r.applyWholeProfile()
 
 	b := &model.Blueprint{Cluster: r.cluster()}
+	r.addAccess(b)
 	b.Exposure = model.ReadExposure(b.Cluster)
 	balancers := r.loadBalancers()
 	for _, lb := range balancers {
@@ -103,7 +104,7 @@ func (r *resolver) cluster() fields.Map {
 	if r.profile != nil {
 		spec = fields.Merge(spec, r.expandCluster(r.profile.object("cluster")))
 	}
-	spec = fields.Without(spec, "expose", "deletionPolicy", fieldKubeconfig, fieldProfile, fieldRestartedAt)
+	spec = fields.Without(spec, "expose", "deletionPolicy", fieldAccess, fieldKubeconfig, fieldProfile, fieldRestartedAt)
 	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}

@@ -20,6 +20,7 @@ const (
 	fieldNodePorts   = "allocateLoadBalancerNodePorts"
 	fieldGateway     = "expose.gateway"
 	fieldKubeconfig  = "kubeconfig"
+	fieldAccess      = "access"
 	fieldProfile     = "profile"
 	fieldRestartedAt = "restartedAt"
 
@@ -32,6 +33,7 @@ func openSpecField(name string) bool {
 		"mode", "version", "servers", "agents", "persistence", "tlsSANs", "clusterCIDR", "serviceCIDR", "clusterDNS",
 		"serverLimit", "workerLimit", "serverResources", "workerResources", "expose",
 		fieldProfile, fieldRestartedAt,
+		fieldAccess, // A grant gives nothing that the tenant, who holds the admin key, could not give anyway.
 	}, name)
 }
 

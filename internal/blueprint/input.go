@@ -41,6 +41,7 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 	if in.Defaults != nil {
 		checkDefaults(in.Defaults, profileNames(profiles, loadBalancerPart), problems)
 	}
+	checkPlatformAccess(in, problems)
 	checkItems(in.ExtraFields, checkExtraField, inputPath("extraFields"), problems)
 	checkNoneEmpty(written, problems)
 	if in.Policy != nil {
@@ -108,8 +109,10 @@ func checkNoneEmpty(input fields.Map, problems *report.Problems) {
 	checkFieldsNotEmpty(input["policy"], inputPath("policy"), problems)
 	defaults := []string{"defaults", "loadBalancer"}
 	checkFieldsNotEmpty(fields.Get[any](input, defaults...), inputPath(defaults...), problems)
-	for i, profile := range fields.Get[[]any](input, "profiles") {
-		checkFieldsNotEmpty(profile, inputPath("profiles").Index(i), problems)
+	for _, list := range []string{"profiles", "identityProviders"} {
+		for i, item := range fields.Get[[]any](input, list) {
+			checkFieldsNotEmpty(item, inputPath(list).Index(i), problems)
+		}
 	}
 }
 
@@ -157,7 +160,7 @@ func checkVersionPattern(pattern string, path *field.Path, problems *report.Prob
 
 func checkExtraField(name string, path *field.Path, problems *report.Problems) {
 	switch {
-	case name == fieldProfile, name == fieldRestartedAt:
+	case name == fieldAccess, name == fieldProfile, name == fieldRestartedAt:
 		return // A platform may have had this field first. The field then stays the platform's own.
 	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
 		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",

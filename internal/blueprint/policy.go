@@ -213,8 +213,12 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 	for _, family := range e.openFamilies(lb.Name, &lb.Settings) {
 		e.verdict.AssumesNothingExists = true // A Service that exists keeps its family.
 		isOpen := func(s *model.Settings) bool { return slices.Contains(e.openFamilies(lb.Name, s), family) }
-		e.violation(lb.originOf(ref{field: name}), e.serviceHas(lb.Name, isOpen),
-			"%s inside: %s", openTo(family), report.List(allowed))
+		at, problem := lb.originOf(ref{field: name}), openTo(family)+" inside: "+report.List(allowed)
+		if e.mayChangeFamily(lb) {
+			e.record(model.Fault{Path: at.path, Detail: problem + at.remedy()}, false)
+		} else {
+			e.violation(at, e.serviceHas(lb.Name, isOpen), "%s", problem)
+		}
 	}
 }
 

@@ -237,6 +237,7 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 	check(
 		decode.Names[v1alpha1.VirtualClusterSpec](),
 		[]string{
+			"access",
 			"profile",
 			"mode",
 			"version",

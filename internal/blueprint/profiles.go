@@ -60,7 +60,12 @@ func profileNames(profiles []profile, part profilePart) []string {
 }
 
 func (r *resolver) mayUse(p profile) bool {
-	return p.value.Namespaces == nil || matchesAny(p.value.Namespaces, r.observed.XR.Namespace)
+	return r.isOpen(p.value.Namespaces)
+}
+
+// isOpen reports whether the XR is in the namespaces of a profile or an identity provider.
+func (r *resolver) isOpen(namespaces []string) bool {
+	return namespaces == nil || matchesAny(namespaces, r.observed.XR.Namespace)
 }
 
 // usableProfiles lists the profiles that the XR may pick, for a message.

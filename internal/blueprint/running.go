@@ -29,7 +29,7 @@ func (e enforcer) ownsCluster() bool {
 
 func (e enforcer) clusterHas(path ...string) bool {
 	cluster := e.observed.Cluster.Object
-	return cluster != nil && k3k.HasValue(cluster, e.wanted.Cluster, path...)
+	return cluster != nil && k3k.HasValue(cluster, e.wanted, path...)
 }
 
 // hasIngressHosts compares tlsSANs, because k3k makes an Ingress rule of each name.
@@ -75,6 +75,14 @@ func (e enforcer) hasAllLoadBalancers() bool {
 	cluster, wanted := e.observed.Cluster.Object, e.wanted.LoadBalancers
 	isNew := func(lb model.LoadBalancer) bool { return !slices.Contains(e.observed.LoadBalancers(), lb.Name) }
 	return cluster != nil && len(wanted) <= k3k.RecordedLoadBalancers(cluster) && !slices.ContainsFunc(wanted, isNew)
+}
+
+// mayChangeFamily reports whether a missing Service would get its IP family from the host. The lost Service
+// may have had the family that its ranges cover, so an unchanged XR does not show that the other family was open.
+func (e enforcer) mayChangeFamily(lb *loadBalancer) bool {
+	s := &lb.Settings
+	return len(s.SourceRanges) > 0 && len(s.Families) == 0 && !s.DualStack() &&
+		!slices.Contains(e.observed.LoadBalancers(), lb.Name)
 }
 
 // serviceHas reports whether a Service of one load balancer was last sent with some settings.

@@ -21,6 +21,12 @@ func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, ver
 	if wanted.Gateway != nil {
 		checkSlot(&o.Route, gateway.Kind, &verdict.Names)
 	}
+	if wanted.Access != nil {
+		checkSlot(&o.AccessSecret, "Secret", &verdict.Names)
+	}
+	if wanted.Access != nil && wanted.Access.Enabled {
+		checkSlot(&o.LoginConfigMap, "ConfigMap", &verdict.Names)
+	}
 	switch {
 	case wanted.Cluster == nil: // The Input could not be read.
 	case o.Cluster.Ownership == model.Adopted:
@@ -52,5 +58,6 @@ func isOurKey(key string, o *model.Observed, wanted *model.Blueprint) bool {
 	isObserved := func(s model.Service) bool { return s.Key == key }
 	isWanted := func(lb model.LoadBalancer) bool { return lb.Name != "" && lb.Name == loadbalancer.NameInKey(key) }
 	return key == o.Cluster.Key || key == o.Secret.Key || (key == o.Route.Key && wanted.Gateway != nil) ||
+		((key == keyAccess || key == keyLogin) && wanted.Access != nil) ||
 		slices.ContainsFunc(o.Services, isObserved) || slices.ContainsFunc(wanted.LoadBalancers, isWanted)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -54,6 +55,9 @@ func Run(req *Request) *Result {
 	if verdict.Refuses() {
 		return refuse(observed, inUse, requirements, verdict)
 	}
+	if !req.AssumeApplied {
+		wanted = access.SecretFirst(observed, wanted)
+	}
 	parts := compose(observed, inUse, wanted, req.AssumeApplied)
 	verdict.Warnings.Append(parts.Cluster.Warnings, parts.Endpoints.Warnings)
 	return respond(req, observed, requirements, verdict, wanted, parts)
@@ -61,7 +65,7 @@ func Run(req *Request) *Result {
 
 // Parts are all that is composed for an accepted XR.
 type Parts struct {
-	Cluster, Endpoints, Kubeconfig model.Part
+	Cluster, Endpoints, Kubeconfig, Access model.Part
 
 	// EditApplied is whether the Cluster has accepted what the XR asks for now.
 	EditApplied bool
@@ -76,7 +80,7 @@ type Parts struct {
 }
 
 // compose first chooses where clients are sent. The Services, the route, the Cluster and the
-// Secret all follow that choice.
+// kubeconfigs all follow that choice.
 func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, assumeApplied bool) *Parts {
 	const shortDigest = 12
 	p := &Parts{InUse: inUse, EditApplied: assumeApplied || k3k.HasEdit(o.Cluster.Object, wanted)}
@@ -98,12 +102,14 @@ func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, 
 	p.Endpoints, hosts = p.Kinds.compose(o, p.Choice)
 	secret := kubeconfig.Compose(o, p.Choice, wanted.Kubeconfig)
 	p.Kubeconfig, p.KubeconfigExpires = secret.Part, secret.Expires
+	p.Access = access.Compose(o, wanted.Access, p.Choice.Publish.Target, secret.CA)
 
 	p.Servers = servers.Judge(o)
 	spec, tlsSANs := k3k.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
 	wakeUp, nextWakeUp := k3k.Wake(o, secret.NeedsSource)
 	p.Cluster = k3k.Compose(o, wanted, spec,
-		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp)
+		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp,
+		access.Annotations(wanted))
 	p.Cluster.Condition, p.Cluster.Deadlines = p.Servers.Condition, append(p.Servers.Deadlines, nextWakeUp)
 
 	failIfBroken(o, p.Choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)

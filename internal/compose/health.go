@@ -84,7 +84,7 @@ func health(o *model.Observed, p *Parts) summary {
 	if !p.EditApplied {
 		return progressing("The edit has not applied to the Cluster yet. " + report.SeeEvents)
 	}
-	for _, c := range []model.Condition{cluster, endpoints, secret} {
+	for _, c := range []model.Condition{cluster, endpoints, secret, p.Access.Condition} {
 		if c.Waits() {
 			return progressing(c.Message)
 		}

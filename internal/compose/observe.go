@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
@@ -27,6 +28,8 @@ const (
 	keyCluster = "virtualcluster/cluster"
 	keySecret  = "virtualcluster/kubeconfig"
 	keyRoute   = "virtualcluster/gateway"
+	keyAccess  = "virtualcluster/access"
+	keyLogin   = "virtualcluster/login"
 )
 
 // observe sorts the objects of a request by what they are to us, and converts each object once.
@@ -35,6 +38,8 @@ func observe(req *Request) (*model.Observed, *endpoint.InUse) {
 	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
 	o.Secret = model.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
 	o.Route = model.Slot[gatewayv1.TLSRoute]{Key: keyRoute, Name: gateway.RouteName(o.XR.Name)}
+	o.AccessSecret = model.Slot[metav1.PartialObjectMetadata]{Key: keyAccess, Name: access.SecretName(o.XR.Name)}
+	o.LoginConfigMap = model.Slot[corev1.ConfigMap]{Key: keyLogin, Name: access.ConfigMapName(o.XR.Name)}
 
 	for _, key := range slices.Sorted(maps.Keys(req.Composed)) {
 		observeComposed(o, key, req.Composed[key])
@@ -42,6 +47,10 @@ func observe(req *Request) (*model.Observed, *endpoint.InUse) {
 	observeRequired(&o.Cluster, &o.XR, req.Answers, model.ReadCluster)
 	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
 	observeRequired(&o.Route, &o.XR, req.Answers, read)
+	observeRequired(&o.AccessSecret, &o.XR, req.Answers, readMetadata)
+	observeRequired(&o.LoginConfigMap, &o.XR, req.Answers, read)
+	leaveToOtherStep(&o.AccessSecret, "Secret", o.Others)
+	leaveToOtherStep(&o.LoginConfigMap, "ConfigMap", o.Others)
 	observeUnlistedServices(o, req.Answers[requireServices])
 	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Ownership == model.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
@@ -89,6 +98,10 @@ func observeComposed(o *model.Observed, key string, object fields.Map) {
 		fillComposed(&o.Secret, key, object, readSecret)
 	case key == keyRoute:
 		fillComposed(&o.Route, key, object, read)
+	case key == keyAccess:
+		fillComposed(&o.AccessSecret, key, object, readMetadata)
+	case key == keyLogin:
+		fillComposed(&o.LoginConfigMap, key, object, read)
 	case name != "":
 		addService(o, key, name, object)
 	default:
@@ -132,6 +145,18 @@ func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, 
 	default:
 		if slot.Ownership, slot.Obstacle = ownership.Judge(xr, readMetadata(found[0])); slot.Obstacle == "" {
 			slot.Object = read(found[0])
+		}
+	}
+}
+
+// leaveToOtherStep keeps a slot from taking over an object that the XR composes under another key. Before
+// the function had logins, a platform could set them up in a step of its own, with the same names.
+func leaveToOtherStep[T any](slot *model.Slot[T], kind string, others map[string]metav1.PartialObjectMetadata) {
+	for key, other := range others {
+		if other.Kind == kind && other.Name == slot.Name {
+			slot.Ownership, slot.Object = model.Taken, nil
+			slot.Obstacle = "is composed by another step of the pipeline, as " + report.Quote(key) +
+				"; remove spec.access until the platform team has removed or renamed that resource"
 		}
 	}
 }

@@ -1,7 +1,10 @@
 package compose
 
 import (
+	"slices"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -16,6 +19,9 @@ func refuse(
 	if o.Cluster.Ownership == model.Composed || o.Cluster.Ownership == model.Unlisted {
 		invalid.Message += "\nThe cluster keeps running as it is, " +
 			"but repair and certificate renewal are paused until this is fixed."
+	}
+	if access.IsOn(o) {
+		invalid.Message += " So are edits of spec.access: a grant that was removed still works."
 	}
 	if o.Cluster.Obstacle != "" {
 		cluster.Message = "Another Cluster is in the way: see SpecValid."
@@ -44,8 +50,9 @@ func refuse(
 // the reconcile before Crossplane had looked for them. Nothing is composed, so asking
 // with an empty response deletes nothing.
 func tooEarlyToRefuse(o *model.Observed, verdict *model.Verdict) bool {
-	nothingComposed := o.Cluster.Ownership == model.Unknown && o.Secret.Ownership != model.Composed &&
-		o.Route.Ownership != model.Composed && len(o.Services)+len(o.Others) == 0
+	slots := []model.Ownership{o.Secret.Ownership, o.Route.Ownership, o.AccessSecret.Ownership, o.LoginConfigMap.Ownership}
+	nothingComposed := o.Cluster.Ownership == model.Unknown && !slices.Contains(slots, model.Composed) &&
+		len(o.Services)+len(o.Others) == 0
 	hasRun := o.XR.Status.URL != "" || len(o.XR.Status.Endpoints) > 0
 	canAsk := o.XR.Name != "" && o.XR.Namespace != ""
 	return nothingComposed && canAsk && (verdict.AssumesNothingExists || hasRun)

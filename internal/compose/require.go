@@ -9,7 +9,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
-// The names of requirements. The Cluster, our Secret and the route are required under their resource keys.
+// The names of requirements. An object that we compose is required under its resource key.
 const (
 	requireK3kSecret   = "virtualcluster/k3k-kubeconfig"
 	requireK3kService  = "virtualcluster/k3k-service"
@@ -44,6 +44,14 @@ func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) ma
 	mayHaveRoute := wanted.Gateway != nil || k3k.RecordsRoute(o.Cluster.Object)
 	if mayHaveRoute && o.Route.Ownership != model.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
+	}
+	if wanted.Access != nil && o.AccessSecret.Ownership != model.Composed {
+		all[keyAccess] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.AccessSecret.Name}
+	}
+	// An XR with no spec.access may find a ConfigMap beside a Cluster that it takes back.
+	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || o.Cluster.Ownership != model.Composed)
+	if mayHaveLogin && o.LoginConfigMap.Ownership != model.Composed {
+		all[keyLogin] = Requirement{APIVersion: "v1", Kind: "ConfigMap", Name: o.LoginConfigMap.Name}
 	}
 	if k3k.ExposesService(o.Exposure()) {
 		all[requireK3kService] = Requirement{APIVersion: "v1", Kind: "Service", Name: k3k.ServiceName(name)}

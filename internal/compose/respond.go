@@ -101,7 +101,7 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
 	cluster.Ready = p.Cluster.Condition.OK
 
-	all := append([]model.Resource{cluster}, p.Endpoints.Resources...)
+	all := slices.Concat([]model.Resource{cluster}, p.Endpoints.Resources, p.Access.Resources)
 	if hasSecret {
 		secret := p.Kubeconfig.Resources[0]
 		secret.Ready = p.Kubeconfig.Condition.OK

@@ -95,6 +95,7 @@ var enums = map[reflect.Type][]string{
 	reflect.TypeFor[v1alpha1.RouteBy]():                    {"ServiceName", "Hostname"},
 	reflect.TypeFor[v1alpha1.DeletionPolicy]():             {"Delete", "Retain"},
 	reflect.TypeFor[v1alpha1.Enforcement]():                {"Deny", "Warn"},
+	reflect.TypeFor[v1alpha1.Role]():                       {"admin", "edit", "view"},
 	reflect.TypeFor[corev1.Protocol]():                     {"TCP", "UDP", "SCTP"},
 	reflect.TypeFor[corev1.IPFamily]():                     {"IPv4", "IPv6"},
 	reflect.TypeFor[corev1.IPFamilyPolicy]():               {"SingleStack", "PreferDualStack", "RequireDualStack"},

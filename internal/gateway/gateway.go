@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -207,9 +205,7 @@ func (r *Route) composeRemoved(decision *endpoint.Endpoint) (_ model.Part, hosts
 	if slot.Object == nil || slot.Object.DeletionTimestamp != nil {
 		return model.Part{}, nil
 	}
-	// Crossplane would forget, and not delete, a route that the XR does not list or control.
-	wouldLeak := slot.Ownership != model.Composed || metav1.GetControllerOfNoCopy(slot.Object) == nil
-	if !decision.Keep && !wouldLeak {
+	if !decision.Keep && !model.WouldLeak(slot.Ownership, slot.Object) {
 		deleting := model.Event{Reason: "DeletingRoute", Message: "Deleting " + Kind + " " + slot.Name + "."}
 		return model.Part{Events: []model.Event{deleting}}, nil
 	}

@@ -47,14 +47,14 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 	return changes, restartedBy
 }
 
-// HasValue reports whether a Cluster already runs with what a spec has at a path.
-func HasValue(cluster *model.Cluster, spec fields.Map, path ...string) bool {
+// HasValue reports whether a Cluster already runs with what the XR asks for at a path of the spec.
+func HasValue(cluster *model.Cluster, wanted *model.Blueprint, path ...string) bool {
 	only := func(spec fields.Map) fields.Map {
-		return fields.With(nil, fields.Get[any](WithoutRestartedAt(spec), path...), path...)
+		return fields.With(nil, fields.Get[any](usersPart(spec, wanted), path...), path...)
 	}
 	existing := *cluster
 	existing.Spec = only(cluster.Spec)
-	changes, _ := Changes(only(WithImageTag(spec, cluster)), &existing, true)
+	changes, _ := Changes(only(WithImageTag(wanted.Cluster, cluster)), &existing, true)
 	return len(changes) == 0
 }
 

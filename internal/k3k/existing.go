@@ -47,8 +47,10 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 // CheckAdoption records every value of an existing Cluster that the XR would
 // change, and every name that its certificate would lose. hosts are those that we add.
 func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
-	spec := fields.Without(WithImageTag(wanted.Cluster, cluster), "tlsSANs")
-	changes, _ := Changes(spec, cluster, false)
+	spec := fields.Without(WithoutEntries(WithImageTag(wanted.Cluster, cluster), wanted.AddedEntries), "tlsSANs")
+	existing := *cluster
+	existing.Spec = WithoutEntries(cluster.Spec, wanted.AddedEntries)
+	changes, _ := Changes(spec, &existing, false)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "adopting the Cluster would change it from %s to %s; "+
 			"copy the Cluster's value here, and edit it once adopted", c.From, c.To)
@@ -68,7 +70,7 @@ func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Clust
 // of the same name left. The endpoints may differ, as after any edit. The entries that we added
 // ourselves are not compared.
 func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
-	compared := func(spec fields.Map) fields.Map { return fields.Without(WithoutRestartedAt(spec), "tlsSANs", "expose") }
+	compared := func(spec fields.Map) fields.Map { return fields.Without(usersPart(spec, wanted), "tlsSANs", "expose") }
 	existing := *cluster
 	existing.Spec = compared(cluster.Spec)
 	// The very XR that left the Cluster removes nothing. Any field that it lacks is someone else's.

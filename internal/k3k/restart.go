@@ -59,8 +59,7 @@ func CheckRestart(o *model.Observed, spec fields.Map, value string, problems *re
 	}
 	// serverEnvs is an atomic list, so sending our variable replaces the whole list. A list that
 	// has our variable is already ours.
-	unlisted := RestartedAt(cluster.Spec) == "" && !fields.Has(spec, "serverEnvs") &&
-		len(fields.Get[[]any](cluster.Spec, "serverEnvs")) > 0
+	unlisted := RestartedAt(cluster.Spec) == "" && HasUnlistedEntries(cluster.Spec, spec, "serverEnvs")
 	switch {
 	case Ephemeral(cluster) && HasRun(o):
 		problems.Add(path, "%s would restart the servers of an ephemeral cluster, which wipes its data; "+

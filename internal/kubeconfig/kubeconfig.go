@@ -23,6 +23,9 @@ type Result struct {
 	// Expires is when the client certificate expires.
 	Expires time.Time
 
+	// CA is the cluster's certificate authority, in PEM. It is nil if there are no credentials.
+	CA []byte
+
 	// NeedsSource is true if k3k must write its Secret again, because that Secret is missing,
 	// damaged, or due for renewal.
 	NeedsSource bool
@@ -45,7 +48,7 @@ func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Meta
 	annotations := choice.Memory.Annotations()
 	annotations[annotationDigest] = chosen.digest()
 	result.Resources = resources(observed, secretData(observed, choice, chosen), asked, annotations)
-	result.Condition = withCredentials(observed, choice, chosen, sourceErr)
+	result.Condition, result.CA = withCredentials(observed, choice, chosen, sourceErr), chosen.ca
 	result.Expires, result.Deadlines = chosen.leaf.NotAfter, []time.Time{chosen.renewAt(), chosen.leaf.NotAfter}
 	result.NeedsSource = result.NeedsSource || !observed.Now.Before(chosen.renewAt())
 	if published != nil && chosen != published {

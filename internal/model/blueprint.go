@@ -38,6 +38,12 @@ type Blueprint struct {
 
 	Kubeconfig Metadata `json:"Kubeconfig,omitzero"`
 
+	// Access is nil unless the servers are to read our authentication config.
+	Access *Access `json:"Access,omitzero"`
+
+	// AddedEntries holds the entries of the Cluster's lists that Access adds, by field.
+	AddedEntries fields.Map `json:"-"`
+
 	// Digest is a hash of all the rest. It goes out in one write with the Cluster's spec, so a
 	// Cluster that has the digest has accepted the edit.
 	Digest string `json:"-"`
@@ -48,6 +54,18 @@ func (b *Blueprint) Hash() string {
 	text, _ := json.Marshal(b) //nolint:errchkjson // All of it came from JSON.
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
+}
+
+// Access says who may log in.
+type Access struct {
+	// Enabled is false for an XR that has removed spec.access. The servers then keep the
+	// config, with nobody in it, because removing the config would restart them.
+	Enabled bool `json:"Enabled"`
+
+	// Grants has the XR's grants, and then the platform's. Providers has the providers
+	// that those grants name, in the same order.
+	Grants    []v1alpha1.Grant            `json:"Grants"`
+	Providers []v1alpha1.IdentityProvider `json:"Providers"`
 }
 
 // Metadata is what users and the platform put on an object.

@@ -47,6 +47,11 @@ type Observed struct {
 	Secret    Slot[corev1.Secret]
 	K3kSecret *corev1.Secret
 
+	// AccessSecret holds the servers' authentication config, and LoginConfigMap the kubeconfig
+	// for people. They are looked for only if the cluster has logins.
+	AccessSecret   Slot[metav1.PartialObjectMetadata]
+	LoginConfigMap Slot[corev1.ConfigMap]
+
 	// KubeconfigURLs holds the URL of each context in our Secret, by endpoint.
 	KubeconfigURLs map[string]string
 
@@ -196,6 +201,12 @@ type Slot[T any] struct {
 
 	// Obstacle says why the XR may not write to the object, and what to do.
 	Obstacle string
+}
+
+// WouldLeak reports whether Crossplane would forget a slot's object, and not delete it, if it
+// were left out now. That is so if the XR does not list or control the object. Sending it once fixes both.
+func WouldLeak(ownership Ownership, object metav1.Object) bool {
+	return ownership != Composed || metav1.GetControllerOfNoCopy(object) == nil
 }
 
 // Ownership says whose an object is.

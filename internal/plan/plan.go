@@ -36,6 +36,7 @@ func Describe(result *compose.Result, pipeline Pipeline) Plan {
 	p.route()
 	p.k3kEndpoints()
 	p.secret()
+	p.logins()
 	p.others()
 	outcome := Changed
 	if p.Observed.Cluster.Object == nil {
@@ -94,7 +95,7 @@ func (p *plan) cluster() string {
 	// this edit has lost every field that it is going to lose.
 	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
 	spec := p.withFieldsOfLaterSteps(k3k.AfterApply(clusterSpecOf(p.Result), slot.Object))
-	changes, restartedBy := k3k.Changes(spec, slot.Object, mayRemove)
+	changes, restartedBy := p.clusterChanges(spec, slot.Object, mayRemove)
 	if ownership.TakesOver(p.Observed) {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
 	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {

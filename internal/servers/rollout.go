@@ -119,6 +119,17 @@ func passesArgs(server *corev1.Container, args string) bool {
 	return strings.Contains(script, args)
 }
 
+// TakesOnlyOneArgument reports whether a StatefulSet, which may be nil, has the script of k3k v1.1.0.
+// That script does not quote serverArgs, so k3s gets none of them if there are two or more.
+func TakesOnlyOneArgument(set *appsv1.StatefulSet) bool {
+	if set == nil || len(set.Spec.Template.Spec.Containers) == 0 {
+		return false
+	}
+	script := strings.Join(set.Spec.Template.Spec.Containers[0].Command, " ")
+	_, args, found := strings.Cut(script, "\nEXTRA_ARGS=")
+	return found && !strings.HasPrefix(args, `"`)
+}
+
 // variablesOf leaves out the variables that k3k itself puts first.
 func variablesOf(server *corev1.Container) []variable {
 	own := server.Env

@@ -1,5 +1,5 @@
 # Lets Crossplane compose k3k Clusters and TLSRoutes, and read the servers' StatefulSets. It may
-# already compose Services and Secrets. The rule on routes does no harm on a host without Gateway API.
+# already compose Services, Secrets and ConfigMaps. The rule on routes does no harm on a host without Gateway API.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

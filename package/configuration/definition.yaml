@@ -62,6 +62,59 @@ spec:
           spec:
             description: Spec is the spec of a k3k Cluster, with a richer expose.
             properties:
+              access:
+                description: Access lets people and CI jobs log in through the platform's
+                  identity providers, with the kubeconfig in the ConfigMap NAME-login.
+                  It needs k3s v1.33.1 or later. Adding it to a running cluster restarts
+                  the servers once.
+                properties:
+                  grants:
+                    description: Grants lists the users and groups that may log in.
+                      Anyone with no grant is rejected. Editing the list restarts
+                      nothing.
+                    items:
+                      description: 'A Grant lets one user or one group log in. In
+                        the cluster, that user or group has the prefix PROVIDER: in
+                        its name.'
+                      properties:
+                        group:
+                          description: Group is a value of the provider's groups claim,
+                            exactly as the token has it.
+                          maxLength: 256
+                          type: string
+                        provider:
+                          description: Provider is the name of one of the platform's
+                            identity providers.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        role:
+                          description: Role is admin (the ClusterRole cluster-admin),
+                            edit or view, in every namespace. With no role, the subject
+                            can log in, and has only the rights that bindings in the
+                            cluster give it.
+                          enum:
+                          - admin
+                          - edit
+                          - view
+                          type: string
+                        user:
+                          description: User is a value of the provider's username
+                            claim, exactly as the token has it.
+                          maxLength: 256
+                          type: string
+                      required:
+                      - provider
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a grant needs either group or user; write exactly
+                          one of them
+                        rule: (self.?group.orValue("") == "") != (self.?user.orValue("")
+                          == "")
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               addons:
                 description: Addons are Secrets with manifests to apply when the cluster
                   starts.

@@ -111,8 +111,9 @@ func nest(h expect.Host) {
 	// The garbage collector learns of a new kind only at its next look, so this can take a while.
 	h.Run("kubectl delete sandbox/outer && kubectl wait vc/outer --for=delete --timeout=3m")
 	expect.Eventually(t, func() error {
-		if owners := h.Run("kubectl get clusters.k3k.io outer -o jsonpath={.metadata.ownerReferences}"); owners != "" {
-			return fmt.Errorf("the retained Cluster still has the owners %s", owners)
+		owners := h.Run("kubectl get clusters.k3k.io outer -o jsonpath={.metadata.ownerReferences[*].kind}")
+		if owners != "Cluster" {
+			return fmt.Errorf("a retained Cluster owns only itself, but the owners are %q", owners)
 		}
 		return nil
 	})

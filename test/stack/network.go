@@ -24,6 +24,7 @@ var node = standin.Node{
 	Name:    "node",
 	Address: netip.MustParseAddr("10.0.0.1"),
 	Pods:    netip.MustParsePrefix("10.42.0.0/16"),
+	EtcdURL: etcdURL,
 }
 
 // startNode makes Services lead to pods. Every address is on the namespace's loopback device.
@@ -38,7 +39,9 @@ func (s *Stack) startNode(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := standin.StartKubelet(s.untilStopped(ctx), s.Config, node); err != nil {
+	withFolders := node
+	withFolders.StateDir, withFolders.LogDir = s.path("state", "pods"), s.path("logs")
+	if err := standin.StartKubelet(s.untilStopped(ctx), s.Config, withFolders); err != nil {
 		return err
 	}
 	if err := standin.StartDNS(s.untilStopped(ctx), s.Client, dnsAddress); err != nil {

@@ -18,7 +18,7 @@ import (
 // that the stand-in only records in an annotation there.
 var podFields = []string{
 	"addons", "customCAs", "hostUsers", "mode", "nodeSelector", "podSecurityContext", "priorityClass",
-	"runtimeClassName", "securityContext", "serverAffinity", "serverLimit", "serverResources",
+	"runtimeClassName", "securityContext", "serverAffinity", "serverResources",
 }
 
 // keptWhenEmpty are the fields for which k3k tells an empty value from none.
@@ -96,10 +96,11 @@ type servers struct {
 		StorageRequestSize resource.Quantity `json:"storageRequestSize"`
 	} `json:"persistence"`
 
-	Version string          `json:"version"`
-	Args    []string        `json:"serverArgs"`
-	Env     []corev1.EnvVar `json:"serverEnvs"`
-	Mounts  []secretMount   `json:"secretMounts"`
+	Version string              `json:"version"`
+	Args    []string            `json:"serverArgs"`
+	Env     []corev1.EnvVar     `json:"serverEnvs"`
+	Mounts  []secretMount       `json:"secretMounts"`
+	Limits  corev1.ResourceList `json:"serverLimit"`
 
 	// Settings changes when another part of k3k's pod template would.
 	Settings string `json:"-"`
@@ -111,7 +112,7 @@ type secretMount struct {
 	Role       string `json:"role"`
 }
 
-// pod has the image, environment, arguments and Secret mounts where k3k v1.2 puts them.
+// pod has the image, limits, environment, arguments and Secret mounts where k3k v1.2 puts them.
 func (s servers) pod() corev1.PodSpec {
 	fromPod := func(name, path string) corev1.EnvVar {
 		source := &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}
@@ -123,6 +124,7 @@ func (s servers) pod() corev1.PodSpec {
 		Command: []string{"/bin/sh", "-c", "\nEXTRA_ARGS=\"" + strings.Join(s.Args, " ") + "\"\n"},
 		Env:     append([]corev1.EnvVar{fromPod("POD_NAME", "metadata.name"), fromPod("POD_IP", "status.podIP")}, s.Env...),
 	}
+	server.Resources.Limits = s.Limits
 	var volumes []corev1.Volume
 	for _, m := range s.Mounts {
 		if m.SecretName == "" || m.MountPath == "" || m.Role == "agent" {

@@ -39,16 +39,16 @@ type k3s struct {
 	address     netip.Addr
 	authorities *authorities
 	listening   []*http.Server
+
+	// api is nil unless a real API server answers the Kubernetes API.
+	api *apiServer
 }
 
-func startK3s(
-	ctx context.Context, pod client.ObjectKey, address netip.Addr, config k3sConfig, cas *authorities,
-) (*k3s, error) {
-	tlsConfig, err := cas.serverTLS(append([]string{"kubernetes"}, config.CertificateNames...))
+func startK3s(ctx context.Context, s *k3s, config k3sConfig) (*k3s, error) {
+	tlsConfig, err := s.authorities.serverTLS(append([]string{"kubernetes"}, config.CertificateNames...))
 	if err != nil {
 		return nil, err
 	}
-	s := &k3s{pod: pod, address: address, authorities: cas}
 	for _, port := range []uint16{apiServerPort, etcdPort} {
 		if err := s.listen(ctx, port, tlsConfig.Clone()); err != nil {
 			s.stop()
@@ -64,13 +64,11 @@ func (s *k3s) listen(ctx context.Context, port uint16, config *tls.Config) error
 		return err
 	}
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /version", func(w http.ResponseWriter, r *http.Request) {
-		if len(r.TLS.PeerCertificates) == 0 {
-			http.Error(w, "no client certificate", http.StatusUnauthorized)
-			return
-		}
-		writeJSON(w, Answer{User: r.TLS.PeerCertificates[0].Subject.CommonName, Pod: s.pod, Port: port})
-	})
+	if s.api != nil {
+		routes.Handle("/", s.api)
+	} else {
+		s.answerAsAPI(routes, port)
+	}
 	s.answerK3k(routes)
 
 	server := &http.Server{
@@ -84,7 +82,24 @@ func (s *k3s) listen(ctx context.Context, port uint16, config *tls.Config) error
 	return nil
 }
 
+// answerAsAPI stands in for the Kubernetes API.
+func (s *k3s) answerAsAPI(routes *http.ServeMux, port uint16) {
+	for pattern, body := range cannedAnswers {
+		routes.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, json.RawMessage(body)) })
+	}
+	routes.HandleFunc("GET /version", func(w http.ResponseWriter, r *http.Request) {
+		if len(r.TLS.PeerCertificates) == 0 {
+			http.Error(w, "no client certificate", http.StatusUnauthorized)
+			return
+		}
+		writeJSON(w, Answer{User: r.TLS.PeerCertificates[0].Subject.CommonName, Pod: s.pod, Port: port})
+	})
+}
+
 func (s *k3s) stop() {
+	if s.api != nil {
+		s.api.stop()
+	}
 	for _, server := range s.listening {
 		_ = server.Close()
 	}

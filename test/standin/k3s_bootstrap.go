@@ -19,10 +19,9 @@ type bootstrap map[string]bootstrapFile
 
 type bootstrapFile struct{ Content []byte }
 
-// cannedAnswers are what k3k's real controller needs to hear before it calls a cluster ready.
+// cannedAnswers are what k3k's real controller needs to hear from the Kubernetes API before it calls a cluster ready.
 var cannedAnswers = map[string]string{
-	"GET /v1-k3s/config": `{"ClusterInit": true}`,
-	"GET /api":           `{"kind": "APIVersions", "versions": []}`,
+	"GET /api": `{"kind": "APIVersions", "versions": []}`,
 	"GET /apis": `{"kind": "APIGroupList", "groups": [
 		{"name": "storage.k8s.io", "versions": [{"groupVersion": "storage.k8s.io/v1", "version": "v1"}]}]}`,
 	"GET /apis/storage.k8s.io/v1": `{"kind": "APIResourceList", "groupVersion": "storage.k8s.io/v1", "resources": [
@@ -31,11 +30,11 @@ var cannedAnswers = map[string]string{
 	"DELETE /apis/storage.k8s.io/v1/storageclasses": `{"kind": "Status", "apiVersion": "v1", "status": "Success"}`,
 }
 
-// answerK3k adds the routes that k3k's controller calls. They check no token.
+// answerK3k adds the routes of k3s itself that k3k's controller calls. They check no token.
 func (s *k3s) answerK3k(routes *http.ServeMux) {
-	for pattern, body := range cannedAnswers {
-		routes.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, json.RawMessage(body)) })
-	}
+	routes.HandleFunc("GET /v1-k3s/config", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, json.RawMessage(`{"ClusterInit": true}`))
+	})
 	routes.HandleFunc("GET "+bootstrapPath, func(w http.ResponseWriter, _ *http.Request) {
 		files, err := s.authorities.bootstrap()
 		if err != nil {

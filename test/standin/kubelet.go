@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"path/filepath"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -125,7 +126,33 @@ func (k *kubelet) startServer(ctx context.Context, pod *corev1.Pod) (*k3s, error
 		k.lastAddress = k.lastAddress.Next()
 		address = k.lastAddress
 	}
-	return startK3s(ctx, client.ObjectKeyFromObject(pod), address, config, cas)
+	api, err := k.startRealAPIServer(ctx, pod, address, cas)
+	if err != nil {
+		return nil, err
+	}
+	return startK3s(ctx, &k3s{pod: client.ObjectKeyFromObject(pod), address: address, authorities: cas, api: api}, config)
+}
+
+// startRealAPIServer returns nil unless the pod's namespace asks for a real API server.
+func (k *kubelet) startRealAPIServer(
+	ctx context.Context, pod *corev1.Pod, address netip.Addr, cas *authorities,
+) (*apiServer, error) {
+	var namespace corev1.Namespace
+	if err := k.client.Get(ctx, client.ObjectKey{Name: pod.Namespace}, &namespace); err != nil {
+		return nil, err
+	} else if namespace.Labels[RealAPIServerLabel] == "" {
+		return nil, nil //nolint:nilnil // The stand-in answers by itself.
+	}
+	root := filepath.Join(k.node.StateDir, string(pod.UID))
+	if err := mountSecrets(ctx, k.client, pod, root); err != nil {
+		return nil, err
+	}
+	// The data lasts as long as the authorities do.
+	api, err := startAPIServer(ctx, k.node, pod, address, cas, root, cas.serverCA.Leaf.SerialNumber.String())
+	if err == nil {
+		go refreshSecrets(api.running, k.client, pod.DeepCopy(), root)
+	}
+	return api, err
 }
 
 // authoritiesFor returns those on the pod's volume, or those of a server that it

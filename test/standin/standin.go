@@ -34,6 +34,9 @@ type Node struct {
 	Address netip.Addr
 	// Pods is a range of addresses that this process can listen on.
 	Pods netip.Prefix
+
+	// Real API servers keep their data in this etcd, their files in StateDir, and their logs in LogDir.
+	EtcdURL, StateDir, LogDir string
 }
 
 // ServerLabels returns the labels of a cluster's server pods and volume claims.

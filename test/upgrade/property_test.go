@@ -79,6 +79,9 @@ func survives(before *world, released, today program) error {
 			return fmt.Errorf("the released program refused what it had applied: %s", refusal)
 		}
 		urls = append(urls, control.url())
+		// Where the released program is about to send clients to an endpoint that does not work yet, they
+		// may stay on their endpoint. They then follow that endpoint's own replacement, as its context does.
+		urls = append(urls, control.urlsOfEndpointAt(before)...)
 	}
 	// Where the released program is about to leave clients with no URL, another endpoint's URL is better.
 	if slices.Contains(urls[1:], "") && urls[0] != "" {
@@ -104,6 +107,18 @@ func survives(before *world, released, today program) error {
 		}
 	}
 	return nil
+}
+
+// urlsOfEndpointAt returns the present URL of the endpoint that status.url named in an earlier world, if it has one.
+func (w *world) urlsOfEndpointAt(earlier *world) (urls []string) {
+	for _, then := range earlier.XR.Objects("status", "endpoints") {
+		for _, now := range w.XR.Objects("status", "endpoints") {
+			if then.Text("url") == earlier.url() && then.Has("url") && now.Text("name") == then.Text("name") && now.Has("url") {
+				urls = append(urls, now.Text("url"))
+			}
+		}
+	}
+	return urls
 }
 
 func undisturbed(before, control, after *world) error {

@@ -31,6 +31,57 @@ spec:
             description: Defaults fill in what a VirtualCluster leaves unset. Objects
               merge by key, and a list is replaced whole.
             properties:
+              access:
+                description: Access holds grants that are added to every VirtualCluster
+                  that sets spec.access.
+                properties:
+                  grants:
+                    description: Grants lists the users and groups that may log in.
+                      Anyone with no grant is rejected. Editing the list restarts
+                      nothing.
+                    items:
+                      description: 'A Grant lets one user or one group log in. In
+                        the cluster, that user or group has the prefix PROVIDER: in
+                        its name.'
+                      properties:
+                        group:
+                          description: Group is a value of the provider's groups claim,
+                            exactly as the token has it.
+                          maxLength: 256
+                          type: string
+                        provider:
+                          description: Provider is the name of one of the platform's
+                            identity providers.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        role:
+                          description: Role is admin (the ClusterRole cluster-admin),
+                            edit or view, in every namespace. With no role, the subject
+                            can log in, and has only the rights that bindings in the
+                            cluster give it.
+                          enum:
+                          - admin
+                          - edit
+                          - view
+                          type: string
+                        user:
+                          description: User is a value of the provider's username
+                            claim, exactly as the token has it.
+                          maxLength: 256
+                          type: string
+                      required:
+                      - provider
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a grant needs either group or user; write exactly
+                          one of them
+                        rule: (self.?group.orValue("") == "") != (self.?user.orValue("")
+                          == "")
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               cluster:
                 description: Cluster is a k3k Cluster spec, without expose.loadBalancer.
                   A changed default never alters what k3k cannot change in an existing
@@ -619,6 +670,85 @@ spec:
             maxItems: 256
             type: array
             x-kubernetes-list-type: atomic
+          identityProviders:
+            description: IdentityProviders are the OpenID Connect issuers that a VirtualCluster
+              can name in spec.access. Only the platform team names an issuer.
+            items:
+              description: An IdentityProvider is an OpenID Connect issuer whose tokens
+                a cluster can accept.
+              properties:
+                certificateAuthority:
+                  description: CertificateAuthority holds the PEM certificates that
+                    sign a private issuer's TLS certificate. If it is omitted, the
+                    public authorities are trusted.
+                  maxLength: 32768
+                  type: string
+                clientID:
+                  description: ClientID is the audience that a token must have, and
+                    the public client that kubelogin logs in as. {name} and {namespace}
+                    expand in it.
+                  maxLength: 32768
+                  type: string
+                extraScopes:
+                  description: ExtraScopes are the scopes that kubelogin asks for
+                    beside openid, such as email and groups.
+                  items:
+                    maxLength: 32768
+                    type: string
+                  maxItems: 256
+                  type: array
+                  x-kubernetes-list-type: atomic
+                groupsClaim:
+                  description: GroupsClaim is the claim that lists the user's groups.
+                    Defaults to groups.
+                  maxLength: 32768
+                  type: string
+                issuerURL:
+                  description: IssuerURL is the https URL in the iss claim of the
+                    provider's tokens. The cluster's servers must be able to reach
+                    it.
+                  maxLength: 32768
+                  type: string
+                name:
+                  description: Name by which a grant picks the provider. In the cluster,
+                    the name and a colon are the prefix of each of the provider's
+                    users and groups. It cannot be system.
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                namespaces:
+                  description: Namespaces are patterns for the namespaces whose VirtualClusters
+                    may name the provider in a grant. If it is omitted, every namespace
+                    may. It does not limit defaults.access.
+                  items:
+                    maxLength: 32768
+                    type: string
+                  maxItems: 256
+                  type: array
+                  x-kubernetes-list-type: atomic
+                requiredClaims:
+                  additionalProperties:
+                    maxLength: 32768
+                    type: string
+                  description: RequiredClaims are claims that every token must have,
+                    with exactly these values.
+                  maxProperties: 256
+                  type: object
+                usernameClaim:
+                  description: UsernameClaim is the claim that names the user. Defaults
+                    to sub.
+                  maxLength: 32768
+                  type: string
+              required:
+              - clientID
+              - issuerURL
+              - name
+              type: object
+            maxItems: 64
+            type: array
+            x-kubernetes-list-map-keys:
+            - name
+            x-kubernetes-list-type: map
           kind:
             description: 'Kind is a string value representing the REST resource this
               object represents. Servers may infer this from the endpoint the client

@@ -1,0 +1,141 @@
+package access
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/util/cert"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// This file checks providers and grants by themselves. It refuses all that Kubernetes' own validation
+// would, which is too large to link. The tests hold one against the other.
+
+const (
+	maxProviders = 64 // Kubernetes' own limit.
+	maxGrants    = 64
+
+	// With this limit, the XR's grants and the platform's together fit in one CEL expression.
+	maxTextBytes = 256
+)
+
+// CheckProviders checks the Input's identity providers, apart from the form of their names.
+func CheckProviders(providers []v1alpha1.IdentityProvider, path *field.Path, problems *report.Problems) {
+	if len(providers) > maxProviders {
+		problems.Add(path, "has %d providers; keep it to %d", len(providers), maxProviders)
+	}
+	for i, p := range providers {
+		at := path.Index(i)
+		if p.Name == "system" {
+			problems.Add(at.Child("name"), `"system" would give users the prefix of Kubernetes' own; choose another name`)
+		}
+		checkIssuer(p.IssuerURL, at.Child("issuerURL"), problems)
+		sameIssuer := func(other v1alpha1.IdentityProvider) bool {
+			return strings.TrimRight(other.IssuerURL, "/") == strings.TrimRight(p.IssuerURL, "/")
+		}
+		if first := slices.IndexFunc(providers, sameIssuer); first < i {
+			problems.Add(at.Child("issuerURL"), "%s is also the issuer of provider %s, and Kubernetes takes each issuer "+
+				"only once; remove one of the two providers", report.Quote(p.IssuerURL), report.Quote(providers[first].Name))
+		}
+		checkAuthority(p.CertificateAuthority, at.Child("certificateAuthority"), problems)
+		checkClaims(&p, at, problems)
+	}
+}
+
+func checkIssuer(issuer string, path *field.Path, problems *report.Problems) {
+	checkText(issuer, path, problems)
+	switch u, err := url.Parse(issuer); {
+	case err != nil || !strings.HasPrefix(issuer, "https://") || u.Hostname() == "" || u.User != nil ||
+		strings.ContainsAny(issuer, "?# {}"):
+		problems.Add(path, "%s is not an issuer's URL; write one such as https://sso.example.com, "+
+			"with no user, query, fragment or placeholder", report.Quote(issuer))
+	case strings.HasPrefix(u.Hostname()+".", "kubernetes.default.svc."):
+		problems.Add(path, "%s is the issuer of the cluster's own ServiceAccount tokens, so the servers would not start; "+
+			"write the URL of an outside issuer", report.Quote(issuer))
+	}
+}
+
+func checkAuthority(pem string, path *field.Path, problems *report.Problems) {
+	if pem == "" {
+		return
+	}
+	if strings.Contains(pem, "PRIVATE KEY") {
+		problems.Add(path, "holds a private key, which every user could then read; keep only the certificates")
+	}
+	isOdd := func(r rune) bool { return !isPrintable(r) && !strings.ContainsRune("\r\n\t", r) }
+	if _, err := cert.ParseCertsPEM([]byte(pem)); err != nil || strings.ContainsFunc(pem, isOdd) {
+		problems.Add(path, "is not a list of PEM certificates; paste the text from -----BEGIN CERTIFICATE----- to "+
+			"-----END CERTIFICATE-----, with its line breaks, and not encoded in base64")
+	}
+}
+
+func checkClaims(p *v1alpha1.IdentityProvider, path *field.Path, problems *report.Problems) {
+	checkText(p.ClientID, path.Child("clientID"), problems)
+	checkText(cmp.Or(p.UsernameClaim, "sub"), path.Child("usernameClaim"), problems)
+	checkText(cmp.Or(p.GroupsClaim, "groups"), path.Child("groupsClaim"), problems)
+	for _, claim := range slices.Sorted(maps.Keys(p.RequiredClaims)) {
+		at := path.Child("requiredClaims").Key(report.Word(claim))
+		checkText(claim, at, problems)
+		checkText(p.RequiredClaims[claim], at, problems)
+	}
+	for i, scope := range p.ExtraScopes {
+		at := path.Child("extraScopes").Index(i)
+		if checkText(scope, at, problems); strings.ContainsAny(scope, ` ,"\`) {
+			problems.Add(at, "%s is not one scope; write each scope as an item of its own", report.Quote(scope))
+		}
+	}
+}
+
+// CheckGrants checks the XR's grants or the platform's, apart from their providers.
+func CheckGrants(grants []v1alpha1.Grant, path *field.Path, problems *report.Problems) {
+	if len(grants) > maxGrants {
+		problems.Add(path, "has %d grants; keep it to %d, by granting groups in place of users", len(grants), maxGrants)
+	}
+	for i, g := range grants {
+		switch at := path.Index(i); {
+		case g.Group == "" && g.User == "":
+			problems.Add(at, "names nobody; write either group or user")
+		case g.Group != "" && g.User != "":
+			problems.Add(at, "has both group %s and user %s; write a grant for each", report.Quote(g.Group), report.Quote(g.User))
+		case g.Group != "":
+			checkText(g.Group, at.Child("group"), problems)
+		default:
+			checkText(g.User, at.Child("user"), problems)
+		}
+	}
+}
+
+// WarnOfWildcards finds grants that look like patterns.
+func WarnOfWildcards(grants []v1alpha1.Grant, path *field.Path, warnings *report.Problems) {
+	for i, g := range grants {
+		if name := cmp.Or(g.Group, g.User); strings.Contains(name, "*") {
+			warnings.Add(path.Index(i), "%s is no pattern, and matches only that exact text; write each name in full",
+				report.Quote(name))
+		}
+	}
+}
+
+// checkText refuses text that a reader could not tell from other text, since all of it is compared exactly.
+func checkText(text string, path *field.Path, problems *report.Problems) {
+	switch {
+	case text == "":
+		problems.Add(path, "is missing or empty; give it a value")
+	case len(text) > maxTextBytes:
+		problems.Add(path, "%s has %d bytes; keep it to %d", report.Quote(text), len(text), maxTextBytes)
+	case strings.TrimSpace(text) != text || strings.ContainsFunc(text, func(r rune) bool { return !isPrintable(r) }):
+		problems.Add(path, "%s has a space at one end, or a character that cannot be seen; remove that character",
+			report.Quote(text))
+	}
+}
+
+func isPrintable(r rune) bool {
+	return strconv.IsPrint(r) && r != utf8.RuneError
+}

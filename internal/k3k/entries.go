@@ -1,0 +1,47 @@
+package k3k
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+)
+
+// serverEnvs, serverArgs and secretMounts are atomic lists, which hold both the user's entries
+// and ours. The argument entries has ours, as lists by the name of the field.
+
+// WithEntries returns a spec with our entries at the end of its lists.
+func WithEntries(spec, entries fields.Map) fields.Map {
+	for name := range entries {
+		spec = fields.With(spec, slices.Concat(fields.Get[[]any](spec, name), fields.Get[[]any](entries, name)), name)
+	}
+	return spec
+}
+
+// WithoutEntries returns a spec whose lists lack our entries.
+func WithoutEntries(spec, entries fields.Map) fields.Map {
+	for name := range entries {
+		isOurs := func(item any) bool {
+			return slices.ContainsFunc(fields.Get[[]any](entries, name), func(ours any) bool {
+				return reflect.DeepEqual(ours, item)
+			})
+		}
+		rest := slices.DeleteFunc(slices.Clone(fields.Get[[]any](spec, name)), isOurs)
+		if spec = fields.Without(spec, name); len(rest) > 0 {
+			spec[name] = rest
+		}
+	}
+	return spec
+}
+
+// usersPart returns a spec without anything that the function has added to its lists.
+func usersPart(spec fields.Map, wanted *model.Blueprint) fields.Map {
+	return WithoutEntries(WithoutRestartedAt(spec), wanted.AddedEntries)
+}
+
+// HasUnlistedEntries reports whether sending our first entry of a list would drop entries of an
+// existing spec. That is so if the wanted spec is silent on the list, as it may be after an adoption.
+func HasUnlistedEntries(existing, wanted fields.Map, name string) bool {
+	return !fields.Has(wanted, name) && len(fields.Get[[]any](existing, name)) > 0
+}

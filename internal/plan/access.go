@@ -1,0 +1,43 @@
+package plan
+
+import (
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// clusterChanges names spec.access as the cause of a restart, and not the two entries that carry it.
+func (p *plan) clusterChanges(spec fields.Map, cluster *model.Cluster, mayRemove bool) ([]report.Change, []string) {
+	existing := *cluster
+	existing.Spec = k3k.WithoutEntries(cluster.Spec, p.Wanted.AddedEntries)
+	changes, restartedBy := k3k.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), &existing, mayRemove)
+	if p.Wanted.Access != nil && !access.IsOn(p.Observed) {
+		return append(changes, report.Change{Path: "access", From: "off", To: "on"}), append(restartedBy, "access")
+	}
+	return changes, restartedBy
+}
+
+// logins goes by the Cluster's record, because a plan is seldom given Secrets or ConfigMaps.
+func (p *plan) logins() {
+	o, wanted := p.Observed, p.Wanted.Access
+	if wanted == nil {
+		return
+	}
+	changes, secret := access.Compare(o, wanted), "Secret "+o.AccessSecret.Name
+	if !access.IsOn(o) {
+		p.step("create", secret)
+	} else if len(changes.Lines) > 0 {
+		p.step("change", secret)
+	}
+	for _, line := range changes.Lines {
+		p.detail("%s", line)
+	}
+	switch configMap := "ConfigMap " + o.LoginConfigMap.Name; {
+	case wanted.Enabled && !changes.WasEnabled:
+		p.step("create", configMap)
+	case !wanted.Enabled && changes.WasEnabled:
+		p.step("delete", configMap)
+	}
+}
