@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// A Mode is a way in which k3k runs a cluster.
+// A Mode says how k3k runs a cluster.
 // +kubebuilder:validation:Enum=shared;virtual;hcp
 type Mode string
 
@@ -16,13 +16,12 @@ const (
 	ModeHCP     Mode = "hcp"
 )
 
-// ClusterSpec has every field of a k3k Cluster's spec but expose. Each goes to
-// the Cluster as written, and only if it is set. The deep ones are opaque here
-// and checked by k3k's CRD.
+// ClusterSpec has every field of a k3k Cluster's spec except expose. The function copies each field
+// to the Cluster as written, and only if the field is set. Deeply nested fields have no schema here,
+// so k3k's CRD validates them.
 type ClusterSpec struct {
-	// Mode is shared (workloads run on the host's nodes), virtual (on k3s agents
-	// in pods) or hcp (on outside workers). k3k defaults to shared. Cannot be
-	// changed.
+	// Mode says where workloads run: on the host's nodes (shared), on k3s agents in pods (virtual),
+	// or on external workers (hcp). k3k defaults to shared. The mode cannot be changed.
 	Mode Mode `json:"mode,omitempty"`
 
 	// Version of k3s, such as v1.33.1+k3s1 or v1.33.1-k3s1. k3k defaults to the
@@ -37,27 +36,26 @@ type ClusterSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	Agents *int32 `json:"agents,omitempty"`
 
-	// ClusterCIDR is the guest's pod network. Cannot be changed.
+	// ClusterCIDR is the virtual cluster's pod network. It cannot be changed.
 	ClusterCIDR string `json:"clusterCIDR,omitempty"`
 
-	// ServiceCIDR is the guest's Service network. Cannot be changed.
+	// ServiceCIDR is the virtual cluster's Service network. It cannot be changed.
 	ServiceCIDR string `json:"serviceCIDR,omitempty"`
 
-	// ClusterDNS is the IP of the guest's DNS Service, inside serviceCIDR. Cannot
-	// be changed.
+	// ClusterDNS is the IP address of the virtual cluster's DNS Service. It must be inside
+	// serviceCIDR, and cannot be changed.
 	ClusterDNS string `json:"clusterDNS,omitempty"`
 
-	// Persistence says where the cluster's data is kept. Cannot be changed.
+	// Persistence says where the cluster's data is stored. It cannot be changed.
 	Persistence *Persistence `json:"persistence,omitempty"`
 
-	// TLSSANs are extra names for the API server's certificate. The
-	// endpoints' hostnames and addresses are added after them. k3s serves a new
-	// name only once it has restarted.
+	// TLSSANs are extra names for the API server's certificate. The function appends the endpoints'
+	// hostnames and addresses to this list. k3s adds a new name to the certificate only when the
+	// servers restart.
 	// +listType=atomic
 	TLSSANs []string `json:"tlsSANs,omitempty"`
 
-	// ServerArgs are extra arguments for k3s server. An edit restarts the
-	// servers.
+	// ServerArgs are extra arguments for k3s server. Changing them restarts the servers.
 	// +listType=atomic
 	ServerArgs []string `json:"serverArgs,omitempty"`
 
@@ -65,12 +63,12 @@ type ClusterSpec struct {
 	// +listType=atomic
 	AgentArgs []string `json:"agentArgs,omitempty"`
 
-	// ServerEnvs are environment variables for the servers, as in a container.
-	// An edit restarts the servers.
+	// ServerEnvs are environment variables for the servers, in the format of a container's env.
+	// Changing them restarts the servers.
 	// +listType=atomic
 	ServerEnvs []runtime.RawExtension `json:"serverEnvs,omitempty"`
 
-	// AgentEnvs are environment variables for the agents, as in a container.
+	// AgentEnvs are environment variables for the agents, in the format of a container's env.
 	// +listType=atomic
 	AgentEnvs []runtime.RawExtension `json:"agentEnvs,omitempty"`
 
@@ -80,16 +78,16 @@ type ClusterSpec struct {
 	// WorkerLimit holds each agent's resource limits.
 	WorkerLimit map[string]resource.Quantity `json:"workerLimit,omitempty"`
 
-	// ServerResources holds each server's requests and limits, as in a container.
+	// ServerResources holds each server's requests and limits, in the format of a container's resources.
 	// Needs k3k v1.1.
 	ServerResources *runtime.RawExtension `json:"serverResources,omitempty"`
 
-	// WorkerResources holds each agent's requests and limits, as in a container.
+	// WorkerResources holds each agent's requests and limits, in the format of a container's resources.
 	// Needs k3k v1.1.
 	WorkerResources *runtime.RawExtension `json:"workerResources,omitempty"`
 
-	// NodeSelector picks the host nodes for servers and agents, and in shared
-	// mode for workloads.
+	// NodeSelector selects the host nodes that run the servers and agents. In shared mode, it also
+	// applies to workloads.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 
 	// ServerAffinity is the affinity of the server pods. Needs k3k v1.1.
@@ -98,10 +96,11 @@ type ClusterSpec struct {
 	// AgentAffinity is the affinity of the agent pods. Needs k3k v1.1.
 	AgentAffinity *runtime.RawExtension `json:"agentAffinity,omitempty"`
 
-	// PriorityClass of servers and agents, and in shared mode of workloads.
+	// PriorityClass is the priority class of the server and agent pods. In shared mode, it also
+	// applies to workloads.
 	PriorityClass string `json:"priorityClass,omitempty"`
 
-	// RuntimeClassName of servers and agents. Needs k3k v1.1.
+	// RuntimeClassName is the runtime class of the server and agent pods. Needs k3k v1.1.
 	RuntimeClassName string `json:"runtimeClassName,omitempty"`
 
 	// SecurityContext of the server and agent containers. Needs k3k v1.1.
@@ -110,14 +109,14 @@ type ClusterSpec struct {
 	// PodSecurityContext of the server and agent pods. Needs k3k v1.2.
 	PodSecurityContext *runtime.RawExtension `json:"podSecurityContext,omitempty"`
 
-	// HostUsers, when false, gives servers and agents a user namespace of their
-	// own. Needs k3k v1.1.
+	// HostUsers, when false, runs the server and agent pods in their own user namespace.
+	// Needs k3k v1.1.
 	HostUsers *bool `json:"hostUsers,omitempty"`
 
-	// MirrorHostNodes shows the host's nodes in the guest.
+	// MirrorHostNodes makes the host's nodes visible in the virtual cluster.
 	MirrorHostNodes *bool `json:"mirrorHostNodes,omitempty"`
 
-	// Sync chooses the kinds of object that k3k copies between guest and host.
+	// Sync chooses the kinds of object that k3k copies between the virtual cluster and the host.
 	Sync *runtime.RawExtension `json:"sync,omitempty"`
 
 	// Addons are Secrets with manifests to apply when the cluster starts.
@@ -128,14 +127,14 @@ type ClusterSpec struct {
 	// +listType=atomic
 	SecretMounts []runtime.RawExtension `json:"secretMounts,omitempty"`
 
-	// TokenSecretRef names a Secret whose key "token" lets nodes join.
+	// TokenSecretRef names a Secret whose key "token" holds the token that nodes use to join the cluster.
 	TokenSecretRef *SecretReference `json:"tokenSecretRef,omitempty"`
 
 	// CustomCAs names Secrets with certificate authorities for k3s to use.
 	CustomCAs *runtime.RawExtension `json:"customCAs,omitempty"`
 }
 
-// A PersistenceType is a place for a cluster's data.
+// A PersistenceType says how a cluster's data is stored.
 // +kubebuilder:validation:Enum=dynamic;ephemeral
 type PersistenceType string
 
@@ -145,16 +144,16 @@ const (
 	PersistenceEphemeral PersistenceType = "ephemeral"
 )
 
-// Persistence says where a cluster's data is kept.
+// Persistence says where a cluster's data is stored.
 type Persistence struct {
-	// Type is dynamic (a volume per server) or ephemeral (lost when the servers
-	// restart). k3k defaults to dynamic.
+	// Type is dynamic, which gives each server a volume, or ephemeral, which loses the data when
+	// the servers restart. k3k defaults to dynamic.
 	Type PersistenceType `json:"type,omitempty"`
 
-	// StorageClassName of the volumes.
+	// StorageClassName is the storage class of the servers' volumes.
 	StorageClassName string `json:"storageClassName,omitempty"`
 
-	// StorageRequestSize of each volume. k3k defaults to 2G.
+	// StorageRequestSize is the size of each server's volume. k3k defaults to 2G.
 	StorageRequestSize *resource.Quantity `json:"storageRequestSize,omitempty"`
 }
 

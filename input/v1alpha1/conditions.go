@@ -1,115 +1,126 @@
 package v1alpha1
 
-// The conditions of a VirtualCluster. Every response carries all six.
+// The conditions of a VirtualCluster. Every response sets all six.
 const (
-	// ConditionSpecValid is True while the function accepts the VirtualCluster. While it is
-	// False, Crossplane changes nothing.
+	// ConditionSpecValid is True while the function accepts the VirtualCluster. While the condition
+	// is False, Crossplane changes none of the composed objects.
 	ConditionSpecValid = "SpecValid"
 
 	// ConditionClusterReady is True while enough servers are ready for the API to work.
 	ConditionClusterReady = "ClusterReady"
 
-	// ConditionEndpointsReady is True while every endpoint serves clients.
+	// ConditionEndpointsReady is True while every endpoint works.
 	ConditionEndpointsReady = "EndpointsReady"
 
 	// ConditionKubeconfigReady is True while the Secret holds a kubeconfig that works.
 	ConditionKubeconfigReady = "KubeconfigReady"
 
-	// ConditionReconciling is True while something is on its way, and nobody needs to act.
+	// ConditionReconciling is True while a change is in progress and nobody needs to act.
 	ConditionReconciling = "Reconciling"
 
 	// ConditionStalled is True while someone must act. Its reason is then ReasonRejected,
-	// ReasonServersNotReady, or the reason of the condition that says why.
+	// ReasonServersNotReady, or the reason of the condition that explains the problem.
 	ConditionStalled = "Stalled"
 )
 
 // The reasons of SpecValid.
 const (
-	// ReasonValid is True: the VirtualCluster is accepted.
+	// ReasonValid means that the function accepts the VirtualCluster. The condition is True.
 	ReasonValid = "Valid"
 
-	// ReasonValidWithWarnings is True: the VirtualCluster is accepted, but has a setting that is likely to do harm.
+	// ReasonValidWithWarnings means that the function accepts the VirtualCluster, but a setting is
+	// likely to do harm. The condition is True.
 	ReasonValidWithWarnings = "ValidWithWarnings"
 
-	// ReasonInvalidSpec is False: the VirtualCluster has a wrong field.
+	// ReasonInvalidSpec means that the VirtualCluster has an invalid field. The condition is False.
 	ReasonInvalidSpec = "InvalidSpec"
 
-	// ReasonInvalidInput is False: the Composition's Input has a wrong field.
+	// ReasonInvalidInput means that the Composition's Input has an invalid field. The condition is False.
 	ReasonInvalidInput = "InvalidInput"
 
-	// ReasonPolicyViolation is False: the platform's policy does not allow the VirtualCluster.
+	// ReasonPolicyViolation means that the platform's policy does not allow the VirtualCluster. The
+	// condition is False.
 	ReasonPolicyViolation = "PolicyViolation"
 
-	// ReasonNameInUse is False: an object has a name that the VirtualCluster needs, and cannot be taken over.
+	// ReasonNameInUse means that an existing object has a name that the VirtualCluster needs, and that
+	// the function cannot take the object over. The condition is False.
 	ReasonNameInUse = "NameInUse"
 )
 
 // The reasons of ClusterReady.
 const (
-	// ReasonAvailable is True: every server is ready and up to date, and k3k agrees. On
-	// EndpointsReady and KubeconfigReady too, it means that all is as the VirtualCluster asks.
+	// ReasonAvailable means that every server is ready and up to date, and that k3k reports the Cluster
+	// as ready. On EndpointsReady and KubeconfigReady, it means that the endpoints or the kubeconfig
+	// match the VirtualCluster. The condition is True.
 	ReasonAvailable = "Available"
 
-	// ReasonProvisioning is False: the servers have never been ready, or k3k has yet to see that they are.
+	// ReasonProvisioning means that the servers have never been ready, or that k3k has not yet noticed
+	// that they are ready. The condition is False.
 	ReasonProvisioning = "Provisioning"
 
-	// ReasonRestarting means that the servers are being replaced after an edit, or that k3k has
-	// yet to start on the edit. It is True while a majority of the servers is ready.
+	// ReasonRestarting means that the servers are being replaced after an edit, or that k3k has not
+	// yet acted on the edit. The condition is True while a majority of the servers is ready.
 	ReasonRestarting = "Restarting"
 
-	// ReasonDegraded is True: a majority of the servers is ready, but not all.
+	// ReasonDegraded means that a majority of the servers is ready, but not every server. The
+	// condition is True.
 	ReasonDegraded = "Degraded"
 
-	// ReasonUnavailable is False: the servers have been ready, and now lack a majority.
+	// ReasonUnavailable means that the servers were ready before, but no majority of them is ready
+	// now. The condition is False.
 	ReasonUnavailable = "Unavailable"
 
-	// ReasonFailed is False: k3k reports an error, or refuses the Cluster. On EndpointsReady,
-	// it means that a load balancer's controller reports an error.
+	// ReasonFailed means that k3k reports an error or refuses the Cluster. On EndpointsReady, it means
+	// that a load balancer's controller reports an error. The condition is False.
 	ReasonFailed = "Failed"
 )
 
-// The reasons of EndpointsReady, beside ReasonAvailable and ReasonFailed.
+// The reasons of EndpointsReady, in addition to ReasonAvailable and ReasonFailed.
 const (
-	// ReasonReplacing is True: clients keep an old target until the new target is ready for them.
+	// ReasonReplacing means that clients keep their old URL and TLS server name until the replacement
+	// is ready. The condition is True.
 	ReasonReplacing = "Replacing"
 
-	// ReasonPending is False: an endpoint cannot serve yet. On KubeconfigReady, it means
-	// that the Secret does not exist yet, or does not lead to the primary endpoint.
+	// ReasonPending means that an endpoint does not work yet. On KubeconfigReady, it means that the
+	// Secret does not exist yet, or does not point to the primary endpoint. The condition is False.
 	ReasonPending = "Pending"
 
-	// ReasonUpdating is False: an endpoint still works, but its object lacks the latest settings.
+	// ReasonUpdating means that an endpoint still works, but its object does not have the latest
+	// settings. The condition is False.
 	ReasonUpdating = "Updating"
 
-	// ReasonStalled is False: an endpoint has waited for 5 minutes, or needs the servers to
-	// restart. Reconciling has this reason whenever Stalled is True.
+	// ReasonStalled means that an endpoint has waited for 5 minutes, or needs the servers to restart.
+	// The condition is False. Reconciling also has this reason whenever Stalled is True.
 	ReasonStalled = "Stalled"
 )
 
-// The reasons of KubeconfigReady, beside ReasonAvailable and ReasonPending.
+// The reasons of KubeconfigReady, in addition to ReasonAvailable and ReasonPending.
 const (
-	// ReasonInvalidSource is False: there are no credentials, because k3k's Secret cannot be read.
+	// ReasonInvalidSource means that there are no credentials, because the function cannot read k3k's
+	// Secret. The condition is False.
 	ReasonInvalidSource = "InvalidSource"
 
-	// ReasonExpired is False: the client certificate was not renewed in time.
+	// ReasonExpired means that the client certificate was not renewed in time. The condition is False.
 	ReasonExpired = "Expired"
 )
 
 // The reasons of Reconciling and Stalled.
 const (
-	// ReasonHealthy is False on both: the servers, the endpoints and the kubeconfig are as the VirtualCluster asks.
+	// ReasonHealthy means that the servers, the endpoints and the kubeconfig match the VirtualCluster.
+	// Reconciling and Stalled are both False.
 	ReasonHealthy = "Healthy"
 
-	// ReasonProgressing is True on Reconciling and False on Stalled: something is on its way.
+	// ReasonProgressing means that a change is in progress. Reconciling is True, and Stalled is False.
 	ReasonProgressing = "Progressing"
 
-	// ReasonServersNotReady is True on Stalled: ClusterReady is not Available, and the servers
-	// have made no progress for 10 minutes.
+	// ReasonServersNotReady means that the reason of ClusterReady is not Available, and that the
+	// servers have made no progress for 10 minutes. Stalled is True.
 	ReasonServersNotReady = "ServersNotReady"
 
-	// ReasonRejected is True on Stalled: the API server refuses a composed object as invalid.
+	// ReasonRejected means that the host's API server rejects a composed object as invalid. Stalled is True.
 	ReasonRejected = "Rejected"
 
-	// ReasonInternalError is True on Stalled: the function itself is at fault. The four
-	// conditions of the parts are then Unknown.
+	// ReasonInternalError means that the function itself is at fault. Stalled is True, and SpecValid,
+	// ClusterReady, EndpointsReady and KubeconfigReady are Unknown.
 	ReasonInternalError = "InternalError"
 )

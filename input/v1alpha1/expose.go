@@ -4,47 +4,47 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Expose says how the API server is reached from outside the host cluster.
+// Expose says how clients outside the host cluster reach the API server.
 type Expose struct {
 	ClusterExpose `json:",inline"`
 
-	// LoadBalancer is the load balancer named default. {} is valid. Without it,
-	// none is made.
+	// LoadBalancer configures the load balancer named default. An empty object, {}, is valid. If the
+	// field is omitted, that load balancer is not created.
 	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
 
 	// AdditionalLoadBalancers are more load balancers for the same API server.
-	// Their order means nothing.
+	// Their order does not matter.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=7
 	AdditionalLoadBalancers []NamedLoadBalancer `json:"additionalLoadBalancers,omitempty"`
 
-	// Gateway routes to the API server from a Gateway that many clusters share. The
+	// Gateway exposes the API server through a Gateway that many clusters share. The
 	// host needs Gateway API 1.5 or later.
 	Gateway *Gateway `json:"gateway,omitempty"`
 
-	// Primary names the endpoint that is status.url and the kubeconfig's current
-	// context: a load balancer, gateway, node-port, ingress or in-cluster. Unset, it is
-	// the first load balancer, else gateway, else node-port with an externalAddress,
-	// else in-cluster. status.url keeps its current value until the new endpoint works.
+	// Primary names the endpoint for status.url and the kubeconfig's current context. The value is a
+	// load balancer's name, gateway, node-port, ingress or in-cluster. The default is the first of
+	// these that exists: the first load balancer, the gateway, a node port with an externalAddress,
+	// and in-cluster. After a change, status.url keeps its current value until the new endpoint works.
 	// +kubebuilder:validation:MaxLength=63
 	Primary string `json:"primary,omitempty"`
 }
 
-// ClusterExpose is the part of expose that k3k understands too.
+// ClusterExpose holds the fields of expose that a k3k Cluster also has.
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.nodePort) && has(self.ingress))",message="k3k takes nodePort or ingress, not both; remove one"
 type ClusterExpose struct {
-	// Annotations go on every load balancer's Service, where the load balancer's
-	// own key wins. With nodePort or ingress they go to k3k too, which then needs
-	// to be v1.2.
+	// Annotations are added to every load balancer's Service. A load balancer's own annotation with
+	// the same key takes precedence. If nodePort or ingress is set, these annotations are also sent
+	// to k3k, which needs k3k v1.2.
 	Annotations Annotations `json:"annotations,omitempty"`
 
-	// NodePort has k3k open its own Service on the host's nodes.
+	// NodePort makes k3k expose its own Service on a port of the host's nodes.
 	NodePort *NodePort `json:"nodePort,omitempty"`
 
-	// Ingress has k3k make an Ingress for each DNS name in tlsSANs, which must have one.
-	// The first of them is the host of the endpoint named ingress.
+	// Ingress makes k3k create an Ingress with a rule for each DNS name in tlsSANs. tlsSANs must
+	// have at least one DNS name. The first DNS name is the host of the endpoint named ingress.
 	Ingress *Ingress `json:"ingress,omitempty"`
 }
 
@@ -56,24 +56,24 @@ type NodePort struct {
 	// EtcdPort is the node port for etcd.
 	EtcdPort *int32 `json:"etcdPort,omitempty"`
 
-	// ExternalAddress is the host, or host:port, at which clients reach the node port.
-	// It is used in the URL and added to tlsSANs. Without it, there is no URL.
+	// ExternalAddress is the host, or host:port, at which clients reach the node port. The address is
+	// used in the endpoint's URL and added to tlsSANs. If it is omitted, the endpoint has no URL.
 	ExternalAddress Address `json:"externalAddress,omitempty"`
 }
 
 // Ingress configures k3k's own Ingress.
 type Ingress struct {
-	// IngressClassName of the Ingress.
+	// IngressClassName is the class of the Ingress.
 	IngressClassName string `json:"ingressClassName,omitempty"`
 
 	// Annotations of the Ingress.
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// A NamedLoadBalancer is one of additionalLoadBalancers.
+// A NamedLoadBalancer is an entry of additionalLoadBalancers.
 type NamedLoadBalancer struct {
-	// Name of the load balancer, in status and in the kubeconfig's contexts. A
-	// new name is a new load balancer, and the old one goes at once.
+	// Name identifies the load balancer in status and in the kubeconfig's contexts. Changing the name
+	// creates a new load balancer, and deletes the old load balancer with no drain period.
 	// +required
 	// +kubebuilder:validation:XValidation:rule="!(self in ['default', 'in-cluster'])",message="default and in-cluster are reserved; choose another name"
 	Name Name `json:"name"`
@@ -83,63 +83,63 @@ type NamedLoadBalancer struct {
 
 // A LoadBalancer is a Service of type LoadBalancer in front of the API server.
 type LoadBalancer struct {
-	// Profile names a set of settings that the platform team has fixed. What the
-	// profile sets cannot be set here.
+	// Profile names a set of load balancer settings that the platform team provides. You cannot also
+	// set a field that the profile sets.
 	Profile string `json:"profile,omitempty"`
 
 	LoadBalancerSettings `json:",inline"`
 }
 
-// LoadBalancerSettings are the fields of a load balancer that a profile can fix.
+// LoadBalancerSettings are the fields of a load balancer that a profile can set.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.serverPort) || !has(self.etcdPort) || self.serverPort != self.etcdPort",message="serverPort and etcdPort must differ; change one"
 // +kubebuilder:validation:XValidation:rule="!has(self.additionalPorts) || self.additionalPorts.all(p, p.?protocol.orValue('TCP') != 'TCP' || (p.port != self.?serverPort.orValue(0) && p.port != self.?etcdPort.orValue(0)))",message="an additional TCP port repeats serverPort or etcdPort; choose another port"
 // +kubebuilder:validation:XValidation:rule="!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy) || self.ipFamilyPolicy != 'SingleStack'",message="two ipFamilies need ipFamilyPolicy PreferDualStack or RequireDualStack"
 type LoadBalancerSettings struct {
-	// LoadBalancerClass picks one of the host's load balancer implementations.
-	// Unset or "", the host's default takes the Service. Changing it replaces the
-	// load balancer, as replacement says.
+	// LoadBalancerClass selects one of the host's load balancer implementations. If the class is
+	// omitted or "", the host's default implementation handles the Service. Changing the class
+	// replaces the load balancer, in the way that the replacement field describes.
 	// +kubebuilder:validation:MaxLength=320
 	// +kubebuilder:validation:Pattern=`^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$`
 	LoadBalancerClass string `json:"loadBalancerClass,omitempty"`
 
-	// ServerPort is the port on which the load balancer serves the API. Defaults
-	// to 443.
+	// ServerPort is the load balancer's port for the API server. Defaults to 443.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	ServerPort *int32 `json:"serverPort,omitempty"`
 
-	// EtcdPort, above 0, publishes etcd on that port. Unlike in k3k, it is off by
-	// default.
+	// EtcdPort, if it is greater than 0, exposes etcd on that port of the load balancer. Unlike k3k,
+	// the function does not expose etcd by default.
 	// +kubebuilder:validation:Maximum=65535
 	EtcdPort *int32 `json:"etcdPort,omitempty"`
 
-	// AdditionalPorts are more ports that lead to the server pods.
+	// AdditionalPorts are more ports that the load balancer forwards to the server pods.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.port == b.port && (has(a.protocol) ? a.protocol : 'TCP') == (has(b.protocol) ? b.protocol : 'TCP')))",message="each port can be listed once per protocol; remove or renumber the repeat"
 	AdditionalPorts []Port `json:"additionalPorts,omitempty"`
 
-	// Hostname is used in the URL, added to tlsSANs and given to external-dns. It
-	// keeps a downloaded kubeconfig working when the address changes.
+	// Hostname is a DNS name for the load balancer. The name is used in the URL, added to tlsSANs and
+	// published through external-dns. With a hostname, a downloaded kubeconfig keeps working when the
+	// load balancer's address changes.
 	// +kubebuilder:validation:MaxLength=260
 	// +kubebuilder:validation:Pattern=`^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$`
 	Hostname string `json:"hostname,omitempty"`
 
-	// ExternalAddress is the host, or host:port, at which clients reach the load
-	// balancer through NAT or another balancer. It is used in the URL ahead of hostname
-	// and serverPort, and added to tlsSANs. It is not given to external-dns.
+	// ExternalAddress is the host, or host:port, at which clients reach the load balancer through NAT
+	// or another load balancer. In the URL, the address takes precedence over hostname and serverPort.
+	// The address is added to tlsSANs, but is not published through external-dns.
 	ExternalAddress Address `json:"externalAddress,omitempty"`
 
-	// LoadBalancerSourceRanges are the networks that may connect, as CIDRs. Empty
-	// means everyone.
+	// LoadBalancerSourceRanges are the networks that may connect, as CIDRs. If the list is empty,
+	// everyone may connect.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=128
 	LoadBalancerSourceRanges []CIDR `json:"loadBalancerSourceRanges,omitempty"`
 
-	// LoadBalancerIP asks for a fixed address, where the implementation reads it.
-	// Asking for another replaces the load balancer.
+	// LoadBalancerIP requests a fixed address, if the load balancer implementation supports this
+	// field. Requesting a different address replaces the load balancer.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="size(self) == 0 || isIP(self)",message="must be an IP address, such as 203.0.113.7"
 	LoadBalancerIP string `json:"loadBalancerIP,omitempty"`
@@ -148,11 +148,11 @@ type LoadBalancerSettings struct {
 	// +kubebuilder:validation:Enum=Cluster;Local
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
 
-	// AllocateLoadBalancerNodePorts, when false, frees the Service's node ports,
-	// which bypass loadBalancerSourceRanges. Some implementations need them.
+	// AllocateLoadBalancerNodePorts, when false, releases the Service's node ports. Clients that
+	// connect to a node port bypass loadBalancerSourceRanges, but some implementations need node ports.
 	AllocateLoadBalancerNodePorts *bool `json:"allocateLoadBalancerNodePorts,omitempty"`
 
-	// IPFamilies lists IPv4, IPv6 or both, as on a Service. Changing the first
+	// IPFamilies lists IPv4, IPv6 or both, as on a Service. Changing the first family
 	// replaces the load balancer.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=2
@@ -165,15 +165,15 @@ type LoadBalancerSettings struct {
 	// +kubebuilder:validation:Enum=SingleStack;PreferDualStack;RequireDualStack
 	IPFamilyPolicy corev1.IPFamilyPolicy `json:"ipFamilyPolicy,omitempty"`
 
-	// Annotations of the Service. Changing one that is known to choose the scheme,
-	// type, pool or subnet replaces the load balancer.
+	// Annotations of the Service. The function replaces the load balancer if you change an annotation
+	// that is known to choose the scheme, type, pool or subnet.
 	Annotations Annotations `json:"annotations,omitempty"`
 
 	// Labels of the Service.
 	Labels Labels `json:"labels,omitempty"`
 
-	// Replacement says how the load balancer is replaced, when an edit cannot be
-	// made in place.
+	// Replacement says how the load balancer is replaced when an edit cannot be
+	// applied to the existing Service.
 	Replacement *Replacement `json:"replacement,omitempty"`
 }
 
@@ -184,14 +184,14 @@ type Port struct {
 	// +kubebuilder:validation:XValidation:rule="!(self in ['k3s-server-port', 'k3s-etcd-port'])",message="k3s-server-port and k3s-etcd-port are reserved; choose another name"
 	Name Name `json:"name"`
 
-	// Port on the load balancer.
+	// Port is the port on the load balancer.
 	// +required
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	Port int32 `json:"port"`
 
-	// TargetPort on the server pods. Defaults to port. Outside virtual mode, only
-	// the control plane listens there: 6443, 2379, 2381, 10257 and 10259.
+	// TargetPort is the port on the server pods. Defaults to the value of port. Outside virtual mode,
+	// only the control plane listens on the server pods, on 6443, 2379, 2381, 10257 and 10259.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	TargetPort *int32 `json:"targetPort,omitempty"`
@@ -213,24 +213,24 @@ const (
 
 // Replacement says how a load balancer is replaced.
 type Replacement struct {
-	// Strategy Overlap, the default, keeps the old Service until the new one has
-	// taken over. Recreate deletes the old one at once, with an outage.
+	// Strategy is Overlap or Recreate. Overlap, the default, keeps the old Service until the new
+	// Service has taken over. Recreate deletes the old Service first, which causes an outage.
 	Strategy Strategy `json:"strategy,omitempty"`
 
-	// Revision is any short string. Changing it replaces the load balancer, for an
-	// edit that its cloud ignores and that we do not know of. Removing it does not.
+	// Revision is any short string. Changing the value replaces the load balancer. Use it when the
+	// cloud ignores an edit, and the function does not know that the edit needs a new load balancer.
+	// Removing the field does not replace the load balancer.
 	// +kubebuilder:validation:MaxLength=63
 	Revision string `json:"revision,omitempty"`
 
-	// WarmupPeriod is how long the new Service must have had its address before
-	// clients are sent to it. There is no wait if the old one cannot serve. Defaults
-	// to 30s.
+	// WarmupPeriod is how long the new Service must have had its address before clients are sent to
+	// the new Service. There is no wait if the old Service does not work. Defaults to 30s.
 	// +kubebuilder:validation:MaxLength=32
 	// +kubebuilder:validation:Pattern=`^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$`
 	WarmupPeriod *string `json:"warmupPeriod,omitempty"`
 
-	// DrainPeriod is how long the old Service stays once status and kubeconfig
-	// show the new one, such as 90s or 1h30m. Defaults to 15m.
+	// DrainPeriod is how long the old Service stays after status and the kubeconfig point to the new
+	// Service, such as 90s or 1h30m. Defaults to 15m.
 	// +kubebuilder:validation:MaxLength=32
 	// +kubebuilder:validation:Pattern=`^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$`
 	DrainPeriod *string `json:"drainPeriod,omitempty"`
@@ -241,7 +241,7 @@ type Replacement struct {
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 type Name string
 
-// An Address is a DNS name or an IP, with an optional port, such as
+// An Address is a DNS name or an IP address, with an optional port, such as
 // api.example.com, 198.51.100.9:6443 or [2001:db8::9]:6443.
 // +kubebuilder:validation:MaxLength=270
 // +kubebuilder:validation:Pattern=`^\s*[-A-Za-z0-9.:\[\]]*\s*$`

@@ -4,8 +4,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Input is the platform team's side of the function: defaults, profiles and
-// policy. It goes in a Composition's pipeline step, and all of it is optional.
+// Input holds the platform team's settings for the function: defaults, profiles, identity providers
+// and policy. It goes in a Composition's pipeline step, and every field is optional.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=crossplane
@@ -13,57 +13,57 @@ type Input struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	// Defaults fill in what a VirtualCluster leaves unset. Objects merge by key,
-	// and a list is replaced whole.
+	// Defaults fill in the fields that a VirtualCluster leaves unset. Objects are merged by key.
+	// A list in the VirtualCluster replaces the whole default list.
 	Defaults *Defaults `json:"defaults,omitempty"`
 
-	// Profiles are fixed settings of a cluster and its endpoints, which a
-	// VirtualCluster picks by name. A profile wins over defaults.
+	// Profiles are named sets of fixed settings for a cluster and its endpoints. A VirtualCluster
+	// picks a profile by name. A profile takes precedence over the defaults.
 	// +listType=map
 	// +listMapKey=name
 	Profiles []Profile `json:"profiles,omitempty"`
 
-	// IdentityProviders are the OpenID Connect issuers that a VirtualCluster can name in
-	// spec.access. Only the platform team names an issuer.
+	// IdentityProviders are the OpenID Connect issuers that a VirtualCluster can refer to in
+	// spec.access. Only the platform team can define an issuer.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=64
 	IdentityProviders []IdentityProvider `json:"identityProviders,omitempty"`
 
-	// Policy limits what a VirtualCluster may ask for. Any policy, even {}, turns
-	// on the restrictive defaults of its fields.
+	// Policy limits what a VirtualCluster may ask for. Setting any policy, even {}, turns on the
+	// restrictive defaults of the policy's fields.
 	Policy *Policy `json:"policy,omitempty"`
 
-	// ExtraFields are the names of spec fields that the platform has added to its own XRD.
-	// They are not refused as unknown, not guarded, and not sent to k3k.
+	// ExtraFields are the names of spec fields that the platform team has added to its own XRD. The
+	// function does not refuse these fields as unknown, apply the policy to them, or send them to k3k.
 	// +listType=atomic
 	ExtraFields []string `json:"extraFields,omitempty"`
 }
 
-// Defaults fill in what a VirtualCluster leaves unset.
+// Defaults fill in the fields that a VirtualCluster leaves unset.
 type Defaults struct {
-	// Cluster is a k3k Cluster spec, without expose.loadBalancer. A changed
-	// default never alters what k3k cannot change in an existing Cluster.
-	// {name} and {namespace} expand in its tlsSANs and serverArgs.
+	// Cluster holds defaults for the k3k Cluster's spec, except expose.loadBalancer. Changing a default
+	// never alters an immutable field of an existing Cluster. The placeholders {name} and {namespace}
+	// are expanded in tlsSANs and serverArgs.
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
-	// LoadBalancer applies to every load balancer that is asked for. It does not
-	// add one. {name} and {namespace} expand in its hostname, its externalAddress,
-	// and the values of its annotations and labels.
+	// LoadBalancer holds defaults for every load balancer that a VirtualCluster asks for. It does not
+	// add a load balancer. The placeholders {name} and {namespace} are expanded in hostname, in
+	// externalAddress, and in the values of annotations and labels.
 	LoadBalancer *LoadBalancer `json:"loadBalancer,omitempty"`
 
-	// DeletionPolicy applies to a VirtualCluster that sets none. Defaults to Delete.
+	// DeletionPolicy applies to a VirtualCluster that does not set spec.deletionPolicy. Defaults to Delete.
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Kubeconfig holds labels and annotations for every kubeconfig Secret. {name} and
-	// {namespace} expand in their values.
+	// Kubeconfig holds labels and annotations for every kubeconfig Secret. The placeholders {name}
+	// and {namespace} are expanded in their values.
 	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
 
 	// Access holds grants that are added to every VirtualCluster that sets spec.access.
 	Access *Access `json:"access,omitempty"`
 }
 
-// ClusterDefaults is a k3k Cluster spec, without expose.loadBalancer.
+// ClusterDefaults holds defaults for a k3k Cluster's spec, except expose.loadBalancer.
 type ClusterDefaults struct {
 	ClusterSpec `json:",inline"`
 
@@ -71,29 +71,30 @@ type ClusterDefaults struct {
 	Expose *ClusterExpose `json:"expose,omitempty"`
 }
 
-// A Profile is a named set of fixed settings. spec.profile applies all of them.
-// expose.loadBalancer.profile and expose.gateway.profile apply only that endpoint's settings.
+// A Profile is a named set of fixed settings. spec.profile applies all of the settings.
+// expose.loadBalancer.profile and expose.gateway.profile apply only the settings for that endpoint.
 type Profile struct {
-	// Name by which a VirtualCluster picks the profile.
+	// Name is the name that a VirtualCluster uses to pick the profile.
 	// +required
 	Name Name `json:"name"`
 
-	// Namespaces are patterns for the namespaces that may use the profile. If it is
-	// omitted, every namespace may. The limit also holds with no policy, and in exempt namespaces.
+	// Namespaces are patterns for the namespaces that may use the profile. If the list is omitted,
+	// every namespace may use the profile. The limit applies even if there is no policy, and even
+	// in namespaces that are exempt from the policy.
 	// +listType=atomic
 	Namespaces []string `json:"namespaces,omitzero"`
 
-	// Cluster is a k3k Cluster spec, without expose. A changed profile never alters
-	// what k3k cannot change in an existing Cluster. {name} and {namespace} expand in
-	// its tlsSANs and serverArgs.
+	// Cluster holds settings for the k3k Cluster's spec, except expose. Changing a profile never
+	// alters an immutable field of an existing Cluster. The placeholders {name} and {namespace} are
+	// expanded in tlsSANs and serverArgs.
 	Cluster *ClusterSpec `json:"cluster,omitempty"`
 
-	// LoadBalancer holds the settings of expose.loadBalancer. {name} and {namespace} expand
-	// as in defaults.loadBalancer. loadBalancerClass "" fixes a Service with no class.
+	// LoadBalancer holds settings for expose.loadBalancer. The placeholders {name} and {namespace} are
+	// expanded as in defaults.loadBalancer. Set loadBalancerClass to "" to require a Service with no class.
 	LoadBalancer LoadBalancerSettings `json:"loadBalancer,omitzero"`
 
-	// Gateway holds the settings of expose.gateway. {name} and {namespace} expand in
-	// its hostname.
+	// Gateway holds settings for expose.gateway. The placeholders {name} and {namespace} are
+	// expanded in hostname.
 	Gateway *GatewaySettings `json:"gateway,omitempty"`
 
 	// Primary is the value of expose.primary: the endpoint that clients are sent to,
@@ -101,7 +102,7 @@ type Profile struct {
 	Primary string `json:"primary,omitempty"`
 }
 
-// Enforcement says what happens to a VirtualCluster that breaks the policy.
+// Enforcement says what happens to a VirtualCluster that violates the policy.
 // +kubebuilder:validation:Enum=Deny;Warn
 type Enforcement string
 
@@ -111,91 +112,93 @@ const (
 	EnforcementWarn Enforcement = "Warn"
 )
 
-// Policy limits what a VirtualCluster may ask for. In its patterns, * matches
-// any run of characters, and {name} and {namespace} expand. An empty list of
-// what is allowed allows nothing.
+// Policy limits what a VirtualCluster may ask for. In the policy's patterns, * matches any sequence
+// of characters, and the placeholders {name} and {namespace} are expanded. An empty list of allowed
+// values allows nothing.
 type Policy struct {
-	// Enforcement Deny, the default, refuses the VirtualCluster. Warn only says
-	// so in SpecValid.
+	// Enforcement says what happens to a VirtualCluster that violates the policy. Deny, the default,
+	// refuses the VirtualCluster. Warn only reports the violation in the SpecValid condition.
 	Enforcement Enforcement `json:"enforcement,omitempty"`
 
-	// AllowExistingViolations turns a violation into a warning if the cluster already
-	// runs with that value. The cluster is then still repaired and renewed, and its other
-	// fields can be edited. A new or changed violation is still refused.
+	// AllowExistingViolations turns a violation into a warning if the cluster already runs with the
+	// violating value. The function then still repairs the cluster and renews its kubeconfig, and
+	// other fields can be edited. A new or changed violation is still refused.
 	AllowExistingViolations bool `json:"allowExistingViolations,omitempty"`
 
-	// ExemptNamespaces are patterns for those in which the policy does not apply.
+	// ExemptNamespaces are patterns for the namespaces in which the policy does not apply.
 	// +listType=atomic
 	ExemptNamespaces []string `json:"exemptNamespaces,omitempty"`
 
-	// AllowedVersions are patterns for version, in which + and - are the same. Omitted,
-	// any is allowed. No version at all means the host's, and is always allowed.
+	// AllowedVersions are patterns for spec.version, in which + and - match each other. If the list
+	// is omitted, any version is allowed. A cluster with no version runs the host's version, which
+	// is always allowed.
 	// +listType=atomic
 	AllowedVersions []string `json:"allowedVersions,omitzero"`
 
-	// MaxServers is the most servers that a cluster may have. Omitted, there is no limit.
+	// MaxServers is the maximum number of servers in a cluster. If it is omitted, there is no limit.
 	// +kubebuilder:validation:Minimum=1
 	MaxServers *int32 `json:"maxServers,omitempty"`
 
-	// MaxAgents is the most agents that a cluster may have. Omitted, there is no limit.
+	// MaxAgents is the maximum number of agents in a cluster. If it is omitted, there is no limit.
 	// +kubebuilder:validation:Minimum=0
 	MaxAgents *int32 `json:"maxAgents,omitempty"`
 
-	// RequireProfile makes every load balancer and gateway use a profile.
+	// RequireProfile requires every load balancer and gateway to use a profile.
 	RequireProfile bool `json:"requireProfile,omitempty"`
 
-	// AllowedClasses are patterns for loadBalancerClass; "" allows a Service with
-	// no class. Omitted, any class is allowed.
+	// AllowedClasses are patterns for loadBalancerClass. The pattern "" allows a Service with no
+	// class. If the list is omitted, any class is allowed.
 	// +listType=atomic
 	AllowedClasses []string `json:"allowedClasses,omitzero"`
 
-	// ForbiddenPorts are ports that no load balancer may listen on. The built-in
-	// 443 counts.
+	// ForbiddenPorts are ports that no load balancer may listen on. The rule also applies to the
+	// default serverPort, 443.
 	// +listType=atomic
 	// +kubebuilder:validation:items:Minimum=1
 	// +kubebuilder:validation:items:Maximum=65535
 	ForbiddenPorts []int32 `json:"forbiddenPorts,omitzero"`
 
-	// AllowedSourceRanges makes source ranges mandatory, for each of a Service's
-	// IP families, and inside these networks. Omitted, any or none are allowed.
+	// AllowedSourceRanges requires every load balancer to have source ranges for each of its IP
+	// families, and requires the ranges to lie inside these networks. If the list is omitted, source
+	// ranges are optional and any range is allowed.
 	// +listType=atomic
 	AllowedSourceRanges []CIDR `json:"allowedSourceRanges,omitzero"`
 
-	// MaxLoadBalancers is the most that one VirtualCluster may ask for. Omitted,
-	// it may have all 8.
+	// MaxLoadBalancers is the maximum number of load balancers that a VirtualCluster may ask for.
+	// If it is omitted, a VirtualCluster may have up to 8.
 	// +kubebuilder:validation:Minimum=0
 	MaxLoadBalancers *int32 `json:"maxLoadBalancers,omitempty"`
 
-	// AllowedModes are the modes that may be used. Defaults to shared alone.
+	// AllowedModes are the modes that a cluster may use. By default, only shared is allowed.
 	// +listType=atomic
 	AllowedModes []Mode `json:"allowedModes,omitzero"`
 
-	// AllowedTargetPorts are the ports of the server pods that may be reached.
-	// Defaults to 6443 alone, so an open etcdPort, of a load balancer or of
-	// expose.nodePort, needs 2379 here.
+	// AllowedTargetPorts are the ports of the server pods that an endpoint may expose. By default,
+	// only 6443 is allowed. Add 2379 to allow etcdPort on a load balancer or in expose.nodePort.
 	// +listType=atomic
 	// +kubebuilder:validation:items:Minimum=1
 	// +kubebuilder:validation:items:Maximum=65535
 	AllowedTargetPorts []int32 `json:"allowedTargetPorts,omitzero"`
 
-	// AllowedHostnames are patterns for a hostname that a VirtualCluster sets
-	// itself. Defaults to none.
+	// AllowedHostnames are patterns for the hostnames that a VirtualCluster may set itself. By
+	// default, no hostname is allowed.
 	// +listType=atomic
 	AllowedHostnames []string `json:"allowedHostnames,omitzero"`
 
-	// AllowedAnnotations are patterns for the keys of Service annotations that a
-	// VirtualCluster sets itself. An annotation can undo any other rule. Defaults
-	// to none.
+	// AllowedAnnotations are patterns for the keys of the Service annotations that a VirtualCluster
+	// may set itself. By default, no annotation is allowed. Allow keys with care, because an
+	// annotation can bypass any other rule of the policy.
 	// +listType=atomic
 	AllowedAnnotations []string `json:"allowedAnnotations,omitzero"`
 
-	// AllowedLabels are patterns for the keys of Service labels that a
-	// VirtualCluster sets itself. Defaults to none.
+	// AllowedLabels are patterns for the keys of the Service labels that a VirtualCluster may set
+	// itself. By default, no label is allowed.
 	// +listType=atomic
 	AllowedLabels []string `json:"allowedLabels,omitzero"`
 
-	// AllowedFields are patterns for the guarded fields that a VirtualCluster may
-	// set, such as serverArgs, expose.ingress or loadBalancerIP. Defaults to none.
+	// AllowedFields are patterns for the guarded fields that a VirtualCluster may set. A guarded field,
+	// such as serverArgs, expose.ingress or loadBalancerIP, violates the policy unless it matches this
+	// list. By default, no guarded field is allowed.
 	// +listType=atomic
 	AllowedFields []string `json:"allowedFields,omitzero"`
 }

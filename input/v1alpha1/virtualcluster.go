@@ -4,9 +4,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A VirtualCluster is a k3k cluster, the endpoints to its API
-// server, and a kubeconfig that works through them. Deleting it deletes the
-// cluster's data, unless deletionPolicy is Retain.
+// A VirtualCluster is a k3k cluster, the endpoints that expose its API server, and a kubeconfig
+// for those endpoints. Deleting a VirtualCluster deletes the cluster's data, unless deletionPolicy
+// is Retain.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=vc
@@ -23,15 +23,15 @@ type VirtualCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	// Spec is the spec of a k3k Cluster, with a richer expose.
+	// Spec is the spec of a k3k Cluster, with more ways to expose the API server.
 	// +required
 	Spec VirtualClusterSpec `json:"spec"`
 
-	// Status tells where the cluster can be reached.
+	// Status reports the cluster's state, and where clients can reach the cluster.
 	Status VirtualClusterStatus `json:"status,omitzero"`
 }
 
-// VirtualClusterSpec is the spec of a k3k Cluster, with a richer expose.
+// VirtualClusterSpec is the spec of a k3k Cluster, with more ways to expose the API server.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode != 'hcp' || !has(self.expose) || has(self.expose.nodePort) || has(self.expose.ingress) || !(has(self.expose.loadBalancer) || has(self.expose.gateway) || size(self.expose.?additionalLoadBalancers.orValue([])) > 0)",message="mode hcp with a load balancer or gateway needs expose.nodePort or expose.ingress too, because k3k points outside workers at its own Service; with nodePort, set its externalAddress"
 // +kubebuilder:validation:XValidation:rule="self.?mode.orValue('virtual') == 'virtual' || !has(self.expose) || !has(self.expose.loadBalancer) || !has(self.expose.loadBalancer.additionalPorts) || self.expose.loadBalancer.additionalPorts.all(p, p.?targetPort.orValue(p.port) in [6443, 2379, 2381, 10257, 10259])",message="outside virtual mode, additionalPorts can only target 6443, 2379, 2381, 10257 or 10259; give an application its own LoadBalancer Service in the guest, which can share this address",fieldPath=".expose.loadBalancer"
@@ -39,44 +39,44 @@ type VirtualCluster struct {
 type VirtualClusterSpec struct {
 	ClusterSpec `json:",inline"`
 
-	// Profile names a set of cluster settings and endpoints that the platform team
-	// offers. A field that the profile sets cannot be set here too.
+	// Profile names a set of cluster settings and endpoints that the platform team provides. You
+	// cannot also set a field that the profile sets.
 	// +kubebuilder:validation:MaxLength=63
 	Profile string `json:"profile,omitempty"`
 
-	// Expose says how the API server is reached from outside the host cluster.
+	// Expose says how clients outside the host cluster reach the API server.
 	Expose *Expose `json:"expose,omitempty"`
 
-	// Access lets people and CI jobs log in through the platform's identity providers,
-	// with the kubeconfig in the ConfigMap NAME-login. It needs k3s v1.33.1 or later.
-	// Adding it to a running cluster restarts the servers once.
+	// Access lets people and CI jobs log in through the platform's identity providers, using the
+	// kubeconfig in the ConfigMap NAME-login. Logins need k3s v1.33.1 or later. Adding this field
+	// to a running cluster restarts the servers once.
 	Access *Access `json:"access,omitempty"`
 
-	// DeletionPolicy says what deleting the VirtualCluster does. Delete, the
-	// default, deletes the cluster and its data. Retain leaves the cluster, its
-	// endpoints and its kubeconfig working, once status.deletionPolicy says so too.
+	// DeletionPolicy says what happens when the VirtualCluster is deleted. Delete, the default,
+	// deletes the cluster and its data. Retain leaves the cluster, its endpoints and its kubeconfig
+	// working. Retain is in effect only once status.deletionPolicy is also Retain.
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Kubeconfig holds settings of the kubeconfig Secret.
+	// Kubeconfig holds settings for the kubeconfig Secret.
 	Kubeconfig *Kubeconfig `json:"kubeconfig,omitempty"`
 
-	// RestartedAt is any short string, such as the time. Changing it restarts the
-	// servers, which adds new names to their certificate. Removing it restarts nothing.
-	// It is refused on a running ephemeral cluster, whose data a restart would wipe.
+	// RestartedAt is any short string, such as the current time. Changing the value restarts the
+	// servers, which adds any new names to their certificate. Removing the field restarts nothing.
+	// A new value is refused on a running ephemeral cluster, because a restart would wipe its data.
 	// +kubebuilder:validation:MaxLength=63
 	RestartedAt string `json:"restartedAt,omitempty"`
 }
 
-// Kubeconfig holds settings of the kubeconfig Secret.
+// Kubeconfig holds settings for the kubeconfig Secret.
 type Kubeconfig struct {
 	// Labels of the Secret.
 	Labels Labels `json:"labels,omitempty"`
 
-	// Annotations of the Secret. One can make another controller copy the credentials.
+	// Annotations of the Secret. An annotation can make another controller copy the credentials.
 	Annotations Annotations `json:"annotations,omitempty"`
 }
 
-// A DeletionPolicy says what becomes of a cluster when its VirtualCluster is deleted.
+// A DeletionPolicy says what happens to a cluster when its VirtualCluster is deleted.
 // +kubebuilder:validation:Enum=Delete;Retain
 type DeletionPolicy string
 
@@ -86,46 +86,48 @@ const (
 	DeletionRetain DeletionPolicy = "Retain"
 )
 
-// VirtualClusterStatus tells where the cluster can be reached.
+// VirtualClusterStatus reports the cluster's state, and where clients can reach the cluster.
 type VirtualClusterStatus struct {
-	// ObservedGeneration is the latest generation that is seen to have applied to the
-	// Cluster. It lags after a refusal, so tools that wait for it time out.
+	// ObservedGeneration is the latest generation of the VirtualCluster that is known to be applied
+	// to the k3k Cluster. It does not advance while an edit is refused, so tools that wait for the
+	// new generation time out.
 	// +kubebuilder:default=0
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// URL of the API server, through the endpoint that expose.primary chooses. While
-	// that endpoint does not work, it is the URL of another endpoint that clients can use,
-	// or it is absent.
+	// URL is the API server's URL through the endpoint that expose.primary chooses. While that
+	// endpoint does not work, this field holds the URL of another endpoint that clients can use,
+	// or is absent.
 	URL string `json:"url,omitempty"`
 
-	// Version is the last version that all servers ran, as the tag of their image.
-	// It changes when an upgrade has finished.
+	// Version is the image tag of the last k3s version that all servers ran. It changes when an
+	// upgrade has finished.
 	Version string `json:"version,omitempty"`
 
-	// Servers counts the server pods. This field is empty, and version is absent, unless
-	// the function observes the servers.
+	// Servers counts the server pods. Unless the function is set to observe the servers, this field
+	// is empty and status.version is absent.
 	// +kubebuilder:default={}
 	Servers *Servers `json:"servers,omitempty"`
 
-	// KubeconfigSecretRef names the Secret and key that hold the admin
-	// kubeconfig, in the VirtualCluster's namespace.
+	// KubeconfigSecretRef names the Secret and key that hold the admin kubeconfig. The Secret is in
+	// the VirtualCluster's namespace.
 	KubeconfigSecretRef *SecretKeyReference `json:"kubeconfigSecretRef,omitempty"`
 
-	// KubeconfigExpiresAt is when the kubeconfig's client certificate expires.
-	// The Secret is renewed well before; a downloaded copy is not.
+	// KubeconfigExpiresAt is when the kubeconfig's client certificate expires. The certificate in the
+	// Secret is renewed well before that time, but a downloaded copy of the kubeconfig is not renewed.
 	KubeconfigExpiresAt *metav1.Time `json:"kubeconfigExpiresAt,omitempty"`
 
-	// ClusterCreatedAt is when the k3k Cluster was made. It changes only if the
-	// Cluster is deleted and made again, or is restored from a backup.
+	// ClusterCreatedAt is when the k3k Cluster was created. It changes only if the Cluster is
+	// deleted and created again, or is restored from a backup.
 	ClusterCreatedAt *metav1.Time `json:"clusterCreatedAt,omitempty"`
 
-	// DeletionPolicy is Retain once every composed object is seen to be kept when
-	// the VirtualCluster is deleted. Otherwise it is Delete.
+	// DeletionPolicy is Retain once the function has observed that every composed object would
+	// survive the deletion of the VirtualCluster. Otherwise the value is Delete.
 	// +kubebuilder:default=Delete
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Endpoints has an entry per endpoint: the one that expose.primary names, the load
-	// balancer default, the other load balancers by name, and then the rest.
+	// Endpoints has an entry for each endpoint. The endpoint that expose.primary names comes first,
+	// then the load balancer named default, then the other load balancers by name, and then the
+	// remaining endpoints.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
 	Endpoints []Endpoint `json:"endpoints,omitempty"`
@@ -139,7 +141,7 @@ type Servers struct {
 	// Ready is how many servers pass their readiness probe.
 	Ready int32 `json:"ready"`
 
-	// Updated is how many servers have the latest pod template, ready or not.
+	// Updated is how many servers have the latest pod template, whether or not they are ready.
 	Updated int32 `json:"updated"`
 }
 
@@ -154,11 +156,11 @@ type SecretKeyReference struct {
 	Key string `json:"key"`
 }
 
-// An EndpointPhase is where an endpoint stands.
+// An EndpointPhase is the state of an endpoint.
 // +kubebuilder:validation:Enum=Pending;Ready;Replacing;Draining
 type EndpointPhase string
 
-// The phases of an endpoint. Only a load balancer drains.
+// The phases of an endpoint. Only a load balancer can be Draining.
 const (
 	PhasePending   EndpointPhase = "Pending"
 	PhaseReady     EndpointPhase = "Ready"
@@ -166,10 +168,10 @@ const (
 	PhaseDraining  EndpointPhase = "Draining"
 )
 
-// An Endpoint describes an endpoint. For a load balancer, it tells of the Service that
-// serves now.
+// An Endpoint is the status of one way to reach the API server. For a load balancer, it describes
+// the current Service, which is the Service that clients are sent to.
 type Endpoint struct {
-	// Name of the load balancer, or gateway, ingress or node-port.
+	// Name is the load balancer's name. The other endpoints are named gateway, ingress and node-port.
 	// +required
 	Name string `json:"name"`
 
@@ -177,23 +179,23 @@ type Endpoint struct {
 	// +required
 	Type string `json:"type"`
 
-	// Phase is Pending until it can serve, Replacing until a new Service or target has
-	// taken over, Draining while the old one is kept for its last clients, and
-	// otherwise Ready.
+	// Phase is Pending until the endpoint works. It is Replacing until clients have moved to a new
+	// Service, URL or TLS server name. It is Draining while an old Service stays open for its
+	// remaining clients. Otherwise it is Ready.
 	// +required
 	Phase EndpointPhase `json:"phase"`
 
-	// ServiceName is the name of the Service that serves now.
+	// ServiceName is the name of the current Service, which is the Service that clients are sent to.
 	ServiceName string `json:"serviceName,omitempty"`
 
-	// LoadBalancerClass is that Service's class, whoever wrote it.
+	// LoadBalancerClass is the current Service's class, even if a webhook set the class.
 	LoadBalancerClass string `json:"loadBalancerClass,omitempty"`
 
-	// Port is that Service's port for the API server, or the gateway's, the Ingress's
-	// or the node port.
+	// Port is the port for the API server on the current Service, the gateway or the Ingress. For a
+	// NodePort endpoint, it is the node port.
 	Port int32 `json:"port,omitempty"`
 
-	// Addresses are that Service's IP addresses and DNS names, sorted.
+	// Addresses are the current Service's IP addresses and DNS names, in sorted order.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	Addresses []string `json:"addresses,omitempty"`
