@@ -71,7 +71,7 @@ linters:
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
           - github.com/functionvirtualcluster/function-virtualcluster/internal/report
         parts:
-          files: ["**/internal/{endpoint,gateway,k3k,kubeconfig,loadbalancer,ownership,provider,servers}/*", "!$test"]
+          files: ["**/internal/{access,endpoint,gateway,k3k,kubeconfig,loadbalancer,ownership,provider,servers}/*", "!$test"]
           list-mode: lax
           deny:
           - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: parts meet only in compose}

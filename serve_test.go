@@ -21,7 +21,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/grpc"
@@ -76,11 +75,10 @@ func start(t *testing.T, program string) *process {
 	return p
 }
 
-// stop does as a kubelet does, which kills a pod 30 seconds after SIGTERM. It returns the log.
+// stop sends SIGTERM, as a kubelet does, and waits for a clean exit. It returns the log.
 func (p *process) stop() string {
 	p.t.Helper()
 	testkit.Must(p.t, p.cmd.Process.Signal(syscall.SIGTERM))
-	defer time.AfterFunc(30*time.Second, func() { _ = p.cmd.Process.Kill() }).Stop()
 	log, _ := io.ReadAll(p.log)
 	testkit.Must(p.t, p.cmd.Wait())
 	return string(log)

@@ -29,12 +29,36 @@ func TestASettledXRCostsUnderOneRequestAMinute(t *testing.T) {
 		"", "loadBalancer: {}", "nodePort: {}, " + sharedGateway + `, loadBalancer: {},
 		additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}]`,
 	} {
-		a := running(exposing("%s", expose)).reconcile()
-		// As make fleet counts them: two writes of the XR, three reads of a Secret, and a write of each resource.
-		if requests := float64(5 + len(a.keys())); requests/a.ttl().Minutes() > 0.9 {
-			t.Errorf("%v requests every %s, for %s", requests, a.ttl(), expose)
+		const day = 24 * time.Hour
+		if requests := running(exposing("%s", expose)).requestsIn(day); float64(requests) > day.Minutes() {
+			t.Errorf("%d requests in a day, for %s", requests, expose)
 		}
 	}
+}
+
+// requestsIn counts the API requests that Crossplane makes while it follows the TTL at its earliest. Crossplane
+// writes the XR twice and each resource once. It reads each Secret from the API server, and all else from its cache.
+func (w *world) requestsIn(period time.Duration) (requests int) {
+	w.Admit = func(_ string, desired testkit.Object) error {
+		if requests++; desired.Kind() == "Secret" {
+			requests++
+		}
+		return nil
+	}
+	for end := w.Now.Add(period); w.Now.Before(end); requests += 2 {
+		var last answer
+		w.Reconcile(func(call testkit.Call) testkit.Reply {
+			reply := w.function(&last)(call)
+			for _, selector := range reply.Requirements {
+				if selector.Kind == "Secret" {
+					requests++
+				}
+			}
+			return reply
+		})
+		w.Now = w.Now.Add(last.ttl() * 9 / 10)
+	}
+	return requests
 }
 
 func TestTTLIsShortWhileCrossplaneMayMissAChange(t *testing.T) {

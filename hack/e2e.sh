@@ -91,7 +91,7 @@ choose_suites() {
 		skip "$stack: MetalLB could not be built. It needs a Go module proxy; try hack/tools.sh metallb."
 		return
 	fi
-	suites+=(./e2e ./breaker)
+	suites+=(./quickstart ./e2e ./breaker)
 
 	if hack/tools.sh gateway; then
 		suites+=(./gateway ./chart/tenants)

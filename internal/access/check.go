@@ -14,7 +14,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
 // This file holds the logins against the rest of the Cluster's spec. Its checks hold for as long as
@@ -111,7 +110,7 @@ func checkSecondArgument(o *model.Observed, spec fields.Map, verdict *model.Verd
 	const fix = "remove serverArgs, or ask the platform team "
 	switch {
 	case len(argumentsOf(spec)) == 0:
-	case servers.TakesOnlyOneArgument(o.StatefulSet):
+	case k3k.TakesOnlyOneArgument(o.StatefulSet):
 		verdict.AddFault(&verdict.Spec, model.Fault{
 			Path: specPath("access"),
 			Detail: "adds an argument beside serverArgs, and this host's k3k v1.1.0 then gives k3s no arguments, " +

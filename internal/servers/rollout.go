@@ -92,7 +92,7 @@ func (s podSettings) areIn(set *appsv1.StatefulSet) bool {
 	}
 	server := &pod.Containers[0]
 	return (s.tag == "" || s.tag == imageTag(set)) && s.replicas == ptr.Deref(set.Spec.Replicas, 1) &&
-		passesArgs(server, s.args) && slices.Equal(s.variables, variablesOf(server)) &&
+		k3k.PassesArguments(server, s.args) && slices.Equal(s.variables, variablesOf(server)) &&
 		slices.Equal(s.mounts, mountsOf(pod))
 }
 
@@ -105,29 +105,6 @@ func imageTag(set *appsv1.StatefulSet) string {
 	image := containers[0].Image
 	_, tag, _ := strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
 	return tag
-}
-
-// passesArgs looks for the arguments in the shell script that k3k starts a server with.
-func passesArgs(server *corev1.Container, args string) bool {
-	script := strings.Join(server.Command, " ")
-	// These are the text before and after the arguments in k3k v1.2, v1.1 and v1.0.
-	for _, around := range [][2]string{{"\nEXTRA_ARGS=\"", "\"\n"}, {"\nEXTRA_ARGS=", "\n"}, {"config.yaml ", " 2>&1"}} {
-		if strings.Contains(script, around[0]) {
-			return strings.Contains(script, around[0]+args+around[1])
-		}
-	}
-	return strings.Contains(script, args)
-}
-
-// TakesOnlyOneArgument reports whether a StatefulSet, which may be nil, has the script of k3k v1.1.0.
-// That script does not quote serverArgs, so k3s gets none of them if there are two or more.
-func TakesOnlyOneArgument(set *appsv1.StatefulSet) bool {
-	if set == nil || len(set.Spec.Template.Spec.Containers) == 0 {
-		return false
-	}
-	script := strings.Join(set.Spec.Template.Spec.Containers[0].Command, " ")
-	_, args, found := strings.Cut(script, "\nEXTRA_ARGS=")
-	return found && !strings.HasPrefix(args, `"`)
 }
 
 // variablesOf leaves out the variables that k3k itself puts first.

@@ -39,9 +39,9 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A VirtualCluster is a k3k cluster, the endpoints to its API server,
-          and a kubeconfig that works through them. Deleting it deletes the cluster's
-          data, unless deletionPolicy is Retain.
+        description: A VirtualCluster is a k3k cluster, the endpoints that expose
+          its API server, and a kubeconfig for those endpoints. Deleting a VirtualCluster
+          deletes the cluster's data, unless deletionPolicy is Retain.
         properties:
           apiVersion:
             description: 'APIVersion defines the versioned schema of this representation
@@ -60,13 +60,14 @@ spec:
                 type: string
             type: object
           spec:
-            description: Spec is the spec of a k3k Cluster, with a richer expose.
+            description: Spec is the spec of a k3k Cluster, with more ways to expose
+              the API server.
             properties:
               access:
                 description: Access lets people and CI jobs log in through the platform's
-                  identity providers, with the kubeconfig in the ConfigMap NAME-login.
-                  It needs k3s v1.33.1 or later. Adding it to a running cluster restarts
-                  the servers once.
+                  identity providers, using the kubeconfig in the ConfigMap NAME-login.
+                  Logins need k3s v1.33.1 or later. Adding this field to a running
+                  cluster restarts the servers once.
                 properties:
                   grants:
                     description: Grants lists the users and groups that may log in.
@@ -148,8 +149,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               agentEnvs:
-                description: AgentEnvs are environment variables for the agents, as
-                  in a container.
+                description: AgentEnvs are environment variables for the agents, in
+                  the format of a container's env.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -163,12 +164,13 @@ spec:
                 minimum: 0
                 type: integer
               clusterCIDR:
-                description: ClusterCIDR is the guest's pod network. Cannot be changed.
+                description: ClusterCIDR is the virtual cluster's pod network. It
+                  cannot be changed.
                 maxLength: 32768
                 type: string
               clusterDNS:
-                description: ClusterDNS is the IP of the guest's DNS Service, inside
-                  serviceCIDR. Cannot be changed.
+                description: ClusterDNS is the IP address of the virtual cluster's
+                  DNS Service. It must be inside serviceCIDR, and cannot be changed.
                 maxLength: 32768
                 type: string
               customCAs:
@@ -177,27 +179,27 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               deletionPolicy:
-                description: DeletionPolicy says what deleting the VirtualCluster
-                  does. Delete, the default, deletes the cluster and its data. Retain
-                  leaves the cluster, its endpoints and its kubeconfig working, once
-                  status.deletionPolicy says so too.
+                description: DeletionPolicy says what happens when the VirtualCluster
+                  is deleted. Delete, the default, deletes the cluster and its data.
+                  Retain leaves the cluster, its endpoints and its kubeconfig working.
+                  Retain is in effect only once status.deletionPolicy is also Retain.
                 enum:
                 - Delete
                 - Retain
                 type: string
               expose:
-                description: Expose says how the API server is reached from outside
-                  the host cluster.
+                description: Expose says how clients outside the host cluster reach
+                  the API server.
                 properties:
                   additionalLoadBalancers:
                     description: AdditionalLoadBalancers are more load balancers for
-                      the same API server. Their order means nothing.
+                      the same API server. Their order does not matter.
                     items:
-                      description: A NamedLoadBalancer is one of additionalLoadBalancers.
+                      description: A NamedLoadBalancer is an entry of additionalLoadBalancers.
                       properties:
                         additionalPorts:
-                          description: AdditionalPorts are more ports that lead to
-                            the server pods.
+                          description: AdditionalPorts are more ports that the load
+                            balancer forwards to the server pods.
                           items:
                             description: A Port is an additional port of a load balancer.
                             properties:
@@ -211,7 +213,7 @@ spec:
                                     choose another name
                                   rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
                               port:
-                                description: Port on the load balancer.
+                                description: Port is the port on the load balancer.
                                 format: int32
                                 maximum: 65535
                                 minimum: 1
@@ -225,10 +227,10 @@ spec:
                                 - SCTP
                                 type: string
                               targetPort:
-                                description: 'TargetPort on the server pods. Defaults
-                                  to port. Outside virtual mode, only the control
-                                  plane listens there: 6443, 2379, 2381, 10257 and
-                                  10259.'
+                                description: TargetPort is the port on the server
+                                  pods. Defaults to the value of port. Outside virtual
+                                  mode, only the control plane listens on the server
+                                  pods, on 6443, 2379, 2381, 10257 and 10259.
                                 format: int32
                                 maximum: 65535
                                 minimum: 1
@@ -251,16 +253,17 @@ spec:
                               ? b.protocol : ''TCP'')))'
                         allocateLoadBalancerNodePorts:
                           description: AllocateLoadBalancerNodePorts, when false,
-                            frees the Service's node ports, which bypass loadBalancerSourceRanges.
-                            Some implementations need them.
+                            releases the Service's node ports. Clients that connect
+                            to a node port bypass loadBalancerSourceRanges, but some
+                            implementations need node ports.
                           type: boolean
                         annotations:
                           additionalProperties:
                             maxLength: 32768
                             type: string
-                          description: Annotations of the Service. Changing one that
-                            is known to choose the scheme, type, pool or subnet replaces
-                            the load balancer.
+                          description: Annotations of the Service. The function replaces
+                            the load balancer if you change an annotation that is
+                            known to choose the scheme, type, pool or subnet.
                           maxProperties: 64
                           type: object
                           x-kubernetes-validations:
@@ -271,17 +274,18 @@ spec:
                               reserved; remove them
                             rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                         etcdPort:
-                          description: EtcdPort, above 0, publishes etcd on that port.
-                            Unlike in k3k, it is off by default.
+                          description: EtcdPort, if it is greater than 0, exposes
+                            etcd on that port of the load balancer. Unlike k3k, the
+                            function does not expose etcd by default.
                           format: int32
                           maximum: 65535
                           type: integer
                         externalAddress:
                           description: ExternalAddress is the host, or host:port,
                             at which clients reach the load balancer through NAT or
-                            another balancer. It is used in the URL ahead of hostname
-                            and serverPort, and added to tlsSANs. It is not given
-                            to external-dns.
+                            another load balancer. In the URL, the address takes precedence
+                            over hostname and serverPort. The address is added to
+                            tlsSANs, but is not published through external-dns.
                           maxLength: 270
                           pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
                           type: string
@@ -293,15 +297,17 @@ spec:
                           - Local
                           type: string
                         hostname:
-                          description: Hostname is used in the URL, added to tlsSANs
-                            and given to external-dns. It keeps a downloaded kubeconfig
-                            working when the address changes.
+                          description: Hostname is a DNS name for the load balancer.
+                            The name is used in the URL, added to tlsSANs and published
+                            through external-dns. With a hostname, a downloaded kubeconfig
+                            keeps working when the load balancer's address changes.
                           maxLength: 260
                           pattern: ^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$
                           type: string
                         ipFamilies:
                           description: IPFamilies lists IPv4, IPv6 or both, as on
-                            a Service. Changing the first replaces the load balancer.
+                            a Service. Changing the first family replaces the load
+                            balancer.
                           items:
                             description: IPFamily represents the IP Family (IPv4 or
                               IPv6). This type is used to express the family of an
@@ -341,17 +347,18 @@ spec:
                               reserved; remove them
                             rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                         loadBalancerClass:
-                          description: LoadBalancerClass picks one of the host's load
-                            balancer implementations. Unset or "", the host's default
-                            takes the Service. Changing it replaces the load balancer,
-                            as replacement says.
+                          description: LoadBalancerClass selects one of the host's
+                            load balancer implementations. If the class is omitted
+                            or "", the host's default implementation handles the Service.
+                            Changing the class replaces the load balancer, in the
+                            way that the replacement field describes.
                           maxLength: 320
                           pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
                           type: string
                         loadBalancerIP:
-                          description: LoadBalancerIP asks for a fixed address, where
-                            the implementation reads it. Asking for another replaces
-                            the load balancer.
+                          description: LoadBalancerIP requests a fixed address, if
+                            the load balancer implementation supports this field.
+                            Requesting a different address replaces the load balancer.
                           maxLength: 64
                           type: string
                           x-kubernetes-validations:
@@ -359,7 +366,8 @@ spec:
                             rule: size(self) == 0 || isIP(self)
                         loadBalancerSourceRanges:
                           description: LoadBalancerSourceRanges are the networks that
-                            may connect, as CIDRs. Empty means everyone.
+                            may connect, as CIDRs. If the list is empty, everyone
+                            may connect.
                           items:
                             description: A CIDR is a network, such as 10.0.0.0/8.
                             maxLength: 64
@@ -372,9 +380,10 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         name:
-                          description: Name of the load balancer, in status and in
-                            the kubeconfig's contexts. A new name is a new load balancer,
-                            and the old one goes at once.
+                          description: Name identifies the load balancer in status
+                            and in the kubeconfig's contexts. Changing the name creates
+                            a new load balancer, and deletes the old load balancer
+                            with no drain period.
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                           type: string
@@ -383,32 +392,35 @@ spec:
                               name
                             rule: '!(self in [''default'', ''in-cluster''])'
                         profile:
-                          description: Profile names a set of settings that the platform
-                            team has fixed. What the profile sets cannot be set here.
+                          description: Profile names a set of load balancer settings
+                            that the platform team provides. You cannot also set a
+                            field that the profile sets.
                           maxLength: 32768
                           type: string
                         replacement:
-                          description: Replacement says how the load balancer is replaced,
-                            when an edit cannot be made in place.
+                          description: Replacement says how the load balancer is replaced
+                            when an edit cannot be applied to the existing Service.
                           properties:
                             drainPeriod:
                               description: DrainPeriod is how long the old Service
-                                stays once status and kubeconfig show the new one,
-                                such as 90s or 1h30m. Defaults to 15m.
+                                stays after status and the kubeconfig point to the
+                                new Service, such as 90s or 1h30m. Defaults to 15m.
                               maxLength: 32
                               pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                               type: string
                             revision:
                               description: Revision is any short string. Changing
-                                it replaces the load balancer, for an edit that its
-                                cloud ignores and that we do not know of. Removing
-                                it does not.
+                                the value replaces the load balancer. Use it when
+                                the cloud ignores an edit, and the function does not
+                                know that the edit needs a new load balancer. Removing
+                                the field does not replace the load balancer.
                               maxLength: 63
                               type: string
                             strategy:
-                              description: Strategy Overlap, the default, keeps the
-                                old Service until the new one has taken over. Recreate
-                                deletes the old one at once, with an outage.
+                              description: Strategy is Overlap or Recreate. Overlap,
+                                the default, keeps the old Service until the new Service
+                                has taken over. Recreate deletes the old Service first,
+                                which causes an outage.
                               enum:
                               - Overlap
                               - Recreate
@@ -416,16 +428,16 @@ spec:
                             warmupPeriod:
                               description: WarmupPeriod is how long the new Service
                                 must have had its address before clients are sent
-                                to it. There is no wait if the old one cannot serve.
-                                Defaults to 30s.
+                                to the new Service. There is no wait if the old Service
+                                does not work. Defaults to 30s.
                               maxLength: 32
                               pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                               type: string
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         serverPort:
-                          description: ServerPort is the port on which the load balancer
-                            serves the API. Defaults to 443.
+                          description: ServerPort is the load balancer's port for
+                            the API server. Defaults to 443.
                           format: int32
                           maximum: 65535
                           minimum: 1
@@ -456,9 +468,10 @@ spec:
                     additionalProperties:
                       maxLength: 32768
                       type: string
-                    description: Annotations go on every load balancer's Service,
-                      where the load balancer's own key wins. With nodePort or ingress
-                      they go to k3k too, which then needs to be v1.2.
+                    description: Annotations are added to every load balancer's Service.
+                      A load balancer's own annotation with the same key takes precedence.
+                      If nodePort or ingress is set, these annotations are also sent
+                      to k3k, which needs k3k v1.2.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -469,19 +482,21 @@ spec:
                         remove them
                       rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                   gateway:
-                    description: Gateway routes to the API server from a Gateway that
-                      many clusters share. The host needs Gateway API 1.5 or later.
+                    description: Gateway exposes the API server through a Gateway
+                      that many clusters share. The host needs Gateway API 1.5 or
+                      later.
                     properties:
                       hostname:
-                        description: Hostname is the DNS name or IP that clients dial.
-                          A DNS name is added to tlsSANs and given to external-dns.
+                        description: Hostname is the DNS name or IP address that clients
+                          connect to. A DNS name is added to tlsSANs and published
+                          through external-dns.
                         maxLength: 260
                         pattern: ^\s*[-A-Za-z0-9.:]*\s*$
                         type: string
                       parentRef:
-                        description: ParentRef names the Gateway. Its listener must
-                          have protocol TLS and mode Passthrough, and allow routes
-                          from this namespace.
+                        description: ParentRef names the Gateway. The Gateway's listener
+                          must have the protocol TLS and the mode Passthrough, and
+                          must allow routes from the VirtualCluster's namespace.
                         properties:
                           name:
                             description: Name of the Gateway.
@@ -489,14 +504,15 @@ spec:
                             minLength: 1
                             type: string
                           namespace:
-                            description: Namespace of the Gateway. Defaults to that
-                              of the VirtualCluster.
+                            description: Namespace of the Gateway. Defaults to the
+                              VirtualCluster's namespace.
                             maxLength: 63
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                             type: string
                           sectionName:
                             description: SectionName is the name of the listener.
-                              Unset, every listener that allows the route takes it.
+                              If it is omitted, the route attaches to every listener
+                              that allows the route.
                             maxLength: 253
                             type: string
                         required:
@@ -504,22 +520,24 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       port:
-                        description: Port is the one that clients dial. Defaults to
-                          443.
+                        description: Port is the port that clients connect to. Defaults
+                          to 443.
                         format: int32
                         maximum: 65535
                         minimum: 1
                         type: integer
                       profile:
-                        description: Profile names a set of settings that the platform
-                          team has fixed. What the profile sets cannot be set here.
+                        description: Profile names a set of gateway settings that
+                          the platform team provides. You cannot also set a field
+                          that the profile sets.
                         maxLength: 32768
                         type: string
                       routeBy:
-                        description: RouteBy says which TLS server name leads to this
-                          cluster. ServiceName, the default, is k3k-NAME-service.NAMESPACE,
-                          and needs a listener with no hostname. Hostname is hostname,
-                          and needs servers that started with that name.
+                        description: RouteBy chooses the TLS server name that the
+                          Gateway routes to this cluster. ServiceName, the default,
+                          uses k3k-NAME-service.NAMESPACE, and needs a listener with
+                          no hostname. Hostname uses the value of the hostname field,
+                          and needs servers that started with that name in tlsSANs.
                         enum:
                         - ServiceName
                         - Hostname
@@ -535,9 +553,9 @@ spec:
                       rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' ||
                         !has(self.hostname) || !isIP(self.hostname)'
                   ingress:
-                    description: Ingress has k3k make an Ingress for each DNS name
-                      in tlsSANs, which must have one. The first of them is the host
-                      of the endpoint named ingress.
+                    description: Ingress makes k3k create an Ingress with a rule for
+                      each DNS name in tlsSANs. tlsSANs must have at least one DNS
+                      name. The first DNS name is the host of the endpoint named ingress.
                     properties:
                       annotations:
                         additionalProperties:
@@ -547,18 +565,19 @@ spec:
                         maxProperties: 256
                         type: object
                       ingressClassName:
-                        description: IngressClassName of the Ingress.
+                        description: IngressClassName is the class of the Ingress.
                         maxLength: 32768
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   loadBalancer:
-                    description: LoadBalancer is the load balancer named default.
-                      {} is valid. Without it, none is made.
+                    description: LoadBalancer configures the load balancer named default.
+                      An empty object, {}, is valid. If the field is omitted, that
+                      load balancer is not created.
                     properties:
                       additionalPorts:
-                        description: AdditionalPorts are more ports that lead to the
-                          server pods.
+                        description: AdditionalPorts are more ports that the load
+                          balancer forwards to the server pods.
                         items:
                           description: A Port is an additional port of a load balancer.
                           properties:
@@ -572,7 +591,7 @@ spec:
                                   choose another name
                                 rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
                             port:
-                              description: Port on the load balancer.
+                              description: Port is the port on the load balancer.
                               format: int32
                               maximum: 65535
                               minimum: 1
@@ -586,9 +605,10 @@ spec:
                               - SCTP
                               type: string
                             targetPort:
-                              description: 'TargetPort on the server pods. Defaults
-                                to port. Outside virtual mode, only the control plane
-                                listens there: 6443, 2379, 2381, 10257 and 10259.'
+                              description: TargetPort is the port on the server pods.
+                                Defaults to the value of port. Outside virtual mode,
+                                only the control plane listens on the server pods,
+                                on 6443, 2379, 2381, 10257 and 10259.
                               format: int32
                               maximum: 65535
                               minimum: 1
@@ -610,17 +630,18 @@ spec:
                             (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
                             ? b.protocol : ''TCP'')))'
                       allocateLoadBalancerNodePorts:
-                        description: AllocateLoadBalancerNodePorts, when false, frees
-                          the Service's node ports, which bypass loadBalancerSourceRanges.
-                          Some implementations need them.
+                        description: AllocateLoadBalancerNodePorts, when false, releases
+                          the Service's node ports. Clients that connect to a node
+                          port bypass loadBalancerSourceRanges, but some implementations
+                          need node ports.
                         type: boolean
                       annotations:
                         additionalProperties:
                           maxLength: 32768
                           type: string
-                        description: Annotations of the Service. Changing one that
-                          is known to choose the scheme, type, pool or subnet replaces
-                          the load balancer.
+                        description: Annotations of the Service. The function replaces
+                          the load balancer if you change an annotation that is known
+                          to choose the scheme, type, pool or subnet.
                         maxProperties: 64
                         type: object
                         x-kubernetes-validations:
@@ -631,16 +652,18 @@ spec:
                             reserved; remove them
                           rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                       etcdPort:
-                        description: EtcdPort, above 0, publishes etcd on that port.
-                          Unlike in k3k, it is off by default.
+                        description: EtcdPort, if it is greater than 0, exposes etcd
+                          on that port of the load balancer. Unlike k3k, the function
+                          does not expose etcd by default.
                         format: int32
                         maximum: 65535
                         type: integer
                       externalAddress:
                         description: ExternalAddress is the host, or host:port, at
                           which clients reach the load balancer through NAT or another
-                          balancer. It is used in the URL ahead of hostname and serverPort,
-                          and added to tlsSANs. It is not given to external-dns.
+                          load balancer. In the URL, the address takes precedence
+                          over hostname and serverPort. The address is added to tlsSANs,
+                          but is not published through external-dns.
                         maxLength: 270
                         pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
                         type: string
@@ -652,15 +675,16 @@ spec:
                         - Local
                         type: string
                       hostname:
-                        description: Hostname is used in the URL, added to tlsSANs
-                          and given to external-dns. It keeps a downloaded kubeconfig
-                          working when the address changes.
+                        description: Hostname is a DNS name for the load balancer.
+                          The name is used in the URL, added to tlsSANs and published
+                          through external-dns. With a hostname, a downloaded kubeconfig
+                          keeps working when the load balancer's address changes.
                         maxLength: 260
                         pattern: ^\s*(([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)*[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.?)?\s*$
                         type: string
                       ipFamilies:
                         description: IPFamilies lists IPv4, IPv6 or both, as on a
-                          Service. Changing the first replaces the load balancer.
+                          Service. Changing the first family replaces the load balancer.
                         items:
                           description: IPFamily represents the IP Family (IPv4 or
                             IPv6). This type is used to express the family of an IP
@@ -700,17 +724,18 @@ spec:
                             reserved; remove them
                           rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                       loadBalancerClass:
-                        description: LoadBalancerClass picks one of the host's load
-                          balancer implementations. Unset or "", the host's default
-                          takes the Service. Changing it replaces the load balancer,
-                          as replacement says.
+                        description: LoadBalancerClass selects one of the host's load
+                          balancer implementations. If the class is omitted or "",
+                          the host's default implementation handles the Service. Changing
+                          the class replaces the load balancer, in the way that the
+                          replacement field describes.
                         maxLength: 320
                         pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
                         type: string
                       loadBalancerIP:
-                        description: LoadBalancerIP asks for a fixed address, where
-                          the implementation reads it. Asking for another replaces
-                          the load balancer.
+                        description: LoadBalancerIP requests a fixed address, if the
+                          load balancer implementation supports this field. Requesting
+                          a different address replaces the load balancer.
                         maxLength: 64
                         type: string
                         x-kubernetes-validations:
@@ -718,7 +743,8 @@ spec:
                           rule: size(self) == 0 || isIP(self)
                       loadBalancerSourceRanges:
                         description: LoadBalancerSourceRanges are the networks that
-                          may connect, as CIDRs. Empty means everyone.
+                          may connect, as CIDRs. If the list is empty, everyone may
+                          connect.
                         items:
                           description: A CIDR is a network, such as 10.0.0.0/8.
                           maxLength: 64
@@ -731,32 +757,35 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       profile:
-                        description: Profile names a set of settings that the platform
-                          team has fixed. What the profile sets cannot be set here.
+                        description: Profile names a set of load balancer settings
+                          that the platform team provides. You cannot also set a field
+                          that the profile sets.
                         maxLength: 32768
                         type: string
                       replacement:
-                        description: Replacement says how the load balancer is replaced,
-                          when an edit cannot be made in place.
+                        description: Replacement says how the load balancer is replaced
+                          when an edit cannot be applied to the existing Service.
                         properties:
                           drainPeriod:
                             description: DrainPeriod is how long the old Service stays
-                              once status and kubeconfig show the new one, such as
-                              90s or 1h30m. Defaults to 15m.
+                              after status and the kubeconfig point to the new Service,
+                              such as 90s or 1h30m. Defaults to 15m.
                             maxLength: 32
                             pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                             type: string
                           revision:
-                            description: Revision is any short string. Changing it
-                              replaces the load balancer, for an edit that its cloud
-                              ignores and that we do not know of. Removing it does
-                              not.
+                            description: Revision is any short string. Changing the
+                              value replaces the load balancer. Use it when the cloud
+                              ignores an edit, and the function does not know that
+                              the edit needs a new load balancer. Removing the field
+                              does not replace the load balancer.
                             maxLength: 63
                             type: string
                           strategy:
-                            description: Strategy Overlap, the default, keeps the
-                              old Service until the new one has taken over. Recreate
-                              deletes the old one at once, with an outage.
+                            description: Strategy is Overlap or Recreate. Overlap,
+                              the default, keeps the old Service until the new Service
+                              has taken over. Recreate deletes the old Service first,
+                              which causes an outage.
                             enum:
                             - Overlap
                             - Recreate
@@ -764,16 +793,16 @@ spec:
                           warmupPeriod:
                             description: WarmupPeriod is how long the new Service
                               must have had its address before clients are sent to
-                              it. There is no wait if the old one cannot serve. Defaults
-                              to 30s.
+                              the new Service. There is no wait if the old Service
+                              does not work. Defaults to 30s.
                             maxLength: 32
                             pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                             type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       serverPort:
-                        description: ServerPort is the port on which the load balancer
-                          serves the API. Defaults to 443.
+                        description: ServerPort is the load balancer's port for the
+                          API server. Defaults to 443.
                         format: int32
                         maximum: 65535
                         minimum: 1
@@ -794,8 +823,8 @@ spec:
                       rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 ||
                         !has(self.ipFamilyPolicy) || self.ipFamilyPolicy != ''SingleStack'''
                   nodePort:
-                    description: NodePort has k3k open its own Service on the host's
-                      nodes.
+                    description: NodePort makes k3k expose its own Service on a port
+                      of the host's nodes.
                     properties:
                       etcdPort:
                         description: EtcdPort is the node port for etcd.
@@ -803,8 +832,9 @@ spec:
                         type: integer
                       externalAddress:
                         description: ExternalAddress is the host, or host:port, at
-                          which clients reach the node port. It is used in the URL
-                          and added to tlsSANs. Without it, there is no URL.
+                          which clients reach the node port. The address is used in
+                          the endpoint's URL and added to tlsSANs. If it is omitted,
+                          the endpoint has no URL.
                         maxLength: 270
                         pattern: ^\s*[-A-Za-z0-9.:\[\]]*\s*$
                         type: string
@@ -816,11 +846,12 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   primary:
-                    description: 'Primary names the endpoint that is status.url and
-                      the kubeconfig''s current context: a load balancer, gateway,
-                      node-port, ingress or in-cluster. Unset, it is the first load
-                      balancer, else gateway, else node-port with an externalAddress,
-                      else in-cluster. status.url keeps its current value until the
+                    description: 'Primary names the endpoint for status.url and the
+                      kubeconfig''s current context. The value is a load balancer''s
+                      name, gateway, node-port, ingress or in-cluster. The default
+                      is the first of these that exists: the first load balancer,
+                      the gateway, a node port with an externalAddress, and in-cluster.
+                      After a change, status.url keeps its current value until the
                       new endpoint works.'
                     maxLength: 63
                     type: string
@@ -830,18 +861,18 @@ spec:
                 - message: k3k takes nodePort or ingress, not both; remove one
                   rule: '!(has(self.nodePort) && has(self.ingress))'
               hostUsers:
-                description: HostUsers, when false, gives servers and agents a user
-                  namespace of their own. Needs k3k v1.1.
+                description: HostUsers, when false, runs the server and agent pods
+                  in their own user namespace. Needs k3k v1.1.
                 type: boolean
               kubeconfig:
-                description: Kubeconfig holds settings of the kubeconfig Secret.
+                description: Kubeconfig holds settings for the kubeconfig Secret.
                 properties:
                   annotations:
                     additionalProperties:
                       maxLength: 32768
                       type: string
-                    description: Annotations of the Secret. One can make another controller
-                      copy the credentials.
+                    description: Annotations of the Secret. An annotation can make
+                      another controller copy the credentials.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -869,12 +900,13 @@ spec:
                       rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                 type: object
               mirrorHostNodes:
-                description: MirrorHostNodes shows the host's nodes in the guest.
+                description: MirrorHostNodes makes the host's nodes visible in the
+                  virtual cluster.
                 type: boolean
               mode:
-                description: Mode is shared (workloads run on the host's nodes), virtual
-                  (on k3s agents in pods) or hcp (on outside workers). k3k defaults
-                  to shared. Cannot be changed.
+                description: 'Mode says where workloads run: on the host''s nodes
+                  (shared), on k3s agents in pods (virtual), or on external workers
+                  (hcp). k3k defaults to shared. The mode cannot be changed.'
                 enum:
                 - shared
                 - virtual
@@ -884,29 +916,31 @@ spec:
                 additionalProperties:
                   maxLength: 32768
                   type: string
-                description: NodeSelector picks the host nodes for servers and agents,
-                  and in shared mode for workloads.
+                description: NodeSelector selects the host nodes that run the servers
+                  and agents. In shared mode, it also applies to workloads.
                 maxProperties: 256
                 type: object
               persistence:
-                description: Persistence says where the cluster's data is kept. Cannot
-                  be changed.
+                description: Persistence says where the cluster's data is stored.
+                  It cannot be changed.
                 properties:
                   storageClassName:
-                    description: StorageClassName of the volumes.
+                    description: StorageClassName is the storage class of the servers'
+                      volumes.
                     maxLength: 32768
                     type: string
                   storageRequestSize:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: StorageRequestSize of each volume. k3k defaults to
-                      2G.
+                    description: StorageRequestSize is the size of each server's volume.
+                      k3k defaults to 2G.
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                   type:
-                    description: Type is dynamic (a volume per server) or ephemeral
-                      (lost when the servers restart). k3k defaults to dynamic.
+                    description: Type is dynamic, which gives each server a volume,
+                      or ephemeral, which loses the data when the servers restart.
+                      k3k defaults to dynamic.
                     enum:
                     - dynamic
                     - ephemeral
@@ -918,25 +952,27 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               priorityClass:
-                description: PriorityClass of servers and agents, and in shared mode
-                  of workloads.
+                description: PriorityClass is the priority class of the server and
+                  agent pods. In shared mode, it also applies to workloads.
                 maxLength: 32768
                 type: string
               profile:
                 description: Profile names a set of cluster settings and endpoints
-                  that the platform team offers. A field that the profile sets cannot
-                  be set here too.
+                  that the platform team provides. You cannot also set a field that
+                  the profile sets.
                 maxLength: 63
                 type: string
               restartedAt:
-                description: RestartedAt is any short string, such as the time. Changing
-                  it restarts the servers, which adds new names to their certificate.
-                  Removing it restarts nothing. It is refused on a running ephemeral
-                  cluster, whose data a restart would wipe.
+                description: RestartedAt is any short string, such as the current
+                  time. Changing the value restarts the servers, which adds any new
+                  names to their certificate. Removing the field restarts nothing.
+                  A new value is refused on a running ephemeral cluster, because a
+                  restart would wipe its data.
                 maxLength: 63
                 type: string
               runtimeClassName:
-                description: RuntimeClassName of servers and agents. Needs k3k v1.1.
+                description: RuntimeClassName is the runtime class of the server and
+                  agent pods. Needs k3k v1.1.
                 maxLength: 32768
                 type: string
               secretMounts:
@@ -959,8 +995,8 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               serverArgs:
-                description: ServerArgs are extra arguments for k3s server. An edit
-                  restarts the servers.
+                description: ServerArgs are extra arguments for k3s server. Changing
+                  them restarts the servers.
                 items:
                   maxLength: 32768
                   type: string
@@ -969,7 +1005,7 @@ spec:
                 x-kubernetes-list-type: atomic
               serverEnvs:
                 description: ServerEnvs are environment variables for the servers,
-                  as in a container. An edit restarts the servers.
+                  in the format of a container's env. Changing them restarts the servers.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -988,7 +1024,7 @@ spec:
                 type: object
               serverResources:
                 description: ServerResources holds each server's requests and limits,
-                  as in a container. Needs k3k v1.1.
+                  in the format of a container's resources. Needs k3k v1.1.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               servers:
@@ -998,19 +1034,20 @@ spec:
                 minimum: 1
                 type: integer
               serviceCIDR:
-                description: ServiceCIDR is the guest's Service network. Cannot be
-                  changed.
+                description: ServiceCIDR is the virtual cluster's Service network.
+                  It cannot be changed.
                 maxLength: 32768
                 type: string
               sync:
                 description: Sync chooses the kinds of object that k3k copies between
-                  guest and host.
+                  the virtual cluster and the host.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               tlsSANs:
                 description: TLSSANs are extra names for the API server's certificate.
-                  The endpoints' hostnames and addresses are added after them. k3s
-                  serves a new name only once it has restarted.
+                  The function appends the endpoints' hostnames and addresses to this
+                  list. k3s adds a new name to the certificate only when the servers
+                  restart.
                 items:
                   maxLength: 32768
                   type: string
@@ -1018,8 +1055,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               tokenSecretRef:
-                description: TokenSecretRef names a Secret whose key "token" lets
-                  nodes join.
+                description: TokenSecretRef names a Secret whose key "token" holds
+                  the token that nodes use to join the cluster.
                 properties:
                   name:
                     description: Name of the Secret.
@@ -1047,7 +1084,7 @@ spec:
                 type: object
               workerResources:
                 description: WorkerResources holds each agent's requests and limits,
-                  as in a container. Needs k3k v1.1.
+                  in the format of a container's resources. Needs k3k v1.1.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
             type: object
@@ -1076,51 +1113,55 @@ spec:
                 !has(l.additionalPorts) || l.additionalPorts.all(p, p.?targetPort.orValue(p.port)
                 in [6443, 2379, 2381, 10257, 10259]))
           status:
-            description: Status tells where the cluster can be reached.
+            description: Status reports the cluster's state, and where clients can
+              reach the cluster.
             properties:
               clusterCreatedAt:
-                description: ClusterCreatedAt is when the k3k Cluster was made. It
-                  changes only if the Cluster is deleted and made again, or is restored
-                  from a backup.
+                description: ClusterCreatedAt is when the k3k Cluster was created.
+                  It changes only if the Cluster is deleted and created again, or
+                  is restored from a backup.
                 format: date-time
                 type: string
               deletionPolicy:
                 default: Delete
-                description: DeletionPolicy is Retain once every composed object is
-                  seen to be kept when the VirtualCluster is deleted. Otherwise it
-                  is Delete.
+                description: DeletionPolicy is Retain once the function has observed
+                  that every composed object would survive the deletion of the VirtualCluster.
+                  Otherwise the value is Delete.
                 enum:
                 - Delete
                 - Retain
                 type: string
               endpoints:
-                description: 'Endpoints has an entry per endpoint: the one that expose.primary
-                  names, the load balancer default, the other load balancers by name,
-                  and then the rest.'
+                description: Endpoints has an entry for each endpoint. The endpoint
+                  that expose.primary names comes first, then the load balancer named
+                  default, then the other load balancers by name, and then the remaining
+                  endpoints.
                 items:
-                  description: An Endpoint describes an endpoint. For a load balancer,
-                    it tells of the Service that serves now.
+                  description: An Endpoint is the status of one way to reach the API
+                    server. For a load balancer, it describes the current Service,
+                    which is the Service that clients are sent to.
                   properties:
                     addresses:
-                      description: Addresses are that Service's IP addresses and DNS
-                        names, sorted.
+                      description: Addresses are the current Service's IP addresses
+                        and DNS names, in sorted order.
                       items:
                         type: string
                       maxItems: 64
                       type: array
                       x-kubernetes-list-type: atomic
                     loadBalancerClass:
-                      description: LoadBalancerClass is that Service's class, whoever
-                        wrote it.
+                      description: LoadBalancerClass is the current Service's class,
+                        even if a webhook set the class.
                       type: string
                     name:
-                      description: Name of the load balancer, or gateway, ingress
-                        or node-port.
+                      description: Name is the load balancer's name. The other endpoints
+                        are named gateway, ingress and node-port.
                       type: string
                     phase:
-                      description: Phase is Pending until it can serve, Replacing
-                        until a new Service or target has taken over, Draining while
-                        the old one is kept for its last clients, and otherwise Ready.
+                      description: Phase is Pending until the endpoint works. It is
+                        Replacing until clients have moved to a new Service, URL or
+                        TLS server name. It is Draining while an old Service stays
+                        open for its remaining clients. Otherwise it is Ready.
                       enum:
                       - Pending
                       - Ready
@@ -1128,13 +1169,14 @@ spec:
                       - Draining
                       type: string
                     port:
-                      description: Port is that Service's port for the API server,
-                        or the gateway's, the Ingress's or the node port.
+                      description: Port is the port for the API server on the current
+                        Service, the gateway or the Ingress. For a NodePort endpoint,
+                        it is the node port.
                       format: int32
                       type: integer
                     serviceName:
-                      description: ServiceName is the name of the Service that serves
-                        now.
+                      description: ServiceName is the name of the current Service,
+                        which is the Service that clients are sent to.
                       type: string
                     type:
                       description: 'Type of the endpoint: LoadBalancer, Gateway, Ingress
@@ -1153,13 +1195,13 @@ spec:
                 x-kubernetes-list-type: atomic
               kubeconfigExpiresAt:
                 description: KubeconfigExpiresAt is when the kubeconfig's client certificate
-                  expires. The Secret is renewed well before; a downloaded copy is
-                  not.
+                  expires. The certificate in the Secret is renewed well before that
+                  time, but a downloaded copy of the kubeconfig is not renewed.
                 format: date-time
                 type: string
               kubeconfigSecretRef:
                 description: KubeconfigSecretRef names the Secret and key that hold
-                  the admin kubeconfig, in the VirtualCluster's namespace.
+                  the admin kubeconfig. The Secret is in the VirtualCluster's namespace.
                 properties:
                   key:
                     description: Key within the Secret.
@@ -1173,15 +1215,17 @@ spec:
                 type: object
               observedGeneration:
                 default: 0
-                description: ObservedGeneration is the latest generation that is seen
-                  to have applied to the Cluster. It lags after a refusal, so tools
-                  that wait for it time out.
+                description: ObservedGeneration is the latest generation of the VirtualCluster
+                  that is known to be applied to the k3k Cluster. It does not advance
+                  while an edit is refused, so tools that wait for the new generation
+                  time out.
                 format: int64
                 type: integer
               servers:
                 default: {}
-                description: Servers counts the server pods. This field is empty,
-                  and version is absent, unless the function observes the servers.
+                description: Servers counts the server pods. Unless the function is
+                  set to observe the servers, this field is empty and status.version
+                  is absent.
                 properties:
                   desired:
                     description: Desired is how many servers there should be.
@@ -1193,18 +1237,19 @@ spec:
                     type: integer
                   updated:
                     description: Updated is how many servers have the latest pod template,
-                      ready or not.
+                      whether or not they are ready.
                     format: int32
                     type: integer
                 type: object
               url:
-                description: URL of the API server, through the endpoint that expose.primary
-                  chooses. While that endpoint does not work, it is the URL of another
-                  endpoint that clients can use, or it is absent.
+                description: URL is the API server's URL through the endpoint that
+                  expose.primary chooses. While that endpoint does not work, this
+                  field holds the URL of another endpoint that clients can use, or
+                  is absent.
                 type: string
               version:
-                description: Version is the last version that all servers ran, as
-                  the tag of their image. It changes when an upgrade has finished.
+                description: Version is the image tag of the last k3s version that
+                  all servers ran. It changes when an upgrade has finished.
                 type: string
             type: object
         required:

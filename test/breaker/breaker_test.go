@@ -67,7 +67,7 @@ func reconcilesOnceQuiet(h expect.Host) int {
 	return last
 }
 
-// The breaker stays open for 5 minutes, and the TTL at rest is longer still. A wait gives up after 3.
+// The breaker stays open for at least 5 minutes, and the TTL at rest is longer still. A wait gives up after 3.
 func editUnheard(h expect.Host) {
 	t, key := h.T, client.ObjectKey{Namespace: "default", Name: "guest"}
 	const spec = "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: %d}}"

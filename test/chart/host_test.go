@@ -103,7 +103,7 @@ func uninstallAndResume(h expect.Host) {
 
 // uninstall returns once the garbage collector has followed Helm.
 func uninstall(h expect.Host) {
-	h.Run(expect.Blocks(h.T, "install.md#uninstall", 2)[0])
+	h.Run(expect.Blocks(h.T, "upgrade.md#uninstall", 2)[0])
 	waitGone(h, "functions.pkg.crossplane.io,functionrevisions,deployments")
 	waitGone(h, "secrets --field-selector metadata.name="+h.Function.Name+"-tls-server")
 	h.Function.Stop()
@@ -113,7 +113,7 @@ func remove(h expect.Host) {
 	h.Run(expect.Blocks(h.T, "tenants.md#guard-against-deletion", 2)[1])
 	expect.Eventually(h.T, func() error { return h.Try("kubectl delete vc --all --all-namespaces") })
 	uninstall(h)
-	h.Run(expect.Blocks(h.T, "install.md#uninstall", 2)[1])
+	h.Run(expect.Blocks(h.T, "upgrade.md#uninstall", 2)[1])
 	waitGone(h, "xrd,compositions,validatingadmissionpolicies,validatingadmissionpolicybindings")
 	waitGone(h, "clusterroles --field-selector metadata.name=function-virtualcluster:aggregate-to-crossplane")
 }

@@ -41,5 +41,5 @@ func removeRouteCRD(h expect.Host) {
 	expect.Equal(t, "objects", before, h.Fleet())
 
 	h.Run("kubectl delete vc routed --cascade=foreground")
-	h.Run(expect.Blocks(t, "install.md#upgrade", 1)[0])
+	h.Run(expect.Blocks(t, "upgrade.md#upgrade", 1)[0])
 }

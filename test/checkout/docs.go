@@ -10,7 +10,7 @@ import (
 var notInAnchors = regexp.MustCompile(`[^a-z0-9 _-]`)
 
 // Section returns the fenced code blocks between a heading in docs/ and the next
-// heading. It takes a link, such as "install.md#upgrade", and fails if that leads nowhere.
+// heading. It takes a link, such as "upgrade.md#upgrade", and fails if that leads nowhere.
 func Section(link string) ([]string, error) {
 	page, anchor, _ := strings.Cut(link, "#")
 	text, err := os.ReadFile(Path("docs", page))

@@ -84,7 +84,7 @@ func (h Host) InstallChart() {
 func (h Host) UpgradeChart(values string) {
 	h.T.Helper()
 	h.Save("values.yaml", values)
-	h.Run(Blocks(h.T, "install.md#upgrade", 1)[0])
+	h.Run(Blocks(h.T, "upgrade.md#upgrade", 1)[0])
 }
 
 // WaitUntil waits until an XR passes a check.

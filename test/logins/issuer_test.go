@@ -44,6 +44,9 @@ func startIssuer(t *testing.T, clientID string) *issuer {
 			if r.ParseForm() == nil && r.Form.Has("code_verifier") {
 				r.Form.Set("client_secret", m.ClientSecret)
 			}
+			if r.Form.Has("scope") { // The library also looks for this scope only in first place.
+				r.Form.Set("scope", "openid "+r.Form.Get("scope"))
+			}
 			next.ServeHTTP(w, r)
 		})
 	}))

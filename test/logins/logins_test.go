@@ -5,6 +5,7 @@ package logins
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -84,8 +85,10 @@ func asAdmin(args string) string {
 // restart replaces the server, and checks that the new server has the cluster's data.
 func restart(h expect.Host) {
 	h.T.Helper()
-	h.Run("kubectl -n team-a delete pod k3k-dev-server-0")
-	servers(h)
+	before := servers(h)
+	// kubectl could otherwise wait for the deletion of the next pod, which has the same name.
+	h.Run("kubectl -n team-a delete pod k3k-dev-server-0 --wait=false")
+	expect.Equal(h.T, "the server is the same", false, maps.Equal(before, servers(h)))
 	expect.Eventually(h.T, func() error { return h.Try(asAdmin("get configmap kept")) })
 }
 
@@ -346,6 +349,8 @@ func (s *story) removeAccess(h expect.Host) {
 	restart(h)
 	expect.NoError(t, isRejected())
 	expectNoAnonymousAccess(h)
+	expect.Equal(t, "the clusters to look at before a rollback", "team-a/dev access\n",
+		h.Run(expect.Blocks(t, "upgrade.md#roll-back", 4)[0]))
 	expect.Equal(t, "subjects", "", h.Run(asAdmin("get clusterrolebinding --output jsonpath={.items[*].subjects} "+
 		"virtualcluster-access-admin virtualcluster-access-edit virtualcluster-access-view")))
 }

@@ -57,7 +57,8 @@ func (s *Stack) StartTraefik(ctx context.Context) error {
 	if err := s.Apply(ctx, traefikManifests); err != nil {
 		return err
 	}
-	if err := s.daemon("traefik", tool(ctx, s.Kubeconfig, "traefik",
+	// Traefik outlives the step of a test that starts it.
+	if err := s.daemon("traefik", tool(context.WithoutCancel(ctx), s.Kubeconfig, "traefik",
 		"--global.checknewversion=false",
 		"--global.sendanonymoususage=false",
 		"--entrypoints.kube.address="+NodeAddress+":8443",

@@ -17,9 +17,9 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'Input is the platform team''s side of the function: defaults,
-          profiles and policy. It goes in a Composition''s pipeline step, and all
-          of it is optional.'
+        description: 'Input holds the platform team''s settings for the function:
+          defaults, profiles, identity providers and policy. It goes in a Composition''s
+          pipeline step, and every field is optional.'
         properties:
           apiVersion:
             description: 'APIVersion defines the versioned schema of this representation
@@ -28,8 +28,9 @@ spec:
             maxLength: 32768
             type: string
           defaults:
-            description: Defaults fill in what a VirtualCluster leaves unset. Objects
-              merge by key, and a list is replaced whole.
+            description: Defaults fill in the fields that a VirtualCluster leaves
+              unset. Objects are merged by key. A list in the VirtualCluster replaces
+              the whole default list.
             properties:
               access:
                 description: Access holds grants that are added to every VirtualCluster
@@ -83,9 +84,10 @@ spec:
                     x-kubernetes-list-type: atomic
                 type: object
               cluster:
-                description: Cluster is a k3k Cluster spec, without expose.loadBalancer.
-                  A changed default never alters what k3k cannot change in an existing
-                  Cluster. {name} and {namespace} expand in its tlsSANs and serverArgs.
+                description: Cluster holds defaults for the k3k Cluster's spec, except
+                  expose.loadBalancer. Changing a default never alters an immutable
+                  field of an existing Cluster. The placeholders {name} and {namespace}
+                  are expanded in tlsSANs and serverArgs.
                 properties:
                   addons:
                     description: Addons are Secrets with manifests to apply when the
@@ -121,7 +123,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   agentEnvs:
                     description: AgentEnvs are environment variables for the agents,
-                      as in a container.
+                      in the format of a container's env.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -135,13 +137,13 @@ spec:
                     minimum: 0
                     type: integer
                   clusterCIDR:
-                    description: ClusterCIDR is the guest's pod network. Cannot be
-                      changed.
+                    description: ClusterCIDR is the virtual cluster's pod network.
+                      It cannot be changed.
                     maxLength: 32768
                     type: string
                   clusterDNS:
-                    description: ClusterDNS is the IP of the guest's DNS Service,
-                      inside serviceCIDR. Cannot be changed.
+                    description: ClusterDNS is the IP address of the virtual cluster's
+                      DNS Service. It must be inside serviceCIDR, and cannot be changed.
                     maxLength: 32768
                     type: string
                   customCAs:
@@ -157,9 +159,10 @@ spec:
                         additionalProperties:
                           maxLength: 32768
                           type: string
-                        description: Annotations go on every load balancer's Service,
-                          where the load balancer's own key wins. With nodePort or
-                          ingress they go to k3k too, which then needs to be v1.2.
+                        description: Annotations are added to every load balancer's
+                          Service. A load balancer's own annotation with the same
+                          key takes precedence. If nodePort or ingress is set, these
+                          annotations are also sent to k3k, which needs k3k v1.2.
                         maxProperties: 64
                         type: object
                         x-kubernetes-validations:
@@ -170,9 +173,10 @@ spec:
                             reserved; remove them
                           rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                       ingress:
-                        description: Ingress has k3k make an Ingress for each DNS
-                          name in tlsSANs, which must have one. The first of them
-                          is the host of the endpoint named ingress.
+                        description: Ingress makes k3k create an Ingress with a rule
+                          for each DNS name in tlsSANs. tlsSANs must have at least
+                          one DNS name. The first DNS name is the host of the endpoint
+                          named ingress.
                         properties:
                           annotations:
                             additionalProperties:
@@ -182,13 +186,13 @@ spec:
                             maxProperties: 256
                             type: object
                           ingressClassName:
-                            description: IngressClassName of the Ingress.
+                            description: IngressClassName is the class of the Ingress.
                             maxLength: 32768
                             type: string
                         type: object
                       nodePort:
-                        description: NodePort has k3k open its own Service on the
-                          host's nodes.
+                        description: NodePort makes k3k expose its own Service on
+                          a port of the host's nodes.
                         properties:
                           etcdPort:
                             description: EtcdPort is the node port for etcd.
@@ -196,9 +200,9 @@ spec:
                             type: integer
                           externalAddress:
                             description: ExternalAddress is the host, or host:port,
-                              at which clients reach the node port. It is used in
-                              the URL and added to tlsSANs. Without it, there is no
-                              URL.
+                              at which clients reach the node port. The address is
+                              used in the endpoint's URL and added to tlsSANs. If
+                              it is omitted, the endpoint has no URL.
                             maxLength: 270
                             type: string
                           serverPort:
@@ -212,16 +216,17 @@ spec:
                     - message: k3k takes nodePort or ingress, not both; remove one
                       rule: '!(has(self.nodePort) && has(self.ingress))'
                   hostUsers:
-                    description: HostUsers, when false, gives servers and agents a
-                      user namespace of their own. Needs k3k v1.1.
+                    description: HostUsers, when false, runs the server and agent
+                      pods in their own user namespace. Needs k3k v1.1.
                     type: boolean
                   mirrorHostNodes:
-                    description: MirrorHostNodes shows the host's nodes in the guest.
+                    description: MirrorHostNodes makes the host's nodes visible in
+                      the virtual cluster.
                     type: boolean
                   mode:
-                    description: Mode is shared (workloads run on the host's nodes),
-                      virtual (on k3s agents in pods) or hcp (on outside workers).
-                      k3k defaults to shared. Cannot be changed.
+                    description: 'Mode says where workloads run: on the host''s nodes
+                      (shared), on k3s agents in pods (virtual), or on external workers
+                      (hcp). k3k defaults to shared. The mode cannot be changed.'
                     enum:
                     - shared
                     - virtual
@@ -231,29 +236,31 @@ spec:
                     additionalProperties:
                       maxLength: 32768
                       type: string
-                    description: NodeSelector picks the host nodes for servers and
-                      agents, and in shared mode for workloads.
+                    description: NodeSelector selects the host nodes that run the
+                      servers and agents. In shared mode, it also applies to workloads.
                     maxProperties: 256
                     type: object
                   persistence:
-                    description: Persistence says where the cluster's data is kept.
-                      Cannot be changed.
+                    description: Persistence says where the cluster's data is stored.
+                      It cannot be changed.
                     properties:
                       storageClassName:
-                        description: StorageClassName of the volumes.
+                        description: StorageClassName is the storage class of the
+                          servers' volumes.
                         maxLength: 32768
                         type: string
                       storageRequestSize:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: StorageRequestSize of each volume. k3k defaults
-                          to 2G.
+                        description: StorageRequestSize is the size of each server's
+                          volume. k3k defaults to 2G.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                       type:
-                        description: Type is dynamic (a volume per server) or ephemeral
-                          (lost when the servers restart). k3k defaults to dynamic.
+                        description: Type is dynamic, which gives each server a volume,
+                          or ephemeral, which loses the data when the servers restart.
+                          k3k defaults to dynamic.
                         enum:
                         - dynamic
                         - ephemeral
@@ -265,13 +272,13 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClass:
-                    description: PriorityClass of servers and agents, and in shared
-                      mode of workloads.
+                    description: PriorityClass is the priority class of the server
+                      and agent pods. In shared mode, it also applies to workloads.
                     maxLength: 32768
                     type: string
                   runtimeClassName:
-                    description: RuntimeClassName of servers and agents. Needs k3k
-                      v1.1.
+                    description: RuntimeClassName is the runtime class of the server
+                      and agent pods. Needs k3k v1.1.
                     maxLength: 32768
                     type: string
                   secretMounts:
@@ -294,8 +301,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   serverArgs:
-                    description: ServerArgs are extra arguments for k3s server. An
-                      edit restarts the servers.
+                    description: ServerArgs are extra arguments for k3s server. Changing
+                      them restarts the servers.
                     items:
                       maxLength: 32768
                       type: string
@@ -304,7 +311,8 @@ spec:
                     x-kubernetes-list-type: atomic
                   serverEnvs:
                     description: ServerEnvs are environment variables for the servers,
-                      as in a container. An edit restarts the servers.
+                      in the format of a container's env. Changing them restarts the
+                      servers.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -323,7 +331,8 @@ spec:
                     type: object
                   serverResources:
                     description: ServerResources holds each server's requests and
-                      limits, as in a container. Needs k3k v1.1.
+                      limits, in the format of a container's resources. Needs k3k
+                      v1.1.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   servers:
@@ -333,19 +342,20 @@ spec:
                     minimum: 1
                     type: integer
                   serviceCIDR:
-                    description: ServiceCIDR is the guest's Service network. Cannot
-                      be changed.
+                    description: ServiceCIDR is the virtual cluster's Service network.
+                      It cannot be changed.
                     maxLength: 32768
                     type: string
                   sync:
                     description: Sync chooses the kinds of object that k3k copies
-                      between guest and host.
+                      between the virtual cluster and the host.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   tlsSANs:
                     description: TLSSANs are extra names for the API server's certificate.
-                      The endpoints' hostnames and addresses are added after them.
-                      k3s serves a new name only once it has restarted.
+                      The function appends the endpoints' hostnames and addresses
+                      to this list. k3s adds a new name to the certificate only when
+                      the servers restart.
                     items:
                       maxLength: 32768
                       type: string
@@ -353,8 +363,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   tokenSecretRef:
-                    description: TokenSecretRef names a Secret whose key "token" lets
-                      nodes join.
+                    description: TokenSecretRef names a Secret whose key "token" holds
+                      the token that nodes use to join the cluster.
                     properties:
                       name:
                         description: Name of the Secret.
@@ -382,27 +392,28 @@ spec:
                     type: object
                   workerResources:
                     description: WorkerResources holds each agent's requests and limits,
-                      as in a container. Needs k3k v1.1.
+                      in the format of a container's resources. Needs k3k v1.1.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               deletionPolicy:
-                description: DeletionPolicy applies to a VirtualCluster that sets
-                  none. Defaults to Delete.
+                description: DeletionPolicy applies to a VirtualCluster that does
+                  not set spec.deletionPolicy. Defaults to Delete.
                 enum:
                 - Delete
                 - Retain
                 type: string
               kubeconfig:
                 description: Kubeconfig holds labels and annotations for every kubeconfig
-                  Secret. {name} and {namespace} expand in their values.
+                  Secret. The placeholders {name} and {namespace} are expanded in
+                  their values.
                 properties:
                   annotations:
                     additionalProperties:
                       maxLength: 32768
                       type: string
-                    description: Annotations of the Secret. One can make another controller
-                      copy the credentials.
+                    description: Annotations of the Secret. An annotation can make
+                      another controller copy the credentials.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -429,13 +440,14 @@ spec:
                       rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                 type: object
               loadBalancer:
-                description: LoadBalancer applies to every load balancer that is asked
-                  for. It does not add one. {name} and {namespace} expand in its hostname,
-                  its externalAddress, and the values of its annotations and labels.
+                description: LoadBalancer holds defaults for every load balancer that
+                  a VirtualCluster asks for. It does not add a load balancer. The
+                  placeholders {name} and {namespace} are expanded in hostname, in
+                  externalAddress, and in the values of annotations and labels.
                 properties:
                   additionalPorts:
-                    description: AdditionalPorts are more ports that lead to the server
-                      pods.
+                    description: AdditionalPorts are more ports that the load balancer
+                      forwards to the server pods.
                     items:
                       description: A Port is an additional port of a load balancer.
                       properties:
@@ -449,7 +461,7 @@ spec:
                               choose another name
                             rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
                         port:
-                          description: Port on the load balancer.
+                          description: Port is the port on the load balancer.
                           format: int32
                           maximum: 65535
                           minimum: 1
@@ -462,9 +474,10 @@ spec:
                           - SCTP
                           type: string
                         targetPort:
-                          description: 'TargetPort on the server pods. Defaults to
-                            port. Outside virtual mode, only the control plane listens
-                            there: 6443, 2379, 2381, 10257 and 10259.'
+                          description: TargetPort is the port on the server pods.
+                            Defaults to the value of port. Outside virtual mode, only
+                            the control plane listens on the server pods, on 6443,
+                            2379, 2381, 10257 and 10259.
                           format: int32
                           maximum: 65535
                           minimum: 1
@@ -485,17 +498,18 @@ spec:
                         ? a.protocol : ''TCP'') == (has(b.protocol) ? b.protocol :
                         ''TCP'')))'
                   allocateLoadBalancerNodePorts:
-                    description: AllocateLoadBalancerNodePorts, when false, frees
-                      the Service's node ports, which bypass loadBalancerSourceRanges.
-                      Some implementations need them.
+                    description: AllocateLoadBalancerNodePorts, when false, releases
+                      the Service's node ports. Clients that connect to a node port
+                      bypass loadBalancerSourceRanges, but some implementations need
+                      node ports.
                     type: boolean
                   annotations:
                     additionalProperties:
                       maxLength: 32768
                       type: string
-                    description: Annotations of the Service. Changing one that is
-                      known to choose the scheme, type, pool or subnet replaces the
-                      load balancer.
+                    description: Annotations of the Service. The function replaces
+                      the load balancer if you change an annotation that is known
+                      to choose the scheme, type, pool or subnet.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -506,16 +520,18 @@ spec:
                         remove them
                       rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                   etcdPort:
-                    description: EtcdPort, above 0, publishes etcd on that port. Unlike
-                      in k3k, it is off by default.
+                    description: EtcdPort, if it is greater than 0, exposes etcd on
+                      that port of the load balancer. Unlike k3k, the function does
+                      not expose etcd by default.
                     format: int32
                     maximum: 65535
                     type: integer
                   externalAddress:
                     description: ExternalAddress is the host, or host:port, at which
-                      clients reach the load balancer through NAT or another balancer.
-                      It is used in the URL ahead of hostname and serverPort, and
-                      added to tlsSANs. It is not given to external-dns.
+                      clients reach the load balancer through NAT or another load
+                      balancer. In the URL, the address takes precedence over hostname
+                      and serverPort. The address is added to tlsSANs, but is not
+                      published through external-dns.
                     maxLength: 270
                     type: string
                   externalTrafficPolicy:
@@ -526,14 +542,15 @@ spec:
                     - Local
                     type: string
                   hostname:
-                    description: Hostname is used in the URL, added to tlsSANs and
-                      given to external-dns. It keeps a downloaded kubeconfig working
-                      when the address changes.
+                    description: Hostname is a DNS name for the load balancer. The
+                      name is used in the URL, added to tlsSANs and published through
+                      external-dns. With a hostname, a downloaded kubeconfig keeps
+                      working when the load balancer's address changes.
                     maxLength: 260
                     type: string
                   ipFamilies:
                     description: IPFamilies lists IPv4, IPv6 or both, as on a Service.
-                      Changing the first replaces the load balancer.
+                      Changing the first family replaces the load balancer.
                     items:
                       description: IPFamily represents the IP Family (IPv4 or IPv6).
                         This type is used to express the family of an IP expressed
@@ -572,16 +589,18 @@ spec:
                         remove them
                       rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                   loadBalancerClass:
-                    description: LoadBalancerClass picks one of the host's load balancer
-                      implementations. Unset or "", the host's default takes the Service.
-                      Changing it replaces the load balancer, as replacement says.
+                    description: LoadBalancerClass selects one of the host's load
+                      balancer implementations. If the class is omitted or "", the
+                      host's default implementation handles the Service. Changing
+                      the class replaces the load balancer, in the way that the replacement
+                      field describes.
                     maxLength: 320
                     pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
                     type: string
                   loadBalancerIP:
-                    description: LoadBalancerIP asks for a fixed address, where the
-                      implementation reads it. Asking for another replaces the load
-                      balancer.
+                    description: LoadBalancerIP requests a fixed address, if the load
+                      balancer implementation supports this field. Requesting a different
+                      address replaces the load balancer.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -589,7 +608,7 @@ spec:
                       rule: size(self) == 0 || isIP(self)
                   loadBalancerSourceRanges:
                     description: LoadBalancerSourceRanges are the networks that may
-                      connect, as CIDRs. Empty means everyone.
+                      connect, as CIDRs. If the list is empty, everyone may connect.
                     items:
                       description: A CIDR is a network, such as 10.0.0.0/8.
                       maxLength: 64
@@ -602,46 +621,51 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   profile:
-                    description: Profile names a set of settings that the platform
-                      team has fixed. What the profile sets cannot be set here.
+                    description: Profile names a set of load balancer settings that
+                      the platform team provides. You cannot also set a field that
+                      the profile sets.
                     maxLength: 32768
                     type: string
                   replacement:
-                    description: Replacement says how the load balancer is replaced,
-                      when an edit cannot be made in place.
+                    description: Replacement says how the load balancer is replaced
+                      when an edit cannot be applied to the existing Service.
                     properties:
                       drainPeriod:
                         description: DrainPeriod is how long the old Service stays
-                          once status and kubeconfig show the new one, such as 90s
-                          or 1h30m. Defaults to 15m.
+                          after status and the kubeconfig point to the new Service,
+                          such as 90s or 1h30m. Defaults to 15m.
                         maxLength: 32
                         pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                         type: string
                       revision:
-                        description: Revision is any short string. Changing it replaces
-                          the load balancer, for an edit that its cloud ignores and
-                          that we do not know of. Removing it does not.
+                        description: Revision is any short string. Changing the value
+                          replaces the load balancer. Use it when the cloud ignores
+                          an edit, and the function does not know that the edit needs
+                          a new load balancer. Removing the field does not replace
+                          the load balancer.
                         maxLength: 63
                         type: string
                       strategy:
-                        description: Strategy Overlap, the default, keeps the old
-                          Service until the new one has taken over. Recreate deletes
-                          the old one at once, with an outage.
+                        description: Strategy is Overlap or Recreate. Overlap, the
+                          default, keeps the old Service until the new Service has
+                          taken over. Recreate deletes the old Service first, which
+                          causes an outage.
                         enum:
                         - Overlap
                         - Recreate
                         type: string
                       warmupPeriod:
                         description: WarmupPeriod is how long the new Service must
-                          have had its address before clients are sent to it. There
-                          is no wait if the old one cannot serve. Defaults to 30s.
+                          have had its address before clients are sent to the new
+                          Service. There is no wait if the old Service does not work.
+                          Defaults to 30s.
                         maxLength: 32
                         pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                         type: string
                     type: object
                   serverPort:
-                    description: ServerPort is the port on which the load balancer
-                      serves the API. Defaults to 443.
+                    description: ServerPort is the load balancer's port for the API
+                      server. Defaults to 443.
                     format: int32
                     maximum: 65535
                     minimum: 1
@@ -662,8 +686,8 @@ spec:
             type: object
           extraFields:
             description: ExtraFields are the names of spec fields that the platform
-              has added to its own XRD. They are not refused as unknown, not guarded,
-              and not sent to k3k.
+              team has added to its own XRD. The function does not refuse these fields
+              as unknown, apply the policy to them, or send them to k3k.
             items:
               maxLength: 32768
               type: string
@@ -672,7 +696,7 @@ spec:
             x-kubernetes-list-type: atomic
           identityProviders:
             description: IdentityProviders are the OpenID Connect issuers that a VirtualCluster
-              can name in spec.access. Only the platform team names an issuer.
+              can refer to in spec.access. Only the platform team can define an issuer.
             items:
               description: An IdentityProvider is an OpenID Connect issuer whose tokens
                 a cluster can accept.
@@ -758,19 +782,21 @@ spec:
           metadata:
             type: object
           policy:
-            description: Policy limits what a VirtualCluster may ask for. Any policy,
-              even {}, turns on the restrictive defaults of its fields.
+            description: Policy limits what a VirtualCluster may ask for. Setting
+              any policy, even {}, turns on the restrictive defaults of the policy's
+              fields.
             properties:
               allowExistingViolations:
                 description: AllowExistingViolations turns a violation into a warning
-                  if the cluster already runs with that value. The cluster is then
-                  still repaired and renewed, and its other fields can be edited.
-                  A new or changed violation is still refused.
+                  if the cluster already runs with the violating value. The function
+                  then still repairs the cluster and renews its kubeconfig, and other
+                  fields can be edited. A new or changed violation is still refused.
                 type: boolean
               allowedAnnotations:
-                description: AllowedAnnotations are patterns for the keys of Service
-                  annotations that a VirtualCluster sets itself. An annotation can
-                  undo any other rule. Defaults to none.
+                description: AllowedAnnotations are patterns for the keys of the Service
+                  annotations that a VirtualCluster may set itself. By default, no
+                  annotation is allowed. Allow keys with care, because an annotation
+                  can bypass any other rule of the policy.
                 items:
                   maxLength: 32768
                   type: string
@@ -778,8 +804,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedClasses:
-                description: AllowedClasses are patterns for loadBalancerClass; ""
-                  allows a Service with no class. Omitted, any class is allowed.
+                description: AllowedClasses are patterns for loadBalancerClass. The
+                  pattern "" allows a Service with no class. If the list is omitted,
+                  any class is allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -788,8 +815,9 @@ spec:
                 x-kubernetes-list-type: atomic
               allowedFields:
                 description: AllowedFields are patterns for the guarded fields that
-                  a VirtualCluster may set, such as serverArgs, expose.ingress or
-                  loadBalancerIP. Defaults to none.
+                  a VirtualCluster may set. A guarded field, such as serverArgs, expose.ingress
+                  or loadBalancerIP, violates the policy unless it matches this list.
+                  By default, no guarded field is allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -797,8 +825,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedHostnames:
-                description: AllowedHostnames are patterns for a hostname that a VirtualCluster
-                  sets itself. Defaults to none.
+                description: AllowedHostnames are patterns for the hostnames that
+                  a VirtualCluster may set itself. By default, no hostname is allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -806,8 +834,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedLabels:
-                description: AllowedLabels are patterns for the keys of Service labels
-                  that a VirtualCluster sets itself. Defaults to none.
+                description: AllowedLabels are patterns for the keys of the Service
+                  labels that a VirtualCluster may set itself. By default, no label
+                  is allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -815,10 +844,10 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedModes:
-                description: AllowedModes are the modes that may be used. Defaults
-                  to shared alone.
+                description: AllowedModes are the modes that a cluster may use. By
+                  default, only shared is allowed.
                 items:
-                  description: A Mode is a way in which k3k runs a cluster.
+                  description: A Mode says how k3k runs a cluster.
                   enum:
                   - shared
                   - virtual
@@ -828,9 +857,10 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedSourceRanges:
-                description: AllowedSourceRanges makes source ranges mandatory, for
-                  each of a Service's IP families, and inside these networks. Omitted,
-                  any or none are allowed.
+                description: AllowedSourceRanges requires every load balancer to have
+                  source ranges for each of its IP families, and requires the ranges
+                  to lie inside these networks. If the list is omitted, source ranges
+                  are optional and any range is allowed.
                 items:
                   description: A CIDR is a network, such as 10.0.0.0/8.
                   maxLength: 64
@@ -844,8 +874,8 @@ spec:
                 x-kubernetes-list-type: atomic
               allowedTargetPorts:
                 description: AllowedTargetPorts are the ports of the server pods that
-                  may be reached. Defaults to 6443 alone, so an open etcdPort, of
-                  a load balancer or of expose.nodePort, needs 2379 here.
+                  an endpoint may expose. By default, only 6443 is allowed. Add 2379
+                  to allow etcdPort on a load balancer or in expose.nodePort.
                 items:
                   format: int32
                   maximum: 65535
@@ -855,9 +885,10 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               allowedVersions:
-                description: AllowedVersions are patterns for version, in which +
-                  and - are the same. Omitted, any is allowed. No version at all means
-                  the host's, and is always allowed.
+                description: AllowedVersions are patterns for spec.version, in which
+                  + and - match each other. If the list is omitted, any version is
+                  allowed. A cluster with no version runs the host's version, which
+                  is always allowed.
                 items:
                   maxLength: 32768
                   type: string
@@ -865,15 +896,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               enforcement:
-                description: Enforcement Deny, the default, refuses the VirtualCluster.
-                  Warn only says so in SpecValid.
+                description: Enforcement says what happens to a VirtualCluster that
+                  violates the policy. Deny, the default, refuses the VirtualCluster.
+                  Warn only reports the violation in the SpecValid condition.
                 enum:
                 - Deny
                 - Warn
                 type: string
               exemptNamespaces:
-                description: ExemptNamespaces are patterns for those in which the
-                  policy does not apply.
+                description: ExemptNamespaces are patterns for the namespaces in which
+                  the policy does not apply.
                 items:
                   maxLength: 32768
                   type: string
@@ -882,7 +914,7 @@ spec:
                 x-kubernetes-list-type: atomic
               forbiddenPorts:
                 description: ForbiddenPorts are ports that no load balancer may listen
-                  on. The built-in 443 counts.
+                  on. The rule also applies to the default serverPort, 443.
                 items:
                   format: int32
                   maximum: 65535
@@ -892,40 +924,43 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               maxAgents:
-                description: MaxAgents is the most agents that a cluster may have.
-                  Omitted, there is no limit.
+                description: MaxAgents is the maximum number of agents in a cluster.
+                  If it is omitted, there is no limit.
                 format: int32
                 minimum: 0
                 type: integer
               maxLoadBalancers:
-                description: MaxLoadBalancers is the most that one VirtualCluster
-                  may ask for. Omitted, it may have all 8.
+                description: MaxLoadBalancers is the maximum number of load balancers
+                  that a VirtualCluster may ask for. If it is omitted, a VirtualCluster
+                  may have up to 8.
                 format: int32
                 minimum: 0
                 type: integer
               maxServers:
-                description: MaxServers is the most servers that a cluster may have.
-                  Omitted, there is no limit.
+                description: MaxServers is the maximum number of servers in a cluster.
+                  If it is omitted, there is no limit.
                 format: int32
                 minimum: 1
                 type: integer
               requireProfile:
-                description: RequireProfile makes every load balancer and gateway
-                  use a profile.
+                description: RequireProfile requires every load balancer and gateway
+                  to use a profile.
                 type: boolean
             type: object
           profiles:
-            description: Profiles are fixed settings of a cluster and its endpoints,
-              which a VirtualCluster picks by name. A profile wins over defaults.
+            description: Profiles are named sets of fixed settings for a cluster and
+              its endpoints. A VirtualCluster picks a profile by name. A profile takes
+              precedence over the defaults.
             items:
               description: A Profile is a named set of fixed settings. spec.profile
-                applies all of them. expose.loadBalancer.profile and expose.gateway.profile
-                apply only that endpoint's settings.
+                applies all of the settings. expose.loadBalancer.profile and expose.gateway.profile
+                apply only the settings for that endpoint.
               properties:
                 cluster:
-                  description: Cluster is a k3k Cluster spec, without expose. A changed
-                    profile never alters what k3k cannot change in an existing Cluster.
-                    {name} and {namespace} expand in its tlsSANs and serverArgs.
+                  description: Cluster holds settings for the k3k Cluster's spec,
+                    except expose. Changing a profile never alters an immutable field
+                    of an existing Cluster. The placeholders {name} and {namespace}
+                    are expanded in tlsSANs and serverArgs.
                   properties:
                     addons:
                       description: Addons are Secrets with manifests to apply when
@@ -961,7 +996,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     agentEnvs:
                       description: AgentEnvs are environment variables for the agents,
-                        as in a container.
+                        in the format of a container's env.
                       items:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -975,13 +1010,14 @@ spec:
                       minimum: 0
                       type: integer
                     clusterCIDR:
-                      description: ClusterCIDR is the guest's pod network. Cannot
-                        be changed.
+                      description: ClusterCIDR is the virtual cluster's pod network.
+                        It cannot be changed.
                       maxLength: 32768
                       type: string
                     clusterDNS:
-                      description: ClusterDNS is the IP of the guest's DNS Service,
-                        inside serviceCIDR. Cannot be changed.
+                      description: ClusterDNS is the IP address of the virtual cluster's
+                        DNS Service. It must be inside serviceCIDR, and cannot be
+                        changed.
                       maxLength: 32768
                       type: string
                     customCAs:
@@ -990,16 +1026,18 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     hostUsers:
-                      description: HostUsers, when false, gives servers and agents
-                        a user namespace of their own. Needs k3k v1.1.
+                      description: HostUsers, when false, runs the server and agent
+                        pods in their own user namespace. Needs k3k v1.1.
                       type: boolean
                     mirrorHostNodes:
-                      description: MirrorHostNodes shows the host's nodes in the guest.
+                      description: MirrorHostNodes makes the host's nodes visible
+                        in the virtual cluster.
                       type: boolean
                     mode:
-                      description: Mode is shared (workloads run on the host's nodes),
-                        virtual (on k3s agents in pods) or hcp (on outside workers).
-                        k3k defaults to shared. Cannot be changed.
+                      description: 'Mode says where workloads run: on the host''s
+                        nodes (shared), on k3s agents in pods (virtual), or on external
+                        workers (hcp). k3k defaults to shared. The mode cannot be
+                        changed.'
                       enum:
                       - shared
                       - virtual
@@ -1009,29 +1047,31 @@ spec:
                       additionalProperties:
                         maxLength: 32768
                         type: string
-                      description: NodeSelector picks the host nodes for servers and
-                        agents, and in shared mode for workloads.
+                      description: NodeSelector selects the host nodes that run the
+                        servers and agents. In shared mode, it also applies to workloads.
                       maxProperties: 256
                       type: object
                     persistence:
-                      description: Persistence says where the cluster's data is kept.
-                        Cannot be changed.
+                      description: Persistence says where the cluster's data is stored.
+                        It cannot be changed.
                       properties:
                         storageClassName:
-                          description: StorageClassName of the volumes.
+                          description: StorageClassName is the storage class of the
+                            servers' volumes.
                           maxLength: 32768
                           type: string
                         storageRequestSize:
                           anyOf:
                           - type: integer
                           - type: string
-                          description: StorageRequestSize of each volume. k3k defaults
-                            to 2G.
+                          description: StorageRequestSize is the size of each server's
+                            volume. k3k defaults to 2G.
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
                         type:
-                          description: Type is dynamic (a volume per server) or ephemeral
-                            (lost when the servers restart). k3k defaults to dynamic.
+                          description: Type is dynamic, which gives each server a
+                            volume, or ephemeral, which loses the data when the servers
+                            restart. k3k defaults to dynamic.
                           enum:
                           - dynamic
                           - ephemeral
@@ -1043,13 +1083,13 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     priorityClass:
-                      description: PriorityClass of servers and agents, and in shared
-                        mode of workloads.
+                      description: PriorityClass is the priority class of the server
+                        and agent pods. In shared mode, it also applies to workloads.
                       maxLength: 32768
                       type: string
                     runtimeClassName:
-                      description: RuntimeClassName of servers and agents. Needs k3k
-                        v1.1.
+                      description: RuntimeClassName is the runtime class of the server
+                        and agent pods. Needs k3k v1.1.
                       maxLength: 32768
                       type: string
                     secretMounts:
@@ -1073,7 +1113,7 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     serverArgs:
                       description: ServerArgs are extra arguments for k3s server.
-                        An edit restarts the servers.
+                        Changing them restarts the servers.
                       items:
                         maxLength: 32768
                         type: string
@@ -1082,7 +1122,8 @@ spec:
                       x-kubernetes-list-type: atomic
                     serverEnvs:
                       description: ServerEnvs are environment variables for the servers,
-                        as in a container. An edit restarts the servers.
+                        in the format of a container's env. Changing them restarts
+                        the servers.
                       items:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1101,7 +1142,8 @@ spec:
                       type: object
                     serverResources:
                       description: ServerResources holds each server's requests and
-                        limits, as in a container. Needs k3k v1.1.
+                        limits, in the format of a container's resources. Needs k3k
+                        v1.1.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     servers:
@@ -1111,19 +1153,20 @@ spec:
                       minimum: 1
                       type: integer
                     serviceCIDR:
-                      description: ServiceCIDR is the guest's Service network. Cannot
-                        be changed.
+                      description: ServiceCIDR is the virtual cluster's Service network.
+                        It cannot be changed.
                       maxLength: 32768
                       type: string
                     sync:
                       description: Sync chooses the kinds of object that k3k copies
-                        between guest and host.
+                        between the virtual cluster and the host.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     tlsSANs:
                       description: TLSSANs are extra names for the API server's certificate.
-                        The endpoints' hostnames and addresses are added after them.
-                        k3s serves a new name only once it has restarted.
+                        The function appends the endpoints' hostnames and addresses
+                        to this list. k3s adds a new name to the certificate only
+                        when the servers restart.
                       items:
                         maxLength: 32768
                         type: string
@@ -1132,7 +1175,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     tokenSecretRef:
                       description: TokenSecretRef names a Secret whose key "token"
-                        lets nodes join.
+                        holds the token that nodes use to join the cluster.
                       properties:
                         name:
                           description: Name of the Secret.
@@ -1160,23 +1203,25 @@ spec:
                       type: object
                     workerResources:
                       description: WorkerResources holds each agent's requests and
-                        limits, as in a container. Needs k3k v1.1.
+                        limits, in the format of a container's resources. Needs k3k
+                        v1.1.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   type: object
                 gateway:
-                  description: Gateway holds the settings of expose.gateway. {name}
-                    and {namespace} expand in its hostname.
+                  description: Gateway holds settings for expose.gateway. The placeholders
+                    {name} and {namespace} are expanded in hostname.
                   properties:
                     hostname:
-                      description: Hostname is the DNS name or IP that clients dial.
-                        A DNS name is added to tlsSANs and given to external-dns.
+                      description: Hostname is the DNS name or IP address that clients
+                        connect to. A DNS name is added to tlsSANs and published through
+                        external-dns.
                       maxLength: 260
                       type: string
                     parentRef:
-                      description: ParentRef names the Gateway. Its listener must
-                        have protocol TLS and mode Passthrough, and allow routes from
-                        this namespace.
+                      description: ParentRef names the Gateway. The Gateway's listener
+                        must have the protocol TLS and the mode Passthrough, and must
+                        allow routes from the VirtualCluster's namespace.
                       properties:
                         name:
                           description: Name of the Gateway.
@@ -1184,31 +1229,33 @@ spec:
                           minLength: 1
                           type: string
                         namespace:
-                          description: Namespace of the Gateway. Defaults to that
-                            of the VirtualCluster.
+                          description: Namespace of the Gateway. Defaults to the VirtualCluster's
+                            namespace.
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                           type: string
                         sectionName:
-                          description: SectionName is the name of the listener. Unset,
-                            every listener that allows the route takes it.
+                          description: SectionName is the name of the listener. If
+                            it is omitted, the route attaches to every listener that
+                            allows the route.
                           maxLength: 253
                           type: string
                       required:
                       - name
                       type: object
                     port:
-                      description: Port is the one that clients dial. Defaults to
-                        443.
+                      description: Port is the port that clients connect to. Defaults
+                        to 443.
                       format: int32
                       maximum: 65535
                       minimum: 1
                       type: integer
                     routeBy:
-                      description: RouteBy says which TLS server name leads to this
-                        cluster. ServiceName, the default, is k3k-NAME-service.NAMESPACE,
-                        and needs a listener with no hostname. Hostname is hostname,
-                        and needs servers that started with that name.
+                      description: RouteBy chooses the TLS server name that the Gateway
+                        routes to this cluster. ServiceName, the default, uses k3k-NAME-service.NAMESPACE,
+                        and needs a listener with no hostname. Hostname uses the value
+                        of the hostname field, and needs servers that started with
+                        that name in tlsSANs.
                       enum:
                       - ServiceName
                       - Hostname
@@ -1220,13 +1267,13 @@ spec:
                     rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' || !has(self.hostname)
                       || !isIP(self.hostname)'
                 loadBalancer:
-                  description: LoadBalancer holds the settings of expose.loadBalancer.
-                    {name} and {namespace} expand as in defaults.loadBalancer. loadBalancerClass
-                    "" fixes a Service with no class.
+                  description: LoadBalancer holds settings for expose.loadBalancer.
+                    The placeholders {name} and {namespace} are expanded as in defaults.loadBalancer.
+                    Set loadBalancerClass to "" to require a Service with no class.
                   properties:
                     additionalPorts:
-                      description: AdditionalPorts are more ports that lead to the
-                        server pods.
+                      description: AdditionalPorts are more ports that the load balancer
+                        forwards to the server pods.
                       items:
                         description: A Port is an additional port of a load balancer.
                         properties:
@@ -1240,7 +1287,7 @@ spec:
                                 choose another name
                               rule: '!(self in [''k3s-server-port'', ''k3s-etcd-port''])'
                           port:
-                            description: Port on the load balancer.
+                            description: Port is the port on the load balancer.
                             format: int32
                             maximum: 65535
                             minimum: 1
@@ -1254,9 +1301,10 @@ spec:
                             - SCTP
                             type: string
                           targetPort:
-                            description: 'TargetPort on the server pods. Defaults
-                              to port. Outside virtual mode, only the control plane
-                              listens there: 6443, 2379, 2381, 10257 and 10259.'
+                            description: TargetPort is the port on the server pods.
+                              Defaults to the value of port. Outside virtual mode,
+                              only the control plane listens on the server pods, on
+                              6443, 2379, 2381, 10257 and 10259.
                             format: int32
                             maximum: 65535
                             minimum: 1
@@ -1277,17 +1325,18 @@ spec:
                           (has(a.protocol) ? a.protocol : ''TCP'') == (has(b.protocol)
                           ? b.protocol : ''TCP'')))'
                     allocateLoadBalancerNodePorts:
-                      description: AllocateLoadBalancerNodePorts, when false, frees
-                        the Service's node ports, which bypass loadBalancerSourceRanges.
-                        Some implementations need them.
+                      description: AllocateLoadBalancerNodePorts, when false, releases
+                        the Service's node ports. Clients that connect to a node port
+                        bypass loadBalancerSourceRanges, but some implementations
+                        need node ports.
                       type: boolean
                     annotations:
                       additionalProperties:
                         maxLength: 32768
                         type: string
-                      description: Annotations of the Service. Changing one that is
-                        known to choose the scheme, type, pool or subnet replaces
-                        the load balancer.
+                      description: Annotations of the Service. The function replaces
+                        the load balancer if you change an annotation that is known
+                        to choose the scheme, type, pool or subnet.
                       maxProperties: 64
                       type: object
                       x-kubernetes-validations:
@@ -1298,16 +1347,18 @@ spec:
                           remove them
                         rule: self.all(k, !k.matches(r'(?i)^([^/]*[.])?crossplane[.]io/'))
                     etcdPort:
-                      description: EtcdPort, above 0, publishes etcd on that port.
-                        Unlike in k3k, it is off by default.
+                      description: EtcdPort, if it is greater than 0, exposes etcd
+                        on that port of the load balancer. Unlike k3k, the function
+                        does not expose etcd by default.
                       format: int32
                       maximum: 65535
                       type: integer
                     externalAddress:
                       description: ExternalAddress is the host, or host:port, at which
-                        clients reach the load balancer through NAT or another balancer.
-                        It is used in the URL ahead of hostname and serverPort, and
-                        added to tlsSANs. It is not given to external-dns.
+                        clients reach the load balancer through NAT or another load
+                        balancer. In the URL, the address takes precedence over hostname
+                        and serverPort. The address is added to tlsSANs, but is not
+                        published through external-dns.
                       maxLength: 270
                       type: string
                     externalTrafficPolicy:
@@ -1318,14 +1369,15 @@ spec:
                       - Local
                       type: string
                     hostname:
-                      description: Hostname is used in the URL, added to tlsSANs and
-                        given to external-dns. It keeps a downloaded kubeconfig working
-                        when the address changes.
+                      description: Hostname is a DNS name for the load balancer. The
+                        name is used in the URL, added to tlsSANs and published through
+                        external-dns. With a hostname, a downloaded kubeconfig keeps
+                        working when the load balancer's address changes.
                       maxLength: 260
                       type: string
                     ipFamilies:
                       description: IPFamilies lists IPv4, IPv6 or both, as on a Service.
-                        Changing the first replaces the load balancer.
+                        Changing the first family replaces the load balancer.
                       items:
                         description: IPFamily represents the IP Family (IPv4 or IPv6).
                           This type is used to express the family of an IP expressed
@@ -1364,17 +1416,18 @@ spec:
                           remove them
                         rule: self.all(k, !k.matches(r'^([^/]*[.])?crossplane[.]io/'))
                     loadBalancerClass:
-                      description: LoadBalancerClass picks one of the host's load
-                        balancer implementations. Unset or "", the host's default
-                        takes the Service. Changing it replaces the load balancer,
-                        as replacement says.
+                      description: LoadBalancerClass selects one of the host's load
+                        balancer implementations. If the class is omitted or "", the
+                        host's default implementation handles the Service. Changing
+                        the class replaces the load balancer, in the way that the
+                        replacement field describes.
                       maxLength: 320
                       pattern: ^\s*(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?\s*$
                       type: string
                     loadBalancerIP:
-                      description: LoadBalancerIP asks for a fixed address, where
-                        the implementation reads it. Asking for another replaces the
-                        load balancer.
+                      description: LoadBalancerIP requests a fixed address, if the
+                        load balancer implementation supports this field. Requesting
+                        a different address replaces the load balancer.
                       maxLength: 64
                       type: string
                       x-kubernetes-validations:
@@ -1382,7 +1435,8 @@ spec:
                         rule: size(self) == 0 || isIP(self)
                     loadBalancerSourceRanges:
                       description: LoadBalancerSourceRanges are the networks that
-                        may connect, as CIDRs. Empty means everyone.
+                        may connect, as CIDRs. If the list is empty, everyone may
+                        connect.
                       items:
                         description: A CIDR is a network, such as 10.0.0.0/8.
                         maxLength: 64
@@ -1395,41 +1449,45 @@ spec:
                       type: array
                       x-kubernetes-list-type: atomic
                     replacement:
-                      description: Replacement says how the load balancer is replaced,
-                        when an edit cannot be made in place.
+                      description: Replacement says how the load balancer is replaced
+                        when an edit cannot be applied to the existing Service.
                       properties:
                         drainPeriod:
                           description: DrainPeriod is how long the old Service stays
-                            once status and kubeconfig show the new one, such as 90s
-                            or 1h30m. Defaults to 15m.
+                            after status and the kubeconfig point to the new Service,
+                            such as 90s or 1h30m. Defaults to 15m.
                           maxLength: 32
                           pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                           type: string
                         revision:
-                          description: Revision is any short string. Changing it replaces
-                            the load balancer, for an edit that its cloud ignores
-                            and that we do not know of. Removing it does not.
+                          description: Revision is any short string. Changing the
+                            value replaces the load balancer. Use it when the cloud
+                            ignores an edit, and the function does not know that the
+                            edit needs a new load balancer. Removing the field does
+                            not replace the load balancer.
                           maxLength: 63
                           type: string
                         strategy:
-                          description: Strategy Overlap, the default, keeps the old
-                            Service until the new one has taken over. Recreate deletes
-                            the old one at once, with an outage.
+                          description: Strategy is Overlap or Recreate. Overlap, the
+                            default, keeps the old Service until the new Service has
+                            taken over. Recreate deletes the old Service first, which
+                            causes an outage.
                           enum:
                           - Overlap
                           - Recreate
                           type: string
                         warmupPeriod:
                           description: WarmupPeriod is how long the new Service must
-                            have had its address before clients are sent to it. There
-                            is no wait if the old one cannot serve. Defaults to 30s.
+                            have had its address before clients are sent to the new
+                            Service. There is no wait if the old Service does not
+                            work. Defaults to 30s.
                           maxLength: 32
                           pattern: ^(0|([0-9]+(\.[0-9]+)?(ms|s|m|h))+)$
                           type: string
                       type: object
                     serverPort:
-                      description: ServerPort is the port on which the load balancer
-                        serves the API. Defaults to 443.
+                      description: ServerPort is the load balancer's port for the
+                        API server. Defaults to 443.
                       format: int32
                       maximum: 65535
                       minimum: 1
@@ -1449,14 +1507,16 @@ spec:
                     rule: '!has(self.ipFamilies) || size(self.ipFamilies) < 2 || !has(self.ipFamilyPolicy)
                       || self.ipFamilyPolicy != ''SingleStack'''
                 name:
-                  description: Name by which a VirtualCluster picks the profile.
+                  description: Name is the name that a VirtualCluster uses to pick
+                    the profile.
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                   type: string
                 namespaces:
                   description: Namespaces are patterns for the namespaces that may
-                    use the profile. If it is omitted, every namespace may. The limit
-                    also holds with no policy, and in exempt namespaces.
+                    use the profile. If the list is omitted, every namespace may use
+                    the profile. The limit applies even if there is no policy, and
+                    even in namespaces that are exempt from the policy.
                   items:
                     maxLength: 32768
                     type: string

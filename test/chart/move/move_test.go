@@ -50,7 +50,7 @@ func move(h expect.Host) {
 	defer traffic()
 
 	expect.NoError(t, h.PushFunction(t.Context(), today))
-	commands := expect.Blocks(t, "install.md#move-from-the-configuration-to-the-chart", 1)[0]
+	commands := expect.Blocks(t, "configuration.md#move-from-the-configuration-to-the-chart", 1)[0]
 	t.Log(h.Run("helm version --short"))
 	for cause, script := range map[string]string{
 		"an older Helm":    "helm() { if [ $1 = version ]; then echo v3.17.4; else command helm \"$@\"; fi; }\n" + commands,
@@ -86,7 +86,7 @@ func upgrade(h expect.Host) {
 	// kubectl set the replicas before Helm did, and to the same value, so both own that field.
 	h.Run(`echo 'input: {policy: {allowedClasses: [example.com/green]}}' >values.yaml
 		echo 'function: {deployment: {replicas: 3}}' >>values.yaml`)
-	h.Run(expect.Blocks(h.T, "install.md#upgrade", 1)[0])
+	h.Run(expect.Blocks(h.T, "upgrade.md#upgrade", 1)[0])
 	h.Run("kubectl -n crossplane-system wait --timeout 3m --for jsonpath={.spec.replicas}=3 deployment/" +
 		h.Function.Deployment.Name)
 	h.WaitRefused(following, "PolicyViolation")

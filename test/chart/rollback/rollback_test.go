@@ -72,7 +72,7 @@ func expectServing(h expect.Host, xrs ...client.ObjectKey) {
 
 func (r releases) upgrade(h expect.Host) {
 	before := h.Fleet()
-	h.Run("touch values.yaml\n" + expect.Blocks(h.T, "install.md#upgrade", 1)[0])
+	h.Run("touch values.yaml\n" + expect.Blocks(h.T, "upgrade.md#upgrade", 1)[0])
 	expect.NoError(h.T, h.AwaitInstall(h.T.Context(), r.built))
 	expectServing(h, example, retained, restarted)
 	expect.Equal(h.T, "objects", before, h.Fleet())
@@ -92,12 +92,13 @@ func waitWithKubectl(h expect.Host) {
 }
 
 func (r releases) rollBack(h expect.Host) {
-	t, commands := h.T, expect.Blocks(h.T, "install.md#roll-back", 3)
+	t, commands := h.T, expect.Blocks(h.T, "upgrade.md#roll-back", 4)
 	expect.Equal(t, "the clusters to look at", "testing/restarted restartedAt\n", h.Run(commands[0]))
+	expect.Mentions(t, strings.Join(strings.Fields(h.Run(commands[1])), " "), "testing retained <none>")
 	before, traffic := h.Fleet(), h.Calling(retained)
 	defer traffic()
 
-	expect.NoError(t, expect.Refusal("this XRD lacks spec.", h.Try(commands[1])))
+	expect.NoError(t, expect.Refusal("this XRD lacks spec.", h.Try(commands[2])))
 	expect.NoError(t, h.AwaitInstall(t.Context(), r.released))
 	expectServing(h, example, retained)
 	expect.NoError(t, h.Reconcile(t.Context(), restarted))
@@ -110,6 +111,6 @@ func (r releases) dropFields(h expect.Host) {
 	applyOlder := fmt.Sprintf("kubectl apply --server-side --force-conflicts --dry-run=server -f %q",
 		r.released.Source+"/package/configuration/definition.yaml")
 	expect.NoError(h.T, expect.Refusal("allow-dropping-fields", h.Try(applyOlder)))
-	h.Run(expect.Blocks(h.T, "install.md#roll-back", 3)[2])
+	h.Run(expect.Blocks(h.T, "upgrade.md#roll-back", 4)[3])
 	h.Run(applyOlder)
 }

@@ -88,6 +88,7 @@ func retireVersion(h expect.Host) {
 	remaining := func() string {
 		return h.Run("(" + expect.Blocks(t, "tenants.md#tighten-the-policy", 1)[0] + ") || true")
 	}
+	expect.Mentions(t, h.Run(expect.Blocks(t, "upgrade.md#roll-back", 4)[0]), "team-a/old profile")
 	expect.Equal(t, "violations before", false, strings.Contains(remaining(), "team-a/"))
 
 	h.UpgradeChart(strings.Replace(recommended(h), `"v1.33.*", `, "", 1))
