@@ -8,7 +8,7 @@ TOOLS := $(CURDIR)/.tools/bin
 .PHONY: test e2e lint generate check-generated examples package bench bench-render fleet fuzz
 
 test: ## Every test. What this machine cannot run is skipped, and named.
-	go test $(TESTFLAGS) ./...
+	LONG_TESTS=1 go test -timeout 30m $(TESTFLAGS) ./...
 	hack/e2e.sh $(TESTFLAGS)
 
 e2e: ## Only the packages, and the real control plane.

@@ -44,7 +44,8 @@ func (c *serveCmd) Run() error {
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
-		// Next to nothing outlives a call, so the default would collect every few calls.
+		// Almost no memory outlives a call, so the heap stays small, and with the default GOGC the garbage
+		// collector would run every few calls.
 		debug.SetGCPercent(400)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {

@@ -162,7 +162,9 @@ func takesLargeRequests(calls, values int, value any, want codes.Code) func(*pro
 
 func answersEveryCallOfSeveralClients(p *process) {
 	const clients, callersOfEach, callsOfEach = 3, 4, 25
-	req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: testkit.XR(`{}`).Struct()}}}
+	req := &fnv1.RunFunctionRequest{
+		Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: testkit.XR(`{}`).Struct()}},
+	}
 	var callers sync.WaitGroup
 	for range clients {
 		conn, err := grpc.NewClient(p.address, grpc.WithTransportCredentials(insecure.NewCredentials()))

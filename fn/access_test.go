@@ -18,7 +18,8 @@ const (
 
 	providers = `
 identityProviders:
-- {name: corp, issuerURL: "https://sso.example.com", clientID: "k8s-{namespace}", usernameClaim: email, extraScopes: [email]}
+- {name: corp, issuerURL: "https://sso.example.com", clientID: "k8s-{namespace}",
+  usernameClaim: email, extraScopes: [email]}
 - {name: ci, issuerURL: "https://ci.example.com", clientID: k8s, requiredClaims: {repository_id: "123"}}
 - {name: edge, issuerURL: "https://edge.example.com", clientID: k8s, namespaces: ["edge-*"]}
 `
@@ -79,8 +80,16 @@ claimMappings: {username: {claim: email, prefix: "corp:"}, groups: {claim: group
 userValidationRules:
 - expression: 'user.username in ["corp:a@example.com"] || user.groups.exists(group, group in ["corp:developers"])'
   message: the VirtualCluster has no grant for this user or these groups`, config.Objects("jwt")[0])
-	testkit.Equal(t, "subjects",
-		map[string][]string{"cluster-admin": {"Group edge:sre"}, "edit": {"Group corp:developers"}, "view": nil}, w.subjects())
+	testkit.Equal(
+		t,
+		"subjects",
+		map[string][]string{
+			"cluster-admin": {"Group edge:sre"},
+			"edit":          {"Group corp:developers"},
+			"view":          nil,
+		},
+		w.subjects(),
+	)
 
 	login := a.desired(keyLogin).Object("data")
 	for _, key := range []string{"server", "ca.crt", "tls-server-name"} {
@@ -103,7 +112,12 @@ func TestAnXRWithNoAccessIsNotTouchedByProviders(t *testing.T) {
 		plain, offered := newWorld(spec), newWorld(spec)
 		offered.Input = testkit.Input(providers + "defaults: {access: {grants: [{provider: corp, group: a}]}}")
 		for range 4 {
-			testkit.Equal(t, "the response", plain.reconcile().RunFunctionResponse, offered.reconcile().RunFunctionResponse)
+			testkit.Equal(
+				t,
+				"the response",
+				plain.reconcile().RunFunctionResponse,
+				offered.reconcile().RunFunctionResponse,
+			)
 			plain.runControllers()
 			offered.runControllers()
 		}
@@ -190,7 +204,9 @@ func TestTurningAccessOnIsRefusedWhereItWouldCostSomething(t *testing.T) {
 	w.edit(specOf(recent, ephemeral, developers))
 	w.call().expectRefusal(t, "InvalidSpec", "wipes its data")
 
-	for list, entries := range map[string]string{"serverArgs": "[a]", "secretMounts": "[{secretName: a, mountPath: /a}]"} {
+	for list, entries := range map[string]string{
+		"serverArgs": "[a]", "secretMounts": "[{secretName: a, mountPath: /a}]",
+	} {
 		w = withLogins(recent)
 		w.set(keyCluster, "spec: {"+list+": "+entries+"}")
 		w.edit(specOf(recent, developers))
@@ -211,14 +227,21 @@ func TestASecondArgumentIsRefusedOnTheK3kThatDropsBoth(t *testing.T) {
 	const debug = "serverArgs: [--debug]"
 	onK3k := func(w *world, script string) answer {
 		w.observeServers = true
-		w.Put(testkit.Parse(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: k3k-guest-server, namespace: testing},
-			spec: {template: {spec: {containers: [{command: [sh, -c, "\nEXTRA_ARGS=` + script + `\n"]}]}}}}`))
+		w.Put(
+			testkit.Parse(
+				`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: k3k-guest-server, namespace: testing},
+			spec: {template: {spec: {containers: [{command: [sh, -c, "\nEXTRA_ARGS=` + script + `\n"]}]}}}}`,
+			),
+		)
 		w.edit(specOf(recent, debug, developers))
 		return w.call()
 	}
 	onK3k(withLogins(recent, debug), "--debug").expectRefusal(t, "InvalidSpec", "this host's k3k v1.1.0")
 	onK3k(withLogins(recent, developers), accessArgument).expectRefusal(t, "InvalidSpec", "this host's k3k v1.1.0")
-	onK3k(withLogins(recent, debug, developers), "--debug a").expect(t, "SpecValid=True/ValidWithWarnings", "this host's")
+	onK3k(
+		withLogins(recent, debug, developers),
+		"--debug a",
+	).expect(t, "SpecValid=True/ValidWithWarnings", "this host's")
 	onK3k(withLogins(recent, debug), `\"--debug\"`).accepted(t)
 }
 
@@ -239,13 +262,13 @@ func TestMistakesInGrantsAndProviders(t *testing.T) {
 	const valid = `name: a, issuerURL: "https://a.io", clientID: a`
 	for provider, mention := range map[string]string{
 		`name: system, issuerURL: "https://a.io", clientID: a`:                            "choose another name",
-		`name: a, issuerURL: "https://sso.example.com/", clientID: a`:                     `also the issuer of provider "corp"`,
+		`name: a, issuerURL: "https://sso.example.com/", clientID: a`:                     `of provider "corp"`,
 		`name: a, issuerURL: "https://kubernetes.default.svc.cluster.local", clientID: a`: "the cluster's own",
 		`name: a, issuerURL: "http://a.io", clientID: a`:                                  "not an issuer's URL",
 		`name: a, issuerURL: "https://a.io"`:                                              "clientID: is missing",
 		valid + ", certificateAuthority: LS0tLS1CRUdJTg==":                                "not encoded in base64",
 		valid + ", certificateAuthority: BEGIN PRIVATE KEY":                               "holds a private key",
-		valid + ", requiredClaims: {repository_id: 123}":                                  "requiredClaims[repository_id]",
+		valid + ", requiredClaims: {repository_id: 123}":                                  "[repository_id]",
 		valid + ", requiredClaims: {repository_id: }":                                     "is empty",
 		valid + ", namespaces: ":                                                          "is empty",
 		valid + `, extraScopes: ["email groups"]`:                                         "not one scope",
@@ -258,7 +281,9 @@ func TestMistakesInGrantsAndProviders(t *testing.T) {
 
 func TestSomeoneElsesObjectsAreNeverTakenOverForLogins(t *testing.T) {
 	for kind, name := range map[string]string{"Secret": "guest-access", "ConfigMap": "guest-login"} {
-		object := testkit.Parse("{apiVersion: v1, kind: " + kind + ", metadata: {namespace: testing, name: " + name + "}}")
+		object := testkit.Parse(
+			"{apiVersion: v1, kind: " + kind + ", metadata: {namespace: testing, name: " + name + "}}",
+		)
 		ofAUser, ofAnotherStep := withLogins(recent), withLogins(recent)
 		ofAUser.Put(object)
 		ofAnotherStep.Composed["theirs"] = object
@@ -294,7 +319,13 @@ func TestARetainedClusterIsTakenBackWithItsLogins(t *testing.T) {
 
 func TestTheLoginKubeconfigMovesWithTheAdminKubeconfig(t *testing.T) {
 	w := withLogins(recent, developers, "expose: {loadBalancer: {}}")
-	w.edit(specOf(recent, developers, "expose: {loadBalancer: {loadBalancerClass: a.io/b, replacement: {warmupPeriod: 0s}}}"))
+	w.edit(
+		specOf(
+			recent,
+			developers,
+			"expose: {loadBalancer: {loadBalancerClass: a.io/b, replacement: {warmupPeriod: 0s}}}",
+		),
+	)
 	var urls []string
 	for range 5 {
 		a := w.reconcile()
@@ -313,4 +344,38 @@ func TestAPolicyDoesNotGuardAccessAndAPlatformMayOwnTheField(t *testing.T) {
 	w = newWorld("{access: public}")
 	w.Input = testkit.Input("extraFields: [access]")
 	testkit.Equal(t, "resources", []string{keyCluster, keySecret}, w.settle().keys())
+}
+
+func TestAProviderThatIsTakenAwayAdmitsNobody(t *testing.T) {
+	for _, input := range []string{"{}", strings.Replace(providers, "name: corp,", "name: corp, namespaces: [],", 1)} {
+		w := withLogins(recent, developers)
+		w.Input = testkit.Input(input)
+		for _, spec := range []string{specOf(recent, developers), specOf(recent, developers, "agents: 1")} {
+			w.edit(spec)
+			w.settle().expect(t, "SpecValid=True/ValidWithWarnings", "the grant admits nobody")
+			testkit.Omits(t, w.accessFile("authentication.conf")+w.accessFile("virtualcluster-access.yaml"), "corp")
+		}
+		w.edit(specOf(recent, "access: {grants: [{provider: corp, group: others}]}"))
+		testkit.Mentions(t, w.call().fatal(), "grants[0].provider")
+	}
+}
+
+func TestAnUpgradeThatComesWithLoginsRestartsTheServersOnce(t *testing.T) {
+	w := withLogins("version: v1.32.5+k3s1, serverArgs: [--kube-apiserver-arg=oidc-client-id=a]")
+	generation := w.Composed[keyCluster].Int("metadata", "generation")
+	w.edit(specOf("version: v1.33.5+k3s1, serverArgs: []", developers))
+	w.settle().accepted(t)
+	testkit.Equal(t, "generation", generation+1, w.Composed[keyCluster].Int("metadata", "generation"))
+	testkit.Equal(t, "serverArgs", []string{accessArgument}, w.Composed[keyCluster].Texts("spec", "serverArgs"))
+}
+
+func TestLoginsAreHeldAgainstWhatAnAdoptedClusterKeeps(t *testing.T) {
+	for kept, mention := range map[string]string{
+		"version: v1.32.5-k3s1": "is too old", "addons: [{secretRef: access}]": "spec.addons",
+	} {
+		w := withLogins()
+		w.set(keyCluster, "{spec: {"+kept+"}, status: {hostVersion: v1.34.3}}")
+		w.edit(specOf(developers))
+		w.call().expectRefusal(t, "InvalidSpec", mention)
+	}
 }

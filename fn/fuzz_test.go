@@ -127,7 +127,11 @@ func FuzzKubeconfig(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source, publishedCert []byte, published bool) {
 		w := base.clone()
 		w.Others = []testkit.Object{testkit.K3kSecret(string(source))}
-		if w.Composed[keySecret] = w.Composed[keySecret].With(testkit.Base64(publishedCert), "data", "tls.crt"); !published {
+		if w.Composed[keySecret] = w.Composed[keySecret].With(
+			testkit.Base64(publishedCert),
+			"data",
+			"tls.crt",
+		); !published {
 			delete(w.Composed, keySecret)
 		}
 		a := w.call().accepted(t)

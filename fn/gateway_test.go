@@ -94,7 +94,9 @@ func TestARouteThatIsNotAcceptedIsExplained(t *testing.T) {
 		answer   func(*world)
 		mentions []string
 	}{
-		"NoGateway": {func(*world) {}, []string{"Gateway gateways/shared (listener kube)", "check that the Gateway exists"}},
+		"NoGateway": {
+			func(*world) {}, []string{"Gateway gateways/shared (listener kube)", "check that the Gateway exists"},
+		},
 		"Namespace": {
 			rejected("Accepted", "NotAllowedByListeners"),
 			[]string{"NotAllowedByListeners", "The controller's own words", "namespace testing", "allowedRoutes"},

@@ -55,8 +55,10 @@ func TestHealthOfEachState(t *testing.T) {
 		stalled, says string
 		observed      int
 	}{
-		"AtRest":  {func(*world) {}, healthy, "", 1},
-		"Warned":  {func(w *world) { w.editGeneration(`{version: latest}`); w.reconcileFor(time.Minute) }, healthy, "", 2},
+		"AtRest": {func(*world) {}, healthy, "", 1},
+		"Warned": {
+			func(w *world) { w.editGeneration(`{version: latest}`); w.reconcileFor(time.Minute) }, healthy, "", 2,
+		},
 		"Edited":  {func(w *world) { w.editGeneration(`{servers: 3}`) }, progressing, "", 1},
 		"Refused": {func(w *world) { w.editGeneration(`{server: 3}`) }, "Stalled=True/InvalidSpec", "spec.server", 1},
 		"PolicyTightened": {
@@ -80,7 +82,8 @@ func TestHealthOfEachState(t *testing.T) {
 		"K3kRetries": {func(w *world) { w.set(keyCluster, `{status: {phase: Failed}}`) }, progressing, "", 1},
 		"K3kKeepsFailing": {func(w *world) {
 			for attempt := range 11 {
-				w.set(keyCluster, fmt.Sprintf(`{status: {phase: Failed, conditions: [{type: Ready, message: try %d}]}}`, attempt))
+				w.set(keyCluster, fmt.Sprintf(`{status: {phase: Failed, conditions: [{type: Ready, message: try %d}]}}`,
+					attempt))
 				w.reconcile().expect(t, map[bool]string{true: progressing, false: serversNotReady}[attempt < 10])
 				w.Now = w.Now.Add(time.Minute)
 			}
@@ -177,19 +180,24 @@ func TestGenerationIsNotSentToAnXRDThatLacksIt(t *testing.T) {
 // Crossplane's cached XR lacks a new XRD's defaults until the XR is next written.
 func TestANewXRDIsNoticedThroughItsSchema(t *testing.T) {
 	const oldSchema = `{properties: {status: {properties: {url: {type: string}}}}}`
-	const newSchema = `{properties: {status: {properties: {deletionPolicy: {default: Delete}, servers: {default: {}}}}}}`
+	const newSchema = `{properties: {status: {properties: {deletionPolicy: {default: Delete}, servers: ` +
+		`{default: {}}}}}}`
 	w := newWorld(onBlue)
 	w.XR, w.StatusDefaults, w.observeServers = w.XR.With(1, "metadata", "generation"), nil, true
 	testkit.Equal(t, "schemas required by a new XR", 0, len(w.reconcile().GetRequirements().GetSchemas()))
-	w.Put(testkit.Parse(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {namespace: testing, name: k3k-guest-server},
+	w.Put(
+		testkit.Parse(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {namespace: testing, name: k3k-guest-server},
 		spec: {template: {spec: {containers: [{image: "rancher/k3s:v1.34.1-k3s1"}]}}},
-		status: {currentRevision: a, updateRevision: a, replicas: 1, readyReplicas: 1, updatedReplicas: 1}}`))
+		status: {currentRevision: a, updateRevision: a, replicas: 1, readyReplicas: 1, updatedReplicas: 1}}`),
+	)
 	required := w.settle().GetRequirements().GetSchemas()["virtualcluster/schema"]
 	testkit.Equal(t, "the kind whose schema is required", w.XR.Kind(), required.GetKind())
 
 	for schema, sent := range map[string]bool{`{}`: false, oldSchema: false, newSchema: true} {
 		req := w.request()
-		req.RequiredSchemas = map[string]*fnv1.Schema{"virtualcluster/schema": {OpenapiV3: testkit.Parse(schema).Struct()}}
+		req.RequiredSchemas = map[string]*fnv1.Schema{
+			"virtualcluster/schema": {OpenapiV3: testkit.Parse(schema).Struct()},
+		}
 		status := w.run(req).status()
 		for _, name := range []string{"observedGeneration", "deletionPolicy", "version", "servers"} {
 			testkit.Equal(t, name+" is sent under "+schema, sent, status.Has(name))

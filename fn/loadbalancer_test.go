@@ -129,9 +129,17 @@ func TestAFamilyWithNoRangeIsCalledOpenOnlyWhereItIs(t *testing.T) {
 
 // Hetzner renames a load balancer in place, and AWS replaces it.
 func TestACloudsNameHasOneHolderAtATime(t *testing.T) {
-	for class, key := range map[string]string{`""`: "load-balancer.hetzner.cloud/name", "service.k8s.aws/nlb": awsKey + "name"} {
+	for class, key := range map[string]string{
+		`""`: "load-balancer.hetzner.cloud/name", "service.k8s.aws/nlb": awsKey + "name",
+	} {
 		named := func(loadBalancer, name string) string {
-			return fmt.Sprintf("{name: %s, loadBalancerClass: %s, annotations: {%s: %s}}", loadBalancer, class, key, name)
+			return fmt.Sprintf(
+				"{name: %s, loadBalancerClass: %s, annotations: {%s: %s}}",
+				loadBalancer,
+				class,
+				key,
+				name,
+			)
 		}
 		both := func(a, b string) string {
 			return exposing("additionalLoadBalancers: [%s, %s]", named("a", a), named("b", b))

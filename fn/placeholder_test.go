@@ -34,7 +34,8 @@ func TestServiceKeepsALiteralPlaceholderUntilItIsReplaced(t *testing.T) {
 }
 
 func TestPlaceholdersExpandInNamesAndArguments(t *testing.T) {
-	const cluster = `{tlsSANs: ["{name}.{namespace}.example.com"], serverArgs: ["--node-label=a={name}", '--json={"a":1}']}`
+	const cluster = `{tlsSANs: ["{name}.{namespace}.example.com"], serverArgs: ["--node-label=a={name}", ` +
+		`'--json={"a":1}']}`
 	for spec, input := range map[string]string{
 		`{}`:           `defaults: {cluster: ` + cluster + `}`,
 		`{profile: a}`: `profiles: [{name: a, cluster: ` + cluster + `}]`,
@@ -61,7 +62,7 @@ func TestClusterKeepsALiteralArgumentButNotALiteralName(t *testing.T) {
 }
 
 func TestAnUnknownPlaceholderInANameIsRefusedUnlessItAlreadyRuns(t *testing.T) {
-	const cluster = `{tlsSANs: ["{nmae}.example.com"]}`
+	const cluster = `{tlsSANs: ["{cluster}.example.com"]}`
 	fresh, old := newWorld(`{}`), running(cluster)
 	old.edit(`{agents: 1}`)
 	fresh.Input = testkit.Input(`defaults: {cluster: ` + cluster + `}`)

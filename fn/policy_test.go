@@ -158,12 +158,20 @@ func (c *checker) allows(rule string, value any, fallback ...any) bool {
 func (c *checker) check(spec testkit.Object, composed map[string]testkit.Object) {
 	cluster := composed[keyCluster].Object("spec")
 	c.require(c.allows("allowedModes", cmp.Or(cluster.Text("mode"), "shared"), "shared"), "mode")
-	c.require(!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"), "serverArgs", cluster["serverArgs"])
+	c.require(
+		!cluster.Has("serverArgs") || c.allows("allowedFields", "serverArgs"),
+		"serverArgs",
+		cluster["serverArgs"],
+	)
 	c.require(slices.Equal(cluster.Texts("agentArgs"), []string{"--platform"}), "agentArgs", cluster["agentArgs"])
 	c.require(!cluster.Has("expose") || c.allows("allowedFields", "expose.nodePort"), "nodePort")
 	c.require(!cluster.Has("costCentre") && !cluster.Has("kubeconfig"), "what is sent to k3k")
 	version := cluster.Text("version")
-	c.require(version == "" || c.allows("allowedVersions", strings.ReplaceAll(version, "+", "-"), "*"), "version", version)
+	c.require(
+		version == "" || c.allows("allowedVersions", strings.ReplaceAll(version, "+", "-"), "*"),
+		"version",
+		version,
+	)
 	balancers := len(spec.Objects("expose", "additionalLoadBalancers"))
 	if spec.Has("expose", "loadBalancer") {
 		balancers++
@@ -197,7 +205,12 @@ func (c *checker) checkSpec(spec testkit.Object) {
 	)
 	for _, port := range spec.Objects("ports") {
 		c.require(!c.allows("forbiddenPorts", port.Int("port")), "port", port.Int("port"))
-		c.require(c.allows("allowedTargetPorts", port.Int("targetPort"), 6443), "target port", port.Int("port"), port.Int("targetPort"))
+		c.require(
+			c.allows("allowedTargetPorts", port.Int("targetPort"), 6443),
+			"target port",
+			port.Int("port"),
+			port.Int("targetPort"),
+		)
 	}
 }
 
@@ -238,8 +251,10 @@ func (c *checker) checkMetadata(service testkit.Object) {
 			}
 		} else {
 			c.require(
-				strings.Contains(key, "crossplane.io/") || key+value == "platforma" || c.allows("allowedAnnotations", key),
-				"annotation "+key, value,
+				strings.Contains(key, "crossplane.io/") || key+value == "platforma" ||
+					c.allows("allowedAnnotations", key),
+				"annotation "+key,
+				value,
 			)
 		}
 	}

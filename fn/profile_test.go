@@ -33,8 +33,10 @@ func withProfiles(spec, rest string) *world {
 }
 
 func TestAWholeProfileGivesTheClusterItsEndpointsAndThePrimary(t *testing.T) {
-	a := withProfiles(`{profile: small, persistence: {storageClassName: fast}, expose: {loadBalancer: {serverPort: 8888}}}`,
-		"policy: {requireProfile: true}").settle()
+	a := withProfiles(
+		`{profile: small, persistence: {storageClassName: fast}, expose: {loadBalancer: {serverPort: 8888}}}`,
+		"policy: {requireProfile: true}",
+	).settle()
 	a.expect(t, "SpecValid=True/Valid")
 	a.expect(t, "Stalled=False/Healthy")
 	testkit.EqualYAML(t, "the Cluster's spec",
@@ -62,7 +64,7 @@ func TestAProfileAddsNoEndpointThatItLacks(t *testing.T) {
 func TestWhatAWholeProfileRefuses(t *testing.T) {
 	for spec, want := range map[string][]string{
 		`{profile: nope}`:                            {"InvalidSpec", "spec.profile", "small, inner, routed, other"},
-		`{profile: closed}`:                          {"PolicyViolation", `spec.profile: "closed" is not open to namespace`},
+		`{profile: closed}`:                          {"PolicyViolation", `spec.profile: "closed" is not open`},
 		`{profile: small, servers: 1}`:               {"InvalidSpec", `spec.servers: is fixed by profile "small"`},
 		`{expose: {loadBalancer: {profile: inner}}}`: {"InvalidSpec", "has no settings for expose.loadBalancer"},
 		`{profile: small, persistence: {storageRequestSize: 10Ti}}`: {

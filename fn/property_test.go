@@ -20,6 +20,7 @@ type dice struct{ *rand.Rand }
 
 func forSeeds(t *testing.T, n uint64, check func(d dice)) {
 	t.Helper()
+	testkit.SkipUnlessLong(t)
 	t.Parallel()
 	for seed := range n {
 		if check(dice{rand.New(rand.NewPCG(seed, 0))}); t.Failed() {

@@ -110,7 +110,12 @@ func TestAWorkingURLIsNeverGivenUpForNone(t *testing.T) {
 			}
 			w.answerRoute("", "")
 			if tc.from != "" {
-				testkit.Equal(t, "server during the warm-up", before.secretValue("server"), w.reconcile().secretValue("server"))
+				testkit.Equal(
+					t,
+					"server during the warm-up",
+					before.secretValue("server"),
+					w.reconcile().secretValue("server"),
+				)
 				w.Now = w.Now.Add(30 * time.Second)
 			}
 			a := w.reconcile()
@@ -328,9 +333,11 @@ profiles:
 		"ProfileAndPrimary": {"requireProfile: true", "gateway: {profile: shared}, primary: gateway", "Valid", nil},
 		"Fixed":             {"", "gateway: {profile: shared, hostname: a.io}", "InvalidSpec", []string{"is fixed"}},
 		"WrongKind":         {"", "gateway: {profile: balanced}", "InvalidSpec", []string{"shared, joined, open"}},
-		"OtherWrongKind":    {"", "loadBalancer: {profile: shared}", "InvalidSpec", []string{"no settings for expose.loadBalancer"}},
-		"Guarded":           {"", own, "PolicyViolation", []string{"gateway.parentRef: is guarded"}},
-		"PortGuarded":       {"", "gateway: {profile: shared, port: 1}", "PolicyViolation", []string{"gateway.port"}},
+		"OtherWrongKind": {
+			"", "loadBalancer: {profile: shared}", "InvalidSpec", []string{"no settings for expose.loadBalancer"},
+		},
+		"Guarded":     {"", own, "PolicyViolation", []string{"gateway.parentRef: is guarded"}},
+		"PortGuarded": {"", "gateway: {profile: shared, port: 1}", "PolicyViolation", []string{"gateway.port"}},
 		"NoProfile": {
 			`requireProfile: true, allowedFields: [expose.gateway], allowedHostnames: ["*"]`,
 			own, "PolicyViolation",

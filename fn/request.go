@@ -18,7 +18,7 @@ import (
 const requireSchema = "virtualcluster/schema"
 
 func readRequest(req *fnv1.RunFunctionRequest, now time.Time) (*compose.Request, error) {
-	// The core decodes the Input itself, to report every problem and not only the first.
+	// The Input stays untyped here. Package blueprint decodes it, to report every problem and not only the first.
 	input := &unstructured.Unstructured{}
 	inputErr := request.GetInput(req, input)
 	xr, xrErr := request.GetObservedCompositeResource(req)
@@ -38,7 +38,8 @@ func readRequest(req *fnv1.RunFunctionRequest, now time.Time) (*compose.Request,
 	}
 	if schema, found := request.GetRequiredSchema(req, requireSchema); found {
 		// The schema of the spec is large, and of no use here.
-		in.StatusSchema = schema.GetFields()["properties"].GetStructValue().GetFields()["status"].GetStructValue().AsMap()
+		properties := schema.GetFields()["properties"].GetStructValue()
+		in.StatusSchema = properties.GetFields()["status"].GetStructValue().AsMap()
 	}
 	for key, r := range composed {
 		in.Composed[string(key)] = r.Resource.Object

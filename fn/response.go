@@ -104,7 +104,8 @@ func requirements(result *compose.Result) *fnv1.Requirements {
 	return required
 }
 
-// internalError is for when the function is at fault, and so knows nothing.
+// internalError returns the fatal response for a failure of the function itself. The function then cannot tell
+// the state of the cluster, so it sets the four main conditions to Unknown.
 func internalError(req *fnv1.RunFunctionRequest, what string) *fnv1.RunFunctionResponse {
 	rsp := response.To(req, compose.WaitingTTL)
 	const advice = ". Nothing was changed. Please report this, with the function's log."

@@ -18,7 +18,12 @@ func TestRestartedAtSetsAVariableThatOutlivesTheField(t *testing.T) {
 		{`{restartedAt: ""}`, ourVariable + `"no"}`},
 	} {
 		w.edit(step[0])
-		testkit.EqualYAML(t, step[0], `{serverEnvs: [`+step[1]+`]}`, w.settle().accepted(t).desired(keyCluster).Object("spec"))
+		testkit.EqualYAML(
+			t,
+			step[0],
+			`{serverEnvs: [`+step[1]+`]}`,
+			w.settle().accepted(t).desired(keyCluster).Object("spec"),
+		)
 	}
 	w.successor(`{}`).call().accepted(t)
 	w.successor(`{restartedAt: again}`).call().accepted(t)

@@ -42,7 +42,9 @@ func TestAViolationThatRunsOnlyWarns(t *testing.T) {
 			"maxLoadBalancers: 1", "expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}",
 			"expose: {loadBalancer: {}, additionalLoadBalancers: [{name: b}]}",
 		},
-		"Class":      {"allowedClasses: []", balancer("loadBalancerClass: a.io/a"), balancer("loadBalancerClass: a.io/b")},
+		"Class": {
+			"allowedClasses: []", balancer("loadBalancerClass: a.io/a"), balancer("loadBalancerClass: a.io/b"),
+		},
 		"Port":       {"forbiddenPorts: [80, 443]", balancer(""), balancer("serverPort: 80")},
 		"TargetPort": {"", balancer("etcdPort: 2379"), balancer("etcdPort: 2380")},
 		"Range": {
@@ -72,6 +74,11 @@ func TestAViolationThatRunsOnlyWarns(t *testing.T) {
 				w.edit("{" + spec + "}")
 				w.settle().expect(t, "SpecValid=True/ValidWithWarnings", " (policy): ")
 			}
+			lost := w.clone()
+			lost.Unlist()
+			lost.edit("{agents: 2, " + tc.runs + "}")
+			lost.call().accepted(t)
+
 			w.edit("{" + tc.changed + "}")
 			w.call().expectRefusal(t, "PolicyViolation")
 
@@ -255,14 +262,23 @@ func (h *tenantHistory) advance(t *testing.T) bool {
 			return false
 		}
 		for key, service := range h.Composed { // The API server keeps a Service's family when the field is removed.
-			if families := before[key].Get("spec", "ipFamilies"); families != nil && !service.Has("spec", "ipFamilies") {
+			if families := before[key].Get(
+				"spec",
+				"ipFamilies",
+			); families != nil &&
+				!service.Has("spec", "ipFamilies") {
 				h.Composed[key] = service.With(families, "spec", "ipFamilies")
 			}
 		}
 		h.accepted = h.XR.Object("spec")
 		now := h.violations()
 		if gained := now.Difference(h.running); gained.Len() > 0 {
-			t.Errorf("gained %v under %v after:\n%s", sets.List(gained), h.Input.Get("policy"), strings.Join(h.log, "\n"))
+			t.Errorf(
+				"gained %v under %v after:\n%s",
+				sets.List(gained),
+				h.Input.Get("policy"),
+				strings.Join(h.log, "\n"),
+			)
 		}
 		h.running = h.violationsThatMayReturn()
 		if h.dice.IntN(2) == 0 {

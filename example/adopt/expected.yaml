@@ -22,7 +22,7 @@ status:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     message: |-
       The VirtualCluster is accepted, with warnings:
-      - Cluster spec.expose.loadBalancer: k3k still runs a load balancer of its own; once clients have moved, remove it: kubectl -n testing patch clusters.k3k.io legacy --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'
+      - Cluster spec.expose.loadBalancer: k3k still runs a load balancer of its own; once clients have moved, the platform team can remove it: kubectl -n testing patch clusters.k3k.io legacy --type=json -p '[{"op":"remove","path":"/spec/expose/loadBalancer"}]'
     reason: ValidWithWarnings
     status: "True"
     type: SpecValid
@@ -58,7 +58,7 @@ status:
     status: "True"
     type: Synced
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: 'Unready resources: virtualcluster/cluster, virtualcluster/service/default/2544d7bf53'
+    message: 'Unready resources: virtualcluster/service/default/2544d7bf53'
     reason: Creating
     status: "False"
     type: Ready

@@ -85,6 +85,7 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/load-balancers: "2"
     virtualcluster.fn.crossplane.io/spec-sha256: 728279978ddf1fc90c6c02b2a1392b5adcf33cd2f54847a7165e51d8014bd729
   labels:
     crossplane.io/composite: test-cluster

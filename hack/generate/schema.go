@@ -84,7 +84,8 @@ func definitionOf(crd *extv1.CustomResourceDefinition) manifest[xrdSpec] {
 
 // immutabilityRules are on the root, so that removing a field and adding it back
 // does not get past them. A refused XR is exempt, or one that was made with a
-// wrong value could never be fixed; the function still guards its Cluster.
+// wrong value could never be fixed; the function still guards its Cluster. An XR
+// with a profile may drop a field, because it cannot set what the profile sets.
 func immutabilityRules() extv1.ValidationRules {
 	const refused = "(has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, " +
 		"c.type == 'SpecValid' && c.status == 'False'))"
@@ -94,7 +95,8 @@ func immutabilityRules() extv1.ValidationRules {
 		isSet := "spec.?" + strings.Join(path, ".?") + ".hasValue()"
 		rules = append(rules, extv1.ValidationRule{
 			Rule: fmt.Sprintf(
-				"(self.%s ? oldSelf.%[1]s && self.spec.%s == oldSelf.spec.%[2]s : !oldSelf.%[1]s) || %[3]s",
+				"(self.%s ? oldSelf.%[1]s && self.spec.%s == oldSelf.spec.%[2]s : "+
+					"!oldSelf.%[1]s || has(self.spec.profile)) || %[3]s",
 				isSet,
 				strings.Join(path, "."),
 				refused,

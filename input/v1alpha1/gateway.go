@@ -1,8 +1,6 @@
 package v1alpha1
 
 // A Gateway is an endpoint that uses a TLSRoute to send traffic from a shared Gateway to k3k's own Service.
-//
-// +kubebuilder:validation:XValidation:rule="has(self.profile) || (has(self.parentRef) && has(self.hostname))",message="parentRef and hostname are required; set both, or pick a profile"
 type Gateway struct {
 	// Profile names a set of gateway settings that the platform team provides. You cannot also
 	// set a field that the profile sets.

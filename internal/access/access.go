@@ -11,7 +11,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -47,13 +46,17 @@ func Entries(owner string) fields.Map {
 }
 
 // SecretFirst returns what to compose in this reconcile. A server cannot start without the Secret,
-// so an existing Cluster is told to mount the Secret only once the Secret is seen to exist.
+// so an existing Cluster is told to mount the Secret only once the Secret is seen to exist. The edits that
+// usually come with logins, such as a newer version, wait too, so that the servers restart only once.
 func SecretFirst(o *model.Observed, wanted *model.Blueprint) *model.Blueprint {
 	if wanted.Access == nil || o.Cluster.Object == nil || IsOn(o) || o.AccessSecret.Object != nil {
 		return wanted
 	}
 	first := *wanted
-	first.Cluster, first.AddedEntries = k3k.WithoutEntries(wanted.Cluster, wanted.AddedEntries), nil
+	first.AddedEntries = nil
+	for _, name := range []string{"serverArgs", "secretMounts", "serverEnvs", "version"} {
+		first.Cluster = fields.With(first.Cluster, o.Cluster.Object.Spec[name], name)
+	}
 	first.Digest = first.Hash()
 	return &first
 }
@@ -79,17 +82,21 @@ func Compose(o *model.Observed, wanted *model.Access, published endpoint.Target,
 	return part
 }
 
-// add leaves an object out until Crossplane has said that nobody else's object has the name.
+// add adds a Secret or a ConfigMap to the part, and marks the part as pending while the object does not exist.
+// The object is left out until Crossplane has looked up its name, since someone else's object may have that name.
 func add[T any](part *model.Part, o *model.Observed, slot *model.Slot[T], kind string, data fields.Map) {
 	exists := slot.Object != nil
 	if !exists {
 		part.Condition = model.Condition{
-			Reason: v1alpha1.ReasonPending, Message: kind + " " + slot.Name + " does not exist yet. " + report.SeeEvents,
+			Reason:  v1alpha1.ReasonPending,
+			Message: kind + " " + slot.Name + " does not exist yet. " + report.SeeEvents,
 		}
 	}
 	if slot.Ownership != model.Unknown {
 		metadata := fields.Map{"name": slot.Name, "labels": fields.Map{v1alpha1.LabelOwner: o.XR.Name}}
 		object := fields.Map{"apiVersion": "v1", "kind": kind, "metadata": metadata, "data": data}
-		part.Resources = append(part.Resources, model.Resource{Key: slot.Key, Object: object, Exists: exists, Ready: exists})
+		part.Resources = append(part.Resources, model.Resource{
+			Key: slot.Key, Object: object, Exists: exists, Ready: exists,
+		})
 	}
 }

@@ -16,10 +16,11 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file holds the logins against the rest of the Cluster's spec. Its checks hold for as long as
-// the servers have our argument, which is also after spec.access is removed.
+// This file checks that logins are compatible with the rest of the Cluster's spec. The checks still apply after
+// spec.access is removed, because the servers keep our authentication-config argument.
 
-// Before this release, k3s passes a flag that is fatal beside our config.
+// oldestVersion is the first release of k3s that supports logins. Older releases pass the API server a flag
+// that keeps it from starting when it is also given our authentication config.
 const oldestVersion = "v1.33.1"
 
 // conflictingFlag matches the API server's flags that are fatal beside our config, or that replace it.
@@ -37,8 +38,8 @@ func argumentsOf(spec fields.Map) []string {
 	return args
 }
 
-// Check refuses logins that would stop the servers, or cost the user something. The spec is the
-// wanted spec of the Cluster, without our entries.
+// Check refuses logins that would stop the servers, wipe their data or overwrite the user's settings. The spec
+// is the wanted spec of the Cluster, without the server argument and the mount that Entries returns.
 func Check(o *model.Observed, wanted *model.Access, spec fields.Map, verdict *model.Verdict) {
 	checkVersion(o, spec, &verdict.Spec)
 	checkArguments(wanted, argumentsOf(spec), &verdict.Spec)
@@ -51,18 +52,22 @@ func Check(o *model.Observed, wanted *model.Access, spec fields.Map, verdict *mo
 
 func checkVersion(o *model.Observed, spec fields.Map, problems *report.Problems) {
 	const advice = "and logins need k3s " + oldestVersion + " or later; write a version such as v1.34.1+k3s1"
-	tag := fields.Get[string](spec, "version")
-	if cluster := o.Cluster.Object; tag == "" && cluster != nil {
-		tag = cmp.Or(k3k.ImageTag(tag, cluster), o.XR.Status.Version)
+	tags := []string{fields.Get[string](spec, "version")}
+	if cluster := o.Cluster.Object; tags[0] == "" && cluster != nil {
+		// The servers will run the host's version, unless the Cluster keeps a version from before its adoption.
+		host := cmp.Or(k3k.ImageTag("", cluster), o.XR.Status.Version)
+		tags = []string{host, cmp.Or(fields.Get[string](cluster.Spec, "version"), host)}
 	}
-	switch parsed, err := version.ParseGeneric(tag); {
-	case tag == "" && o.Cluster.Ownership == model.Unknown: // A Cluster that is yet to be found may know its version.
-	case tag == "":
-		problems.Add(specPath("version"), "is missing, so the version is not known yet, "+advice)
-	case err != nil:
-		problems.Add(specPath("version"), "%s is not a numbered release, "+advice, report.Quote(tag))
-	case parsed.LessThan(version.MustParseGeneric(oldestVersion)):
-		problems.Add(specPath("version"), "%s is too old, "+advice, report.Quote(tag))
+	for _, tag := range tags {
+		switch parsed, err := version.ParseGeneric(tag); {
+		case tag == "" && o.Cluster.Ownership == model.Unknown: // A Cluster that is yet to be found may have a version.
+		case tag == "":
+			problems.Add(specPath("version"), "is missing, so the version is not known yet, "+advice)
+		case err != nil:
+			problems.Add(specPath("version"), "%s is not a numbered release, "+advice, report.Quote(tag))
+		case parsed.LessThan(version.MustParseGeneric(oldestVersion)):
+			problems.Add(specPath("version"), "%s is too old, "+advice, report.Quote(tag))
+		}
 	}
 }
 
@@ -72,7 +77,8 @@ func checkArguments(wanted *model.Access, args []string, problems *report.Proble
 	flags := strings.ReplaceAll(text, "_", "-")
 	if match := conflictingFlag.FindStringSubmatch(flags); match != nil {
 		problems.Add(specPath("serverArgs"), "sets %s, which conflicts with the authentication config of spec.access, "+
-			"and a cluster keeps that config once it has had logins; remove the argument", report.Quote(match[1]+match[2]))
+			"and a cluster keeps that config once it has had logins; remove the argument",
+			report.Quote(match[1]+match[2]))
 	}
 	for _, p := range wanted.Providers {
 		if strings.Contains(flags, "service-account-issuer") && strings.Contains(text, p.IssuerURL) {
@@ -101,13 +107,13 @@ func checkMounts(owner string, spec fields.Map, problems *report.Problems) {
 		return addon["secretRef"] == mountName
 	}
 	if slices.ContainsFunc(fields.Get[[]any](spec, "addons"), usesOurFolder) {
-		problems.Add(specPath("addons"), "has the Secret %q, which k3k would mount at %s, where logins keep their files; "+
-			"give that Secret another name", mountName, mountPath)
+		problems.Add(specPath("addons"), "has the Secret %q, which k3k would mount at %s, where logins keep "+
+			"their files; give that Secret another name", mountName, mountPath)
 	}
 }
 
 func checkSecondArgument(o *model.Observed, spec fields.Map, verdict *model.Verdict) {
-	const fix = "remove serverArgs, or ask the platform team "
+	const fix = "write serverArgs: [], or ask the platform team "
 	switch {
 	case len(argumentsOf(spec)) == 0:
 	case k3k.TakesOnlyOneArgument(o.StatefulSet):
@@ -134,11 +140,14 @@ func checkTurningOn(o *model.Observed, spec fields.Map, problems *report.Problem
 		problems.Add(specPath("access"), "would restart the servers of the Cluster that is being adopted; "+
 			"remove the field, and set it once the Cluster is adopted")
 	}
+	if !fields.Has(spec, "addons") { // An adopted Cluster keeps the addons that the XR does not list.
+		checkMounts(o.XR.Name, fields.Map{"addons": cluster.Spec["addons"]}, problems)
+	}
 	entries := Entries(o.XR.Name)
 	for _, name := range fields.Keys(entries) {
 		if k3k.HasUnlistedEntries(k3k.WithoutEntries(cluster.Spec, entries), spec, name) {
-			problems.Add(specPath("access"), "would replace the Cluster's %s, which this VirtualCluster does not list; "+
-				"copy them to spec.%[1]s, or write %[1]s: [] to remove them", name)
+			problems.Add(specPath("access"), "would replace the Cluster's %s, which this VirtualCluster "+
+				"does not list; copy them to spec.%[1]s, or write %[1]s: [] to remove them", name)
 		}
 	}
 }

@@ -38,7 +38,9 @@ func subjectOf(g v1alpha1.Grant) rbacv1.Subject {
 // authenticationConfig is of version v1beta1, because Kubernetes 1.33 does not have v1.
 func authenticationConfig(a *model.Access) []byte {
 	config := apiserver.AuthenticationConfiguration{
-		TypeMeta: metav1.TypeMeta{APIVersion: apiserver.ConfigSchemeGroupVersion.String(), Kind: "AuthenticationConfiguration"},
+		TypeMeta: metav1.TypeMeta{
+			APIVersion: apiserver.ConfigSchemeGroupVersion.String(), Kind: "AuthenticationConfiguration",
+		},
 		// Given a config, k3s no longer turns anonymous access off itself.
 		Anonymous: &apiserver.AnonymousAuthConfig{Enabled: false},
 		JWT:       []apiserver.JWTAuthenticator{},
@@ -61,7 +63,8 @@ func authenticator(p v1alpha1.IdentityProvider, grants []v1alpha1.Grant) apiserv
 			Username: prefixed(cmp.Or(p.UsernameClaim, "sub")), Groups: prefixed(cmp.Or(p.GroupsClaim, "groups")),
 		},
 		UserValidationRules: []apiserver.UserValidationRule{{
-			Expression: hasGrant(p.Name, grants), Message: "the VirtualCluster has no grant for this user or these groups",
+			Expression: hasGrant(p.Name, grants),
+			Message:    "the VirtualCluster has no grant for this user or these groups",
 		}},
 	}
 	for _, claim := range slices.Sorted(maps.Keys(p.RequiredClaims)) {

@@ -18,18 +18,20 @@ import (
 // This annotation of the Cluster is a stored format: see docs/stored-format.md.
 const annotationRecord = v1alpha1.Group + "/access"
 
-// A record goes out in one write with our entries of the Cluster's spec. It tells those entries from the
-// same entries written by hand, and lets a plan compare grants without reading a Secret.
+// A record is an annotation of the Cluster that describes its logins. It is applied in the same write as the
+// server argument and the mount that Entries returns, and so shows that we added them, and not a user. The record
+// also lets a plan compare grants without reading a Secret.
 type record struct {
-	Enabled bool             `json:"enabled"`
-	Grants  []v1alpha1.Grant `json:"grants,omitempty"`
+	Enabled   bool             `json:"enabled"`
+	Grants    []v1alpha1.Grant `json:"grants,omitempty"`
+	Withdrawn []v1alpha1.Grant `json:"withdrawn,omitempty"`
 
 	// Providers holds a digest of each provider's settings, by name.
 	Providers map[v1alpha1.Name]string `json:"providers,omitempty"`
 }
 
 func recordOf(a *model.Access) record {
-	r := record{Enabled: a.Enabled, Grants: a.Grants, Providers: map[v1alpha1.Name]string{}}
+	r := record{Enabled: a.Enabled, Grants: a.Grants, Withdrawn: a.Withdrawn, Providers: map[v1alpha1.Name]string{}}
 	for _, p := range a.Providers {
 		text, _ := json.Marshal(p, json.Deterministic(true)) // Checked text always encodes.
 		sum := sha256.Sum256(text)
@@ -55,6 +57,20 @@ func IsOn(o *model.Observed) bool {
 		(cluster.Annotations[annotationRecord] != "" || o.AccessSecret.Ownership == model.Composed)
 }
 
+// readRecord returns an empty record if there is none, so every grant is then new.
+func readRecord(o *model.Observed) (r record) {
+	if cluster := o.Cluster.Object; cluster != nil {
+		_ = json.Unmarshal([]byte(cluster.Annotations[annotationRecord]), &r)
+	}
+	return r
+}
+
+// WasApplied reports whether the last edit that the Cluster accepted had a grant.
+func WasApplied(o *model.Observed, g v1alpha1.Grant) bool {
+	r := readRecord(o)
+	return slices.Contains(r.Grants, g) || slices.Contains(r.Withdrawn, g)
+}
+
 // Changes is what an edit does to the logins, for a plan.
 type Changes struct {
 	// WasEnabled is whether the XR that was last applied had spec.access.
@@ -64,15 +80,12 @@ type Changes struct {
 	Lines []string
 }
 
-// Compare holds the wanted logins against the existing Cluster's record.
+// Compare returns how the wanted logins differ from the logins that are recorded on the existing Cluster.
 func Compare(o *model.Observed, wanted *model.Access) Changes {
-	var before record
-	if cluster := o.Cluster.Object; cluster != nil {
-		_ = json.Unmarshal([]byte(cluster.Annotations[annotationRecord]), &before) // With no record, every grant is new.
-	}
-	after := recordOf(wanted)
+	before, after := readRecord(o), recordOf(wanted)
 	lines := slices.Concat(
-		describeMissing("add grant", after.Grants, before.Grants), describeMissing("remove grant", before.Grants, after.Grants))
+		describeMissing("add grant", after.Grants, before.Grants),
+		describeMissing("remove grant", before.Grants, after.Grants))
 	for _, p := range wanted.Providers {
 		if digest, found := before.Providers[p.Name]; found && digest != after.Providers[p.Name] {
 			lines = append(lines, "change identity provider "+report.Word(string(p.Name)))

@@ -16,8 +16,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file checks providers and grants by themselves. It refuses all that Kubernetes' own validation
-// would, which is too large to link. The tests hold one against the other.
+// This file checks providers and grants without regard to the Cluster. Kubernetes' own validation of an
+// authentication config is too large to link into the function, so these checks refuse everything that it would
+// refuse. The tests compare these checks with Kubernetes' validation.
 
 const (
 	maxProviders = 64 // Kubernetes' own limit.
@@ -35,15 +36,17 @@ func CheckProviders(providers []v1alpha1.IdentityProvider, path *field.Path, pro
 	for i, p := range providers {
 		at := path.Index(i)
 		if p.Name == "system" {
-			problems.Add(at.Child("name"), `"system" would give users the prefix of Kubernetes' own; choose another name`)
+			problems.Add(at.Child("name"), `"system" would give users the prefix of Kubernetes' own; choose `+
+				`another name`)
 		}
 		checkIssuer(p.IssuerURL, at.Child("issuerURL"), problems)
 		sameIssuer := func(other v1alpha1.IdentityProvider) bool {
 			return strings.TrimRight(other.IssuerURL, "/") == strings.TrimRight(p.IssuerURL, "/")
 		}
 		if first := slices.IndexFunc(providers, sameIssuer); first < i {
-			problems.Add(at.Child("issuerURL"), "%s is also the issuer of provider %s, and Kubernetes takes each issuer "+
-				"only once; remove one of the two providers", report.Quote(p.IssuerURL), report.Quote(providers[first].Name))
+			problems.Add(at.Child("issuerURL"), "%s is also the issuer of provider %s, and Kubernetes takes "+
+				"each issuer only once; remove one of the two providers", report.Quote(p.IssuerURL),
+				report.Quote(providers[first].Name))
 		}
 		checkAuthority(p.CertificateAuthority, at.Child("certificateAuthority"), problems)
 		checkClaims(&p, at, problems)
@@ -58,8 +61,8 @@ func checkIssuer(issuer string, path *field.Path, problems *report.Problems) {
 		problems.Add(path, "%s is not an issuer's URL; write one such as https://sso.example.com, "+
 			"with no user, query, fragment or placeholder", report.Quote(issuer))
 	case strings.HasPrefix(u.Hostname()+".", "kubernetes.default.svc."):
-		problems.Add(path, "%s is the issuer of the cluster's own ServiceAccount tokens, so the servers would not start; "+
-			"write the URL of an outside issuer", report.Quote(issuer))
+		problems.Add(path, "%s is the issuer of the cluster's own ServiceAccount tokens, so the servers "+
+			"would not start; write the URL of an outside issuer", report.Quote(issuer))
 	}
 }
 
@@ -104,7 +107,8 @@ func CheckGrants(grants []v1alpha1.Grant, path *field.Path, problems *report.Pro
 		case g.Group == "" && g.User == "":
 			problems.Add(at, "names nobody; write either group or user")
 		case g.Group != "" && g.User != "":
-			problems.Add(at, "has both group %s and user %s; write a grant for each", report.Quote(g.Group), report.Quote(g.User))
+			problems.Add(at, "has both group %s and user %s; write a grant for each", report.Quote(g.Group),
+				report.Quote(g.User))
 		case g.Group != "":
 			checkText(g.Group, at.Child("group"), problems)
 		default:

@@ -25,9 +25,9 @@ func (r *resolver) addAccess(b *model.Blueprint) {
 		access.CheckGrants(own.Grants, path, &r.verdict.Spec)
 		access.WarnOfWildcards(own.Grants, path, &r.verdict.Warnings)
 		for i, g := range own.Grants {
-			r.checkProviderIsOpen(g.Provider, path.Index(i).Child("provider"))
+			r.addOwnGrant(b.Access, g, path.Index(i))
 		}
-		for _, g := range slices.Concat(own.Grants, defaultGrants(&r.input.value)) {
+		for _, g := range defaultGrants(&r.input.value) {
 			r.addGrant(b.Access, g)
 		}
 	}
@@ -60,22 +60,29 @@ func (r *resolver) addGrant(a *model.Access, g v1alpha1.Grant) {
 	}
 }
 
-func (r *resolver) checkProviderIsOpen(name v1alpha1.Name, at *field.Path) {
+// addOwnGrant refuses a new grant whose provider the XR may not use. If the platform takes a provider
+// away from a grant that runs, the grant is only left out, because a refusal would keep it working.
+func (r *resolver) addOwnGrant(a *model.Access, g v1alpha1.Grant, at *field.Path) {
 	var open []v1alpha1.Name
 	for _, p := range r.input.value.IdentityProviders {
 		if r.isOpen(p.Namespaces) {
 			open = append(open, p.Name)
 		}
 	}
-	switch {
-	case slices.Contains(open, name):
-	case findProvider(r.input.value.IdentityProviders, name) == nil:
-		r.verdict.Spec.Add(at, "%s is not an identity provider of this platform; the providers are: %s",
-			report.Quote(name), report.List(open))
-	default:
-		r.verdict.Policy.Add(at, "%s is not open to namespace %s; the providers are: %s",
-			report.Quote(name), report.Word(r.observed.XR.Namespace), report.List(open))
+	if slices.Contains(open, g.Provider) {
+		r.addGrant(a, g)
+		return
 	}
+	a.Withdrawn = append(a.Withdrawn, g)
+	problems, problem := &r.verdict.Policy, "is not open to namespace "+report.Word(r.observed.XR.Namespace)
+	if findProvider(r.input.value.IdentityProviders, g.Provider) == nil {
+		problems, problem = &r.verdict.Spec, "is not an identity provider of this platform"
+	}
+	r.verdict.AddFault(problems, model.Fault{
+		Path: at.Child("provider"), InObject: access.WasApplied(r.observed, g),
+		Detail: report.Quote(g.Provider) + " " + problem + ", so the grant admits nobody; the providers are: " +
+			report.List(open),
+	})
 }
 
 // checkPlatformAccess checks the Input's identity providers and default grants.
@@ -93,7 +100,8 @@ func checkPlatformAccess(input *v1alpha1.Input, problems *report.Problems) {
 	access.CheckGrants(grants, path, problems)
 	for i, g := range grants {
 		if findProvider(input.IdentityProviders, g.Provider) == nil {
-			problems.Add(path.Index(i).Child("provider"), "%s is not in input.identityProviders; add it, or use one of: %s",
+			problems.Add(path.Index(i).Child("provider"),
+				"%s is not in input.identityProviders; add it, or use one of: %s",
 				report.Quote(g.Provider), report.List(names.seen))
 		}
 	}

@@ -1,8 +1,8 @@
 // Package blueprint applies the platform's Input to an XR, and finds all that is
 // wrong with either.
 //
-// Each is decoded once. A Go value cannot tell "" from unset, so whether a field
-// was written is still asked of the JSON.
+// The XR and the Input are each decoded once. A Go value cannot tell "" from unset, so the package also keeps
+// the JSON of both, and looks there to learn whether a field was written.
 package blueprint
 
 import (
@@ -24,11 +24,11 @@ type resolver struct {
 	observed *model.Observed
 	verdict  *model.Verdict
 
-	// spec is the XR's spec, without Crossplane's fields or the platform's own.
+	// spec is the XR's spec, without spec.crossplane and without the fields that input.extraFields lists.
 	spec  document[v1alpha1.VirtualClusterSpec]
 	input document[v1alpha1.Input]
 
-	// profile is the one of the profiles that spec.profile picks, or nil.
+	// profiles are all the Input's profiles. profile is the profile that spec.profile picks, or nil.
 	profiles []profile
 	profile  *profile
 }
@@ -53,7 +53,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	r := resolver{observed: observed, verdict: verdict, input: readInput(input, &verdict.Input)}
 	r.spec = readSpec(&observed.XR, r.input.value.ExtraFields, &verdict.Spec)
 	if verdict.Input.Len() > 0 {
-		// All that follows would judge the user by a misread Input.
+		// The remaining checks rely on the Input, so with an invalid Input they could wrongly blame the user.
 		return &model.Blueprint{}, verdict
 	}
 
@@ -104,7 +104,8 @@ func (r *resolver) cluster() fields.Map {
 	if r.profile != nil {
 		spec = fields.Merge(spec, r.expandCluster(r.profile.object("cluster")))
 	}
-	spec = fields.Without(spec, "expose", "deletionPolicy", fieldAccess, fieldKubeconfig, fieldProfile, fieldRestartedAt)
+	spec = fields.Without(spec, "expose", "deletionPolicy", fieldAccess, fieldKubeconfig, fieldProfile,
+		fieldRestartedAt)
 	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
@@ -158,8 +159,8 @@ func modeOf(cluster fields.Map) v1alpha1.Mode {
 	return cmp.Or(v1alpha1.Mode(fields.Get[string](cluster, "mode")), v1alpha1.ModeShared)
 }
 
-// noteModeProblem is called with each problem that follows from the mode. An
-// existing Cluster's mode wins over the default.
+// noteModeProblem is called for each problem that follows from the mode. If the XR leaves the mode unset, an
+// existing Cluster's mode wins over the default, so the problem may go away once Crossplane finds a Cluster.
 func (r *resolver) noteModeProblem() {
 	if !fields.Has(r.spec.written, "mode") {
 		r.verdict.AssumesNothingExists = true

@@ -283,7 +283,8 @@ func TestTrapsAreBlamedOnWhoeverWroteThem(t *testing.T) {
 	for xr, path := range everywhere(trap) {
 		expect(t, xr, `{}`, "InvalidSpec", "- "+path+".annotations[service.cilium.io/src-ranges-policy]: ")
 	}
-	const trapInDefaults, blamed = `{defaults: {loadBalancer: {` + trap + `}}}`, "- input.defaults.loadBalancer.annotations["
+	const trapInDefaults, blamed = `{defaults: {loadBalancer: {` + trap + `}}}`,
+		"- input.defaults.loadBalancer.annotations["
 	expect(t, `{expose: {loadBalancer: {}}}`, trapInDefaults, "InvalidInput", blamed)
 	expect(t, `{}`, trapInDefaults, "ValidWithWarnings", blamed, "only the platform team")
 	expect(t, `{}`, `{profiles: [{name: a, loadBalancer: {`+trap+`}}]}`, "ValidWithWarnings", "- input.profiles[0].")

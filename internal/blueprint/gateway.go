@@ -75,7 +75,8 @@ func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 
 // warnOfSharedName is for a profile that would give every cluster the same server name.
 func (r *resolver) warnOfSharedName(routeBy v1alpha1.RouteBy, pattern string, at origin) {
-	// No name or namespace has a dot, so only a dot keeps a-b in c apart from a in b-c.
+	// The two placeholders must be separated by a dot, which no name or namespace can contain. With
+	// {name}-{namespace}, cluster a-b in namespace c would get the same hostname as cluster a in namespace b-c.
 	labels := strings.Split(pattern, ".")
 	labelWith := func(placeholder string) int {
 		return slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, placeholder) })
@@ -88,7 +89,8 @@ func (r *resolver) warnOfSharedName(routeBy v1alpha1.RouteBy, pattern string, at
 	}
 }
 
-// hostConflict holds a gateway's name against the load balancers' names.
+// hostConflict returns a problem if the gateway's hostname is missing, or is also a DNS name of a load balancer.
+// Otherwise it returns "".
 func hostConflict(g *model.Gateway, balancers []*loadBalancer) string {
 	if g.Host == "" {
 		return "is missing; write the DNS name or IP at which clients reach the Gateway"

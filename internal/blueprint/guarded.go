@@ -13,8 +13,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// The lists here name what a policy leaves open, so that a field which is added
-// to the types is guarded until someone decides otherwise.
+// Under a policy, an XR may set a guarded field only if allowedFields names that field. Every other field is
+// open. This file lists the open fields, so that a field which is added to the API types is guarded by default.
 
 const (
 	fieldNodePorts   = "allocateLoadBalancerNodePorts"
@@ -24,7 +24,8 @@ const (
 	fieldProfile     = "profile"
 	fieldRestartedAt = "restartedAt"
 
-	// An old Service stays open for the whole period, so a longer one needs allowedFields.
+	// A replaced Service stays reachable for the whole warm-up and drain periods, so a period that is longer
+	// than this must be listed in allowedFields.
 	maxUnguardedPeriod = time.Hour
 )
 
@@ -37,14 +38,16 @@ func openSpecField(name string) bool {
 	}, name)
 }
 
-// openExposeField is also true of an object whose own fields are judged.
+// openExposeField reports whether an XR may set a field of expose without allowedFields. Objects such as
+// loadBalancer count as open here, because the policy checks the fields inside them separately.
 func openExposeField(name string) bool {
 	return slices.Contains([]string{
 		"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary",
 	}, name)
 }
 
-// openLoadBalancerField is also true of a field that has a policy rule of its own.
+// openLoadBalancerField reports whether an XR may set a load balancer's field without allowedFields. A field
+// that has a policy rule of its own, such as allowedClasses, counts as open here.
 func openLoadBalancerField(name string) bool {
 	return slices.Contains([]string{
 		"profile", "loadBalancerClass", "serverPort", "etcdPort", "additionalPorts", "hostname",
@@ -78,8 +81,10 @@ func (e enforcer) guardCluster() {
 		case name != "deletionPolicy":
 			e.guard(specPath(), name, "is", e.clusterHas(name))
 		case own != e.defaultDeletionPolicy():
-			// A retained cluster stays open, outside any policy.
-			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is", e.hasDeletionPolicy())
+			// deletionPolicy is guarded because a retained cluster stays reachable after its XR is deleted,
+			// and no policy applies to the cluster from then on.
+			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is",
+				e.hasDeletionPolicy())
 		}
 	}
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {

@@ -74,8 +74,8 @@ func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Pro
 	}
 }
 
-// checkPlatformSettings checks a profile or the defaults by themselves, so that
-// a mistake shows before someone first picks it.
+// checkPlatformSettings checks the load balancer settings of a profile or of the defaults, without any XR's
+// values, so that a mistake shows before an XR first uses those settings.
 func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, problems *report.Problems) {
 	checkPlaceholders(s.Hostname, path.Child("hostname"), problems)
 	checkPlaceholders(string(s.ExternalAddress), path.Child("externalAddress"), problems)
@@ -100,8 +100,8 @@ func checkProfile(p *v1alpha1.Profile, path *field.Path, problems *report.Proble
 	}
 }
 
-// checkNoneEmpty refuses what YAML makes of a key with nothing under it. It
-// would mean no rule, class or range, where the author surely meant one.
+// checkNoneEmpty refuses null values, which YAML produces for a key with nothing under it. A null counts as
+// unset, so it would silently drop a rule, a class or a source range that the author meant to write.
 func checkNoneEmpty(input fields.Map, problems *report.Problems) {
 	if policy, written := input["policy"]; written && policy == nil {
 		problems.Add(inputPath("policy"), "is empty; write {} for the restrictive defaults, or remove it for no policy")

@@ -11,7 +11,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// kubeconfig returns the labels and annotations for the Secret. The XR's win, key by key.
+// kubeconfig returns the labels and annotations for the Secret. For each key, the XR's value wins over the
+// platform's default.
 func (r *resolver) kubeconfig() model.Metadata {
 	platform := ptr.Deref(r.input.value.Defaults, v1alpha1.Defaults{}).Kubeconfig
 	if platform == nil && r.spec.value.Kubeconfig == nil {
@@ -26,7 +27,7 @@ func (r *resolver) kubeconfig() model.Metadata {
 			m.Labels[key] = string(value)
 		}
 	}
-	// A long name may have made a default too long.
+	// Check the default labels again, because a long {name} or {namespace} may have made a value too long.
 	overridden := func(key string, value v1alpha1.LabelValue) bool { return m.Labels[key] != string(value) }
 	maps.DeleteFunc(defaults.Labels, overridden)
 	checkLabels(defaults.Labels, inputPath("defaults", "kubeconfig", "labels"), &r.verdict.Spec)

@@ -24,7 +24,7 @@ type loadBalancer struct {
 	profile string
 	origins map[ref]origin
 
-	// own is the XR's entry for it, and one of its layers.
+	// own is what the XR itself writes for this load balancer. layers holds own too.
 	own    layer
 	layers []layer
 }
@@ -46,7 +46,7 @@ func (lb *loadBalancer) portOrigin(i int, part string) origin {
 	return o
 }
 
-// loadBalancers returns default first, then the others by name.
+// loadBalancers returns the load balancer named "default" first, and then the others sorted by name.
 func (r *resolver) loadBalancers() []*loadBalancer {
 	expose, path := r.ownExpose(), specPath("expose")
 	var balancers, additional []*loadBalancer
@@ -121,7 +121,8 @@ func (r *resolver) loadBalancer(name string, own layer) *loadBalancer {
 	return lb
 }
 
-// profileLayer returns the last layer, and refuses what the XR also sets of it.
+// profileLayer returns the layer of the load balancer's profile, which wins over every other layer. It refuses
+// each value that both the XR and the profile set.
 func (r *resolver) profileLayer(lb *loadBalancer) layer {
 	picked := r.findProfile(lb.profile, loadBalancerPart, lb.own.path.Child("profile"))
 	if picked == nil {
@@ -141,8 +142,8 @@ func (r *resolver) profileLayer(lb *loadBalancer) layer {
 	return profile
 }
 
-// warnOfEmptiedDefaults warns of an empty value that displaces a default. A template
-// prints one when it is given nothing, and it can open the API to everyone.
+// warnOfEmptiedDefaults warns of an empty value in the XR that replaces a default. Templates often print an empty
+// value for a missing parameter, and an empty list of source ranges opens the API to everyone.
 func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
 	defaults, _ := overlay(layers)
 	ranges := lb.originOf(ref{field: "loadBalancerSourceRanges"})
@@ -160,7 +161,8 @@ func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
 	}
 }
 
-// checkExclusiveNames finds a name that only one Service may have, and two would.
+// checkExclusiveNames reports each DNS name or cloud resource name that two Services would have, though only one
+// Service may. It also reports load balancers that would wait for each other to give up such a name.
 func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []*loadBalancer) {
 	named := func(name string) *loadBalancer {
 		return balancers[slices.IndexFunc(balancers, func(lb *loadBalancer) bool { return lb.Name == name })]
@@ -186,7 +188,8 @@ func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []
 		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
 			Path: named(deadlock.LoadBalancer).own.path,
 			Detail: "asks for a name that load balancer " + report.Word(deadlock.Other) + " has, which in turn waits " +
-				"for a name of this load balancer; give one of them an unused name first, and the final name in a later edit",
+				"for a name of this load balancer; give one of them an unused name first, and the final name in " +
+				"a later edit",
 		})
 	}
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file fills in {name} and {namespace}, in values that the Input gives. An object of
-// format 1 may have an annotation in which they were not filled in. That object keeps the
-// literal value, because an edit could replace a load balancer.
+// This file fills in {name} and {namespace}, in values that the Input gives. An existing object may have an
+// annotation in which the placeholders are not filled in (format 1 in docs/stored-format.md). That object keeps
+// the literal value, because editing the annotation could replace a load balancer.
 
 const unknownPlaceholder = " has an unknown placeholder; use {name} or {namespace}"
 
@@ -66,7 +66,8 @@ func (r *resolver) expandAnnotations(lb *loadBalancer) {
 	}
 }
 
-// checkExpanded checks what a long name may have made too long.
+// checkExpanded checks the platform's externalAddress and labels again after their placeholders are filled in,
+// because a long name or namespace may have made a value too long.
 func (r *resolver) checkExpanded(lb *loadBalancer, merged *v1alpha1.LoadBalancerSettings) {
 	refuse := func(value ref, problem string) {
 		if at := lb.originOf(value); problem != "" && at.source != fromXR {
@@ -79,8 +80,9 @@ func (r *resolver) checkExpanded(lb *loadBalancer, merged *v1alpha1.LoadBalancer
 	}
 }
 
-// expandCluster is for the cluster settings of a profile or the defaults. A running Cluster keeps
-// an argument that it has with the literal text, because an edit would restart its servers.
+// expandCluster fills in the placeholders in the tlsSANs and serverArgs of a profile or the defaults. If the
+// running Cluster already has an argument with its placeholders unfilled, that argument stays as it is, because
+// editing it would restart the servers.
 func (r *resolver) expandCluster(cluster fields.Map) fields.Map {
 	var runningArgs []any
 	if existing := r.observed.Cluster.Object; existing != nil {

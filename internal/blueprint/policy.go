@@ -20,7 +20,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// An enforcer holds a Blueprint against the policy.
+// An enforcer checks a Blueprint against the platform's policy.
 type enforcer struct {
 	*resolver
 
@@ -28,8 +28,8 @@ type enforcer struct {
 	wanted *model.Blueprint
 }
 
-// enforce judges classes, ports, ranges, sizes, the version and the mode as resolved,
-// and the rest only where the user wrote it.
+// enforce records every violation of the policy. It checks classes, ports, ranges, sizes, the version and the mode
+// after defaults and profiles are applied. It checks any other field only if the XR itself sets that field.
 func (e enforcer) enforce(balancers []*loadBalancer) {
 	e.checkMode()
 	if limit := e.policy.MaxLoadBalancers; limit != nil && len(balancers) > int(*limit) {
@@ -98,7 +98,7 @@ func (e enforcer) requireProfile(part profilePart, parent *field.Path, inObject 
 	}
 }
 
-// orDefault keeps an empty list, which allows nothing.
+// orDefault returns the fallback only if the list is unset. An empty list is kept, since it means "allow nothing".
 func orDefault[T any](list []T, fallback T) []T {
 	if list == nil {
 		return []T{fallback}
@@ -138,9 +138,9 @@ func (e enforcer) allowedTargetPorts() []int32 {
 	return orDefault(e.policy.AllowedTargetPorts, k3k.ServerPort)
 }
 
-// checkNodePortEtcd holds a node port against allowedTargetPorts, because k3k opens etcd on every
-// node unless it is told not to. Clusters ran before this was checked, so a port that is open
-// already only warns, whatever allowExistingViolations says.
+// checkNodePortEtcd checks expose.nodePort against allowedTargetPorts, because k3k opens etcd on every node
+// unless it is told not to. An unset etcdPort only warns. So does an etcdPort that is open already, whatever
+// allowExistingViolations says, so that this check never refuses a running cluster.
 func (e enforcer) checkNodePortEtcd() {
 	nodePort, targets := e.wanted.Exposure.NodePort, e.allowedTargetPorts()
 	if nodePort == nil || slices.Contains(targets, k3k.EtcdPort) {
@@ -205,7 +205,9 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 	allowed := loadbalancer.Networks(e.policy.AllowedSourceRanges)
 	for i, written := range lb.Settings.SourceRanges {
 		if network, err := netip.ParsePrefix(written); err == nil && !loadbalancer.Inside(network, allowed) {
-			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool { return slices.Contains(s.SourceRanges, written) })
+			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool {
+				return slices.Contains(s.SourceRanges, written)
+			})
 			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), inObject,
 				"%q is not allowed; ranges must lie inside: %s", network, report.List(allowed))
 		}
@@ -223,7 +225,8 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 }
 
 func (e enforcer) openFamilies(name string, s *model.Settings) []corev1.IPFamily {
-	// Only the class is proof of who serves. An annotation could be there to get past this check.
+	// Only the class proves which controller serves the Service. Annotations are left out, because a user could
+	// add another provider's annotation just to get past this check.
 	byClass := provider.Subject{Settings: &model.Settings{Class: s.Class}}
 	if len(s.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass) {
 		return nil

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
@@ -12,9 +14,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 )
 
-// This file says whether an existing object has a value that the policy forbids, for
-// allowExistingViolations. A field that is not known here is in no object, so the field is
-// allowed only while the whole XR is unchanged.
+// This file says whether an existing object already has a value that the policy forbids, for
+// allowExistingViolations. If this file has no comparison for a field, no object is taken to have the value, so
+// the violation is allowed only while the whole XR is unchanged.
 
 // wholeEndpoint stands for every field of an endpoint. An object does not show whether it came from a
 // profile, so an endpoint with no profile counts as running only while none of its fields changes.
@@ -46,7 +48,8 @@ func (e enforcer) hasNodePortAddress() bool {
 
 func (e enforcer) hasDeletionPolicy() bool {
 	cluster := e.observed.Cluster.Object
-	// A new Cluster is retained only from its second reconcile, which is over long before it has run.
+	// A new Cluster gets the owner reference for Retain only in its second reconcile, so until then it looks
+	// like Delete. The check waits until the servers have run, which is long after that reconcile.
 	return cluster != nil && k3k.HasRun(e.observed) &&
 		ownership.IsRetained(cluster, cluster) == (e.wanted.DeletionPolicy == v1alpha1.DeletionRetain)
 }
@@ -77,8 +80,9 @@ func (e enforcer) hasAllLoadBalancers() bool {
 	return cluster != nil && len(wanted) <= k3k.RecordedLoadBalancers(cluster) && !slices.ContainsFunc(wanted, isNew)
 }
 
-// mayChangeFamily reports whether a missing Service would get its IP family from the host. The lost Service
-// may have had the family that its ranges cover, so an unchanged XR does not show that the other family was open.
+// mayChangeFamily reports whether a load balancer with source ranges has no Service, and leaves the IP family to
+// the host. A deleted Service may have had a family that the ranges cover, while its successor gets a family that
+// they do not. So an unchanged XR does not prove that the violation already exists.
 func (e enforcer) mayChangeFamily(lb *loadBalancer) bool {
 	s := &lb.Settings
 	return len(s.SourceRanges) > 0 && len(s.Families) == 0 && !s.DualStack() &&
@@ -88,7 +92,8 @@ func (e enforcer) mayChangeFamily(lb *loadBalancer) bool {
 // serviceHas reports whether a Service of one load balancer was last sent with some settings.
 func (e enforcer) serviceHas(loadBalancer string, match func(*model.Settings) bool) bool {
 	return slices.ContainsFunc(e.observed.Services, func(s model.Service) bool {
-		return s.LoadBalancer == loadBalancer && !s.Unlisted && match(&s.Applied)
+		leftBehind := s.Unlisted && metav1.GetControllerOfNoCopy(s.Object) == nil
+		return s.LoadBalancer == loadBalancer && !leftBehind && match(&s.Applied)
 	})
 }
 

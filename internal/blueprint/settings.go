@@ -33,7 +33,7 @@ func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.L
 	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, loadbalancer.DefaultServerPort)
 	lb.Settings.Revision = in.Replacement.Revision
 	lb.Strategy = cmp.Or(in.Replacement.Strategy, v1alpha1.StrategyOverlap)
-	// These were checked where they were written.
+	// Parsing cannot fail for an accepted XR, because checkSettings has checked the periods of every layer.
 	lb.WarmupPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.WarmupPeriod, defaultWarmupPeriod))
 	lb.DrainPeriod, _ = time.ParseDuration(ptr.Deref(in.Replacement.DrainPeriod, defaultDrainPeriod))
 	return lb
@@ -136,14 +136,16 @@ func (r *resolver) checkProviders(balancers []*loadBalancer) {
 	}
 }
 
-// warnOfPlatformTraps tells of a profile or the defaults that would have a load balancer refused, so
-// that the mistake shows before someone first picks the profile. It refuses no XR that does not use them.
+// warnOfPlatformTraps warns of settings in a profile or the defaults for which a load balancer would be refused,
+// so that the mistake shows before someone first picks the profile. It only warns, because this XR may not use
+// those settings.
 func (r *resolver) warnOfPlatformTraps() {
 	warn := func(s v1alpha1.LoadBalancerSettings, path *field.Path) {
 		s = r.expandSettings(s)
 		for _, f := range provider.Check(provider.Subject{Settings: new(tidy(&s))}) {
 			if f.Refuse {
-				r.verdict.Warnings.Add(ref{f.Field, f.Key}.under(path), "%s (only the platform team can fix this)", f.Detail)
+				r.verdict.Warnings.Add(ref{f.Field, f.Key}.under(path), "%s (only the platform team can fix this)",
+					f.Detail)
 			}
 		}
 	}

@@ -79,8 +79,8 @@ func checkName(xr *model.XR, problems *report.Problems) {
 	}
 }
 
-// checkCluster leaves the deep fields to k3k's CRD. It checks the networks,
-// which k3k neither checks nor lets anyone fix.
+// checkCluster checks the numbers of servers and agents, and the networks. k3k does not check the networks, and
+// does not allow them to be edited later. Nested fields are left for k3k's CRD to validate.
 func checkCluster(c *v1alpha1.ClusterSpec, path *field.Path, problems *report.Problems) {
 	checkMinimum(c.Servers, 1, path.Child("servers"), problems)
 	checkMinimum(c.Agents, 0, path.Child("agents"), problems)
@@ -89,7 +89,7 @@ func checkCluster(c *v1alpha1.ClusterSpec, path *field.Path, problems *report.Pr
 	checkEach(c.ClusterDNS, netip.ParseAddr, "an IP address, such as 10.43.0.10", path.Child("clusterDNS"), problems)
 }
 
-// checkEach checks a value that k3s takes once per IP family, with a comma.
+// checkEach checks each item of a comma-separated value, in which k3s takes one item for each IP family.
 func checkEach[T any](list string, parse func(string) (T, error), want string, at *field.Path, p *report.Problems) {
 	for item := range strings.SplitSeq(list, ",") {
 		if _, err := parse(item); err != nil && list != "" {

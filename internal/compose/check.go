@@ -14,7 +14,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
-// check adds to the verdict what stands between a Blueprint and the objects that exist.
+// check adds to the verdict the problems that depend on existing objects or on earlier pipeline steps, such as
+// a name that someone else's object has, or an adoption that would change the Cluster.
 func check(o *model.Observed, wanted *model.Blueprint, earlierKeys []string, verdict *model.Verdict) {
 	checkSlot(&o.Cluster, k3k.Kind, &verdict.Names)
 	checkSlot(&o.Secret, "Secret", &verdict.Names)

@@ -3,6 +3,7 @@
 package compose
 
 import (
+	"slices"
 	"time"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -70,7 +71,8 @@ type Parts struct {
 	// EditApplied is whether the Cluster has accepted what the XR asks for now.
 	EditApplied bool
 
-	// Kinds is what each kind of endpoint read. InUse is where clients are sent, and Choice where they are to be sent.
+	// Kinds holds the state of each kind of endpoint, as read from its objects. InUse is where clients are sent
+	// now, and Choice is where this reconcile sends them.
 	Kinds  Endpoints
 	InUse  *endpoint.InUse
 	Choice *endpoint.Choice
@@ -110,7 +112,8 @@ func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, 
 	p.Cluster = k3k.Compose(o, wanted, spec,
 		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp,
 		access.Annotations(wanted))
-	p.Cluster.Condition, p.Cluster.Deadlines = p.Servers.Condition, append(p.Servers.Deadlines, nextWakeUp)
+	p.Cluster.Condition = p.Servers.Condition
+	p.Cluster.Deadlines = slices.Concat(p.Servers.Deadlines, []time.Time{nextWakeUp})
 
 	failIfBroken(o, p.Choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)
 	return p

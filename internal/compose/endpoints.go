@@ -81,8 +81,9 @@ func warnOfMissingNames(o *model.Observed, choice *endpoint.Choice, warnings *re
 	}
 }
 
-// observeInUse returns where clients are sent now. The Secret is the fact. Status stands in for a
-// Secret that is missing, as it usually is for a plan. A plan may lack status too.
+// observeInUse returns where clients are sent now. It reads the kubeconfig Secret, because clients use that Secret.
+// If the Secret is missing, as it usually is for a plan, it reads the XR's status. If a plan has no status either,
+// it guesses from the Ingress and the Services.
 func observeInUse(o *model.Observed, forPlan bool) *endpoint.InUse {
 	inUse := kubeconfig.ReadInUse(o.XR.Name, o.Secret.Object)
 	if inUse == nil {

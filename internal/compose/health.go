@@ -12,8 +12,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file sums up the four parts for tools that wait, such as Flux and Helm. They read
-// status.observedGeneration, then Reconciling and Stalled, then Ready. They ignore Synced.
+// This file sums up the state of the Cluster, the endpoints, the kubeconfig and the logins, for tools that wait
+// for a resource to be ready, such as Flux and Helm. Those tools read status.observedGeneration, then Reconciling
+// and Stalled, then Ready. They ignore Synced.
 
 // A summary is the conditions Reconciling and Stalled.
 type summary struct {
@@ -60,7 +61,8 @@ func health(o *model.Observed, p *Parts) summary {
 	cluster, endpoints, secret := p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition
 	cluster.Type, secret.Type = v1alpha1.ConditionClusterReady, v1alpha1.ConditionKubeconfigReady
 
-	// k3k's verdict names no generation. Just after an edit, it may still be about the spec before.
+	// k3k's status does not say which generation it describes. Just after an edit, a validation failure may
+	// still be about the previous spec, so k3k is given time before the XR is reported as stalled.
 	isStalled := o.XR.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue
 	k3kHasHadTime := isStalled || o.InStatusFor(progressing("").reconciling) >= WaitingTTL
 	if p.EditApplied && k3k.Refuses(o.Cluster.Object) && k3kHasHadTime {

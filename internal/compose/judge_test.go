@@ -67,7 +67,9 @@ func (w *world) count(event string) {
 }
 
 var (
-	clusterEntry   = regexp.MustCompile(`- name: "guest-?(.*)"\n  cluster:\n    server: "(.*)"\n    tls-server-name: "?([^"\n]*)`)
+	clusterEntry = regexp.MustCompile(
+		`- name: "guest-?(.*)"\n  cluster:\n    server: "(.*)"\n    tls-server-name: "?([^"\n]*)`,
+	)
 	currentContext = regexp.MustCompile(`^current-context: "guest-?(.*)"`)
 )
 
@@ -78,7 +80,7 @@ func (w *world) clients() clients {
 		w.parsedText, w.parsed = text, clients{contexts: map[string]target{}}
 		kubeconfig := string(testkit.Data(w.object(keySecret), "value"))
 		nameOf := func(suffix string) string { return map[bool]string{true: "default", false: suffix}[suffix == ""] }
-		for _, cluster := range strings.Split(kubeconfig, "certificate-authority-data:") {
+		for cluster := range strings.SplitSeq(kubeconfig, "certificate-authority-data:") {
 			if m := clusterEntry.FindStringSubmatch(cluster[max(strings.LastIndex(cluster, "- name"), 0):]); m != nil {
 				w.parsed.contexts[nameOf(m[1])] = target{m[2], m[3]}
 			}
@@ -171,7 +173,7 @@ func (w *world) timeTargets() {
 }
 
 // reconcile runs Crossplane once, and checks every promise.
-func (w *world) reconcile() testkit.Reply {
+func (w *world) reconcile() {
 	w.timeTargets()
 	before, worked := w.clients(), map[string]bool{}
 	for name, t := range before.contexts {
@@ -207,7 +209,6 @@ func (w *world) reconcile() testkit.Reply {
 		w.checkNothingLeaks()
 	}
 	w.timeTargets()
-	return reply
 }
 
 // checkServers makes sure that Healthy means servers that all run the Cluster's spec.
@@ -398,7 +399,8 @@ func (w *world) checkConverged() {
 		s := w.object(key)
 		name := s.Label(ours + "endpoint")
 		lb := w.loadBalancer(name)
-		if _, twice := wanted[name]; twice || lb == nil || lb.Text("loadBalancerClass") != s.Text("spec", "loadBalancerClass") {
+		if _, twice := wanted[name]; twice || lb == nil ||
+			lb.Text("loadBalancerClass") != s.Text("spec", "loadBalancerClass") {
 			w.fail("Service %s is left", s.Name())
 		}
 		host := map[bool]string{true: addressOf(s), false: lb.Text("hostname")}[!lb.Has("hostname")]
@@ -417,11 +419,16 @@ func (w *world) checkConverged() {
 
 func (w *world) checkNothingIsKept(ownNames []string) {
 	route, spec := w.object(keyRoute), w.object(keyCluster).Object("spec")
-	if attachments := len(texts(route, "spec", "hostnames")) * len(objects(route, "spec", "parentRefs")); attachments > 1 ||
+	if attachments := len(
+		texts(route, "spec", "hostnames"),
+	) * len(
+		objects(route, "spec", "parentRefs"),
+	); attachments > 1 ||
 		(route != nil) != w.asksFor("gateway") {
 		w.fail("the route ends as %v", route.Object("spec"))
 	}
-	if spec.Has("expose", "ingress") != w.asksFor("ingress") || spec.Has("expose", "nodePort") != w.expose().Has("nodePort") {
+	if spec.Has("expose", "ingress") != w.asksFor("ingress") ||
+		spec.Has("expose", "nodePort") != w.expose().Has("nodePort") {
 		w.fail("the Cluster ends with the expose %v", spec.Get("expose"))
 	}
 	for _, name := range texts(spec, "tlsSANs") {

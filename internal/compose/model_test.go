@@ -19,6 +19,7 @@ var histories = flag.Uint64("histories", 1000, "how many seeded histories TestNo
 // A history plays random edits and faults across all four kinds of endpoint. The judge checks the
 // promises after every reconcile.
 func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
+	testkit.SkipUnlessLong(t)
 	const shards = 2
 	for shard := range uint64(shards) {
 		t.Run(fmt.Sprint(shard), func(t *testing.T) {
@@ -35,7 +36,8 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 			for _, from := range kinds {
 				for _, to := range kinds {
 					bothAreK3ks := slices.Contains(kinds[2:], from) && slices.Contains(kinds[2:], to)
-					if move := "moved from " + from + " to " + to; seen[move] == 0 && (!bothAreK3ks || from+to == "ingressingress") {
+					if move := "moved from " + from + " to " + to; seen[move] == 0 &&
+						(!bothAreK3ks || from+to == "ingressingress") {
 						t.Errorf("clients never %s", move)
 					}
 				}

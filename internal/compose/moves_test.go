@@ -97,8 +97,10 @@ func (w *world) planOf(spec string) string {
 
 func TestANewServerNameWaitsForARestart(t *testing.T) {
 	for name, tc := range map[string]struct{ from, to, before, after string }{
-		"GatewayRenamed":    {spec(byServiceName), spec(byHostname), gatewayURL, hostnameURL},
-		"IngressRenamed":    {spec(ingress, oneHost), spec(ingress, newHostFirst), ingressURL, "https://ingress1.example.com:443"},
+		"GatewayRenamed": {spec(byServiceName), spec(byHostname), gatewayURL, hostnameURL},
+		"IngressRenamed": {
+			spec(ingress, oneHost), spec(ingress, newHostFirst), ingressURL, "https://ingress1.example.com:443",
+		},
 		"IngressToGateway":  {spec(ingress, oneHost), spec(byHostname), ingressURL, hostnameURL},
 		"BalancerToGateway": {spec(balancer), spec(byHostname), balancerURL, hostnameURL},
 		"BalancerToIngress": {spec(balancer), spec(ingress, oneHost), balancerURL, ingressURL},
@@ -216,7 +218,12 @@ func TestANewHostnameWarmsUpBesideTheOld(t *testing.T) {
 	s.expect("Progressing", "https://old.example.com:443")
 	s.settle()
 	s.expect("Healthy", "https://new.example.com:443")
-	testkit.Equal(t, "the old name is still published", false, publishes(s.object(s.serviceKeys()[0]), "old.example.com"))
+	testkit.Equal(
+		t,
+		"the old name is still published",
+		false,
+		publishes(s.object(s.serviceKeys()[0]), "old.example.com"),
+	)
 }
 
 func TestAMistypedParentTakesNothingAway(t *testing.T) {

@@ -88,8 +88,8 @@ func readMetadata(object fields.Map) *metav1.PartialObjectMetadata {
 	return read[metav1.PartialObjectMetadata](head)
 }
 
-// observeComposed goes by an object's key first, since that is what Crossplane
-// deletes by.
+// observeComposed identifies a composed object by its resource key first, and only then by its kind and name,
+// because Crossplane deletes every object whose key the response leaves out.
 func observeComposed(o *model.Observed, key string, object fields.Map) {
 	switch name := loadbalancer.NameInKey(key); {
 	case key == keyCluster:
@@ -110,7 +110,7 @@ func observeComposed(o *model.Observed, key string, object fields.Map) {
 }
 
 // observeUnderOtherKey finds an object that an earlier Composition made for the XR.
-// It keeps its key, because sending it under ours would first delete it.
+// The object keeps its old key, because Crossplane would delete the object if we sent it under our usual key.
 func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
 	m := readMetadata(object)
 	isSecret := m.APIVersion == "v1" && m.Kind == "Secret"
@@ -149,8 +149,8 @@ func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, 
 	}
 }
 
-// leaveToOtherStep keeps a slot from taking over an object that the XR composes under another key. Before
-// the function had logins, a platform could set them up in a step of its own, with the same names.
+// leaveToOtherStep keeps a slot from taking over an object that the XR composes under another key. A platform
+// may set up logins in a pipeline step of its own, whose Secret and ConfigMap have the same names as ours.
 func leaveToOtherStep[T any](slot *model.Slot[T], kind string, others map[string]metav1.PartialObjectMetadata) {
 	for key, other := range others {
 		if other.Kind == kind && other.Name == slot.Name {

@@ -11,7 +11,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
-// refuse leaves the other conditions to describe what still runs.
+// refuse returns the result for a refused XR. SpecValid lists the problems, and the other conditions describe
+// the objects that still run.
 func refuse(
 	o *model.Observed, inUse *endpoint.InUse, requirements map[string]Requirement, verdict *model.Verdict,
 ) *Result {
@@ -26,7 +27,8 @@ func refuse(
 	if o.Cluster.Obstacle != "" {
 		cluster.Message = "Another Cluster is in the way: see SpecValid."
 	}
-	// Nothing changes, just as for an XR that asks for nothing and whose edit has not applied.
+	// A refusal changes no endpoint. To read the endpoints as they are, pass an empty Blueprint whose edit has
+	// not applied, because every existing endpoint is then kept.
 	asTheyAre := readEndpoints(o, &model.Blueprint{}, inUse, false)
 	endpoints, broken := endpoint.WhileRefused(asTheyAre.candidates, inUse, o.XR.Status.Endpoints)
 	if o.Cluster.Ownership != model.Composed && o.Cluster.Ownership != model.Unlisted && len(o.Services) == 0 {
@@ -47,10 +49,12 @@ func refuse(
 
 // tooEarlyToRefuse reports whether objects that we have yet to see could change the
 // verdict, or what the conditions say of a cluster that has run. A refusal would end
-// the reconcile before Crossplane had looked for them. Nothing is composed, so asking
-// with an empty response deletes nothing.
+// the reconcile before Crossplane had looked for those objects. This is true only while the XR has no composed
+// resources, so a response that holds requirements and no resources deletes nothing.
 func tooEarlyToRefuse(o *model.Observed, verdict *model.Verdict) bool {
-	slots := []model.Ownership{o.Secret.Ownership, o.Route.Ownership, o.AccessSecret.Ownership, o.LoginConfigMap.Ownership}
+	slots := []model.Ownership{
+		o.Secret.Ownership, o.Route.Ownership, o.AccessSecret.Ownership, o.LoginConfigMap.Ownership,
+	}
 	nothingComposed := o.Cluster.Ownership == model.Unknown && !slices.Contains(slots, model.Composed) &&
 		len(o.Services)+len(o.Others) == 0
 	hasRun := o.XR.Status.URL != "" || len(o.XR.Status.Endpoints) > 0

@@ -24,15 +24,16 @@ type Requirement struct {
 	Labels                 map[string]string
 }
 
-// require asks whether the names that we need are free, and for k3k's Secret once
-// the Cluster is ours. A Cluster that is found this way may call for more, so a
-// reconcile has up to three calls before it asks for the same.
+// require returns the objects that Crossplane is to look up: any object that has a name which we need, and k3k's
+// Secret once the Cluster is ours. Finding a Cluster may add further requirements, so Crossplane calls the
+// function up to three times in a reconcile before the requirements stop changing.
 func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
 	if o.Cluster.Ownership != model.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
 	}
-	// Crossplane reads each required Secret from the API server, twice, and is woken by each write of it.
+	// No kubeconfig Secret is required during the first start, because required Secrets are costly: Crossplane
+	// reads each from the API server twice, and reconciles again whenever that Secret is written.
 	if !startsForTheFirstTime(o) {
 		if o.Secret.Ownership != model.Composed {
 			all[keySecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.Secret.Name}
@@ -60,7 +61,9 @@ func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) ma
 		all[requireServices] = allServices(o)
 	}
 	if observeServers && o.Cluster.Object != nil {
-		all[requireStatefulSet] = Requirement{APIVersion: "apps/v1", Kind: "StatefulSet", Name: k3k.StatefulSetName(name)}
+		all[requireStatefulSet] = Requirement{
+			APIVersion: "apps/v1", Kind: "StatefulSet", Name: k3k.StatefulSetName(name),
+		}
 	}
 	return all
 }
@@ -77,8 +80,8 @@ func startsForTheFirstTime(o *model.Observed) bool {
 }
 
 // mayHaveUnlistedServices reports whether the XR's list of resources may have been
-// lost or replaced by an older list, as kubectl replace does. Status survives that, so
-// it then tells of more Services than are listed.
+// lost or replaced by an older list, as kubectl replace does. The XR's status survives kubectl replace, so the
+// sign is that status.endpoints implies more Services than spec.crossplane.resourceRefs lists.
 func mayHaveUnlistedServices(o *model.Observed) bool {
 	for _, e := range o.XR.Status.Endpoints {
 		if e.Type != v1alpha1.TypeLoadBalancer {

@@ -16,7 +16,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
-// The XRD holds this many entries in status.endpoints. The XRD of format 1 holds fewer.
+// These are the most entries that status.endpoints may have. The lower limit applies if the installed XRD is the
+// older one that lacks status.deletionPolicy (format 1 in docs/stored-format.md).
 const maxEndpoints, maxEndpointsInFormat1 = 10, 8
 
 // A Result is the answer to a Request.
@@ -41,7 +42,8 @@ type Result struct {
 	Status       v1alpha1.VirtualClusterStatus
 	Events       []model.Event
 
-	// These are what the rest was made from, for a plan to explain.
+	// These are the intermediate values from which the fields above were made. Package plan uses them to
+	// explain the result.
 	Observed *model.Observed
 	Wanted   *model.Blueprint
 	Parts    *Parts
@@ -151,7 +153,8 @@ func status(
 	return s
 }
 
-// newTrouble warns of each condition that needs someone, unless that condition is already in status.
+// newTrouble returns a warning event for each condition that needs a person to act, unless the XR's status
+// already has that condition with the same reason and message.
 func newTrouble(conditions []model.Condition, xr *model.XR) []model.Event {
 	var events []model.Event
 	for _, c := range conditions {

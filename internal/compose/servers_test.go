@@ -118,7 +118,9 @@ func TestASlowRolloutThatProgressesNeverStalls(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := begin(t)
 			for s.rollOut(1); s.health() != "Healthy"; s.rollOut(1) {
-				if reason := s.Condition("ClusterReady").Text("reason"); s.health() != "Progressing" || reason == "Unavailable" {
+				if reason := s.Condition("ClusterReady").
+					Text("reason"); s.health() != "Progressing" ||
+					reason == "Unavailable" {
 					t.Fatalf("after %s the XR is %s, with %s", s.Now.Sub(start), s.health(), reason)
 				}
 				s.wait(3 * time.Minute)
@@ -153,7 +155,8 @@ func TestAClusterThatNeverStartsStalls(t *testing.T) {
 
 func TestAnEditWaitsOnlyIfItMayRestartServers(t *testing.T) {
 	for edit, waits := range map[string]bool{
-		`agents: 2`: false, `tlsSANs: [a.example.com]`: false, `version: v1.34.1+k3s1`: false, `tokenSecretRef: {name: a}`: false,
+		`agents: 2`: false, `tlsSANs: [a.example.com]`: false, `version: v1.34.1+k3s1`: false,
+		`tokenSecretRef: {name: a}`:                                   false,
 		`secretMounts: [{secretName: a, mountPath: /a, role: agent}]`: false,
 		// The stand-in for k3k ignores this field, as k3k does under a VirtualClusterPolicy that overrides it.
 		`priorityClass: high`: true,

@@ -14,15 +14,17 @@ import (
 // Crossplane reconciles when it sees a change, and when the TTL is over. It watches all
 // that we compose and require, so the TTL is for deadlines and for changes that it misses.
 const (
-	// WaitingTTL is where a wait starts. It grows as the wait goes on.
+	// WaitingTTL is the TTL when the XR starts to wait for something. The TTL grows as the wait goes on.
 	WaitingTTL = 15 * time.Second
 
-	// unwatchedTTL is the longest while Crossplane may miss a change.
+	// unwatchedTTL is the longest TTL for an XR that is not Synced or not Responsive, because Crossplane's
+	// watches may then miss a change.
 	unwatchedTTL = time.Minute
 
 	shortestTTL = time.Second
 
-	// Crossplane adds or takes up to a tenth.
+	// Crossplane randomly lengthens or shortens a TTL by up to a tenth. The time to a deadline is divided by
+	// jitter, so that the next reconcile is not late.
 	jitter = 1.1
 )
 
@@ -39,7 +41,8 @@ func ttl(r *Result) time.Duration {
 
 	deadlines := slices.Concat(r.Parts.Cluster.Deadlines, r.Parts.Endpoints.Deadlines, r.Parts.Kubeconfig.Deadlines)
 	if !r.Parts.EditApplied || slices.ContainsFunc(r.Conditions, model.Condition.Waits) {
-		// Waiting as long again, each time, backs off with no counter to store.
+		// The TTL is the time that the XR has waited so far. That gives an exponential backoff without
+		// storing a counter.
 		waited := ttl
 		for _, c := range slices.Concat(r.Conditions, r.Health) {
 			inStatusFor := o.InStatusFor(c)

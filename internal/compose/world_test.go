@@ -126,7 +126,12 @@ func (w *world) function(call testkit.Call) testkit.Reply {
 func replyOf(result *compose.Result) testkit.Reply {
 	reply := testkit.Reply{Requirements: map[string]testkit.Selector{}, Resources: map[string]testkit.Object{}}
 	for _, c := range slices.Concat(result.Conditions, result.Health) {
-		condition := testkit.Condition{Type: c.Type, Status: testkit.StatusOf(c.OK), Reason: c.Reason, Message: c.Message}
+		condition := testkit.Condition{
+			Type:    c.Type,
+			Status:  testkit.StatusOf(c.OK),
+			Reason:  c.Reason,
+			Message: c.Message,
+		}
 		reply.Conditions = append(reply.Conditions, condition)
 	}
 	if result.Refused {
@@ -246,8 +251,12 @@ func (w *world) runK3k() {
 
 func k3kSecret(server string) testkit.Object {
 	return testkit.Object{
-		"apiVersion": "v1", "kind": "Secret", "metadata": fields.Map{"name": "k3k-guest-kubeconfig", "namespace": "testing"},
-		"data": fields.Map{"kubeconfig.yaml": testkit.Base64([]byte(strings.Replace(adminConfig, "10.43.0.9", server, 1)))},
+		"apiVersion": "v1",
+		"kind":       "Secret",
+		"metadata":   fields.Map{"name": "k3k-guest-kubeconfig", "namespace": "testing"},
+		"data": fields.Map{
+			"kubeconfig.yaml": testkit.Base64([]byte(strings.Replace(adminConfig, "10.43.0.9", server, 1))),
+		},
 	}
 }
 
@@ -262,8 +271,12 @@ func (w *world) openNodePort(asked testkit.Object) {
 		w.nodePort = w.lastNodePort
 	}
 	w.Put(testkit.Object{
-		"apiVersion": "v1", "kind": "Service", "metadata": fields.Map{"name": "k3k-guest-service", "namespace": "testing"},
-		"spec": fields.Map{"ports": []any{fields.Map{"name": "k3s-server-port", "nodePort": float64(w.nodePort)}}},
+		"apiVersion": "v1",
+		"kind":       "Service",
+		"metadata":   fields.Map{"name": "k3k-guest-service", "namespace": "testing"},
+		"spec": fields.Map{
+			"ports": []any{fields.Map{"name": "k3s-server-port", "nodePort": float64(w.nodePort)}},
+		},
 	})
 }
 
@@ -325,10 +338,18 @@ func (w *world) putStatefulSet() {
 		"env":     append([]any{fields.Map{"name": "POD_NAME"}, fields.Map{"name": "POD_IP"}}, w.template.env...),
 	}
 	w.Put(testkit.Object{
-		"apiVersion": "apps/v1", "kind": "StatefulSet",
-		"metadata": fields.Map{"name": "k3k-guest-server", "namespace": "testing", "generation": float64(w.setGeneration)},
+		"apiVersion": "apps/v1",
+		"kind":       "StatefulSet",
+		"metadata": fields.Map{
+			"name":       "k3k-guest-server",
+			"namespace":  "testing",
+			"generation": float64(w.setGeneration),
+		},
 		"spec": fields.Map{
-			"replicas": float64(w.template.replicas), "template": fields.Map{"spec": fields.Map{"containers": []any{server}}},
+			"replicas": float64(
+				w.template.replicas,
+			),
+			"template": fields.Map{"spec": fields.Map{"containers": []any{server}}},
 		},
 		"status": fields.Map{
 			"observedGeneration": float64(w.statefulSet.generation), "replicas": float64(len(w.pods)),

@@ -8,8 +8,8 @@ import (
 )
 
 // Sending a status field that the installed XRD lacks fails the whole reconcile, and the function
-// may be upgraded before the XRD. So each group of later fields has one field with a default, and
-// an XR that shows the default is known to hold the whole group.
+// may be upgraded before the XRD. So the status fields that an older XRD may lack come in groups, and the XRD gives
+// one field of each group a default. If an XR's status has that field, the installed XRD has the whole group.
 
 // statusFields says which groups of status fields the installed XRD has.
 type statusFields struct {

@@ -17,15 +17,16 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Bounds on every list, map and string that has no tighter one. The XRD gets
-// the same.
+// These limits apply to every list, map and string that has no tighter limit of its own. The XRD has the
+// same limits.
 const (
 	MaxItems       = 256
 	MaxStringBytes = 32 << 10
 )
 
-// Into fills a struct, and records what does not fit under a path, which is nil
-// for the root. Null means unset. An opaque field is only checked to be an object.
+// Into decodes a JSON object into a struct, and records a problem for each value that does not fit. path is the
+// object's own path, or nil for the root. Null means unset. A RawExtension or an ObjectMeta is not decoded, and
+// is only checked to be an object.
 func Into[T any](m fields.Map, path *field.Path, problems *report.Problems) *T {
 	out := new(T)
 	d := decoder{root: reflect.TypeFor[T](), rootPath: path, problems: problems}

@@ -43,8 +43,9 @@ func TestEachProblemNamesTheFieldAndTheFix(t *testing.T) {
 		{`{secretRef: a}`, `spec.secretRef: unknown field; did you mean tokenSecretRef?`},
 		{`{expose: {loadBalancer: {servers: 3}}}`, `spec.expose.loadBalancer.servers: unknown field here; move it to ` +
 			`spec.servers`},
-		{`{expose: {loadBalancer: {metadata: {annotations: {a: b}, labels: {}}}}}`, `spec.expose.loadBalancer.metadata: ` +
-			`unknown field; remove this level, and write annotations, labels directly under spec.expose.loadBalancer`},
+		{`{expose: {loadBalancer: {metadata: {annotations: {a: b}, labels: {}}}}}`, `spec.expose.` +
+			`loadBalancer.metadata: unknown field; remove this level, and write annotations, labels directly under ` +
+			`spec.expose.loadBalancer`},
 		{`{secretNamespace: a}`, `spec.secretNamespace: unknown field here; move it to spec.addons[].secretNamespace`},
 	} {
 		_, problems := spec(tc.spec)

@@ -57,7 +57,7 @@ func misplacedString(s, want string) string {
 	_, notNumber := strconv.Atoi(strings.TrimSpace(s))
 	switch {
 	case want == wantList || want == wantObject:
-		// Arguments and variables may hold tokens, so this one is not shown.
+		// The string is not shown, because it may be meant for serverArgs or serverEnvs, and so hold a token.
 		return "is a string; write " + want
 	case want == wantInteger && notNumber == nil, want == wantBool && (s == "true" || s == "false"):
 		return fmt.Sprintf("%s is a string; remove the quotes", report.Quote(s))
@@ -80,14 +80,16 @@ func (d *decoder) unknown(key string, value any, in reflect.Type, parent *field.
 	} else if nearest := report.Nearest(key, names); nearest != "" {
 		d.problems.Add(path, "unknown field; did you mean %s?", nearest)
 	} else if inner := wrappedFields(value, names); inner != nil && parent != nil {
-		d.problems.Add(path, "unknown field; remove this level, and write %s directly under %s", report.List(inner), parent)
+		d.problems.Add(path, "unknown field; remove this level, and write %s directly under %s", report.List(inner),
+			parent)
 	} else {
 		d.problems.Add(path, "unknown field; remove it, or use one of %s", report.List(names))
 	}
 }
 
-// homeOf returns where a field belongs that was indented too little or too much, or nil. A field of
-// the same name on another branch, or one that the value does not fit, means something else.
+// homeOf returns the right path for a field that was indented too little or too much, or nil. It suggests only a
+// path directly above or below the parent, where the value has the right type. Any other field of the same name
+// is unlikely to be what the user meant.
 func (d *decoder) homeOf(key string, value any, parent *field.Path) *field.Path {
 	if slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, key) {
 		return nil // Whoever nests these is thinking of the object that we compose, and not of the XR.

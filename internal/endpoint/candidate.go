@@ -34,7 +34,7 @@ type Target struct {
 	URL, ServerName string
 }
 
-// An Offer is a target, and what its objects say of it.
+// An Offer is a target that an endpoint could give to clients, with the state of the objects that serve the target.
 type Offer struct {
 	Target
 

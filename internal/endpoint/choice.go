@@ -21,8 +21,8 @@ type Choice struct {
 	Contexts []Context
 	Publish  Context
 
-	// StatusURL is the published URL. It is empty while clients have the in-cluster URL only
-	// for want of an external one.
+	// StatusURL is the value for status.url. It is empty if clients get the in-cluster URL only because no
+	// external URL is available yet.
 	StatusURL string
 
 	// Eventual and EventualContexts are what Publish and Contexts will be once every object is
@@ -54,8 +54,8 @@ type Endpoint struct {
 	// Serving is the target of the endpoint's context: Wanted, Live, or nil if neither works.
 	Serving *Offer
 
-	// Keep tells the endpoint's kind to keep the live target working. For a removed
-	// endpoint, it means that the objects stay as they are.
+	// Keep tells the package that composes the endpoint's objects to keep the Live target working. For a removed
+	// endpoint, Keep means that the objects stay as they are.
 	Keep bool
 
 	// Eventual is the target of the context once every object is ready, or nil.

@@ -58,8 +58,8 @@ func (s *Situation) inUse(e *Endpoint, offer *Offer) bool {
 	return offer != nil && s.InUse.Has(e.Entry.Name, offer.Target)
 }
 
-// works reports whether a context may lead to a target. A target that is already in the Secret
-// is not given up for its name alone: someone may have restarted the servers by hand.
+// works reports whether a context may lead to a target. A target that is already in the Secret still counts if
+// its server name seems to be missing from the certificate, because someone may have restarted the servers by hand.
 func (s *Situation) works(e *Endpoint, offer *Offer) bool {
 	return offer != nil && offer.Ready && (offer.Name == NameInCertificate || s.inUse(e, offer))
 }
@@ -74,7 +74,7 @@ func (s *Situation) serve(e *Endpoint) {
 	case liveWorks:
 		e.Serving = e.Live
 	}
-	// A kind offers a live target only while the Secret has that target, so Keep turns false once
+	// A candidate has a Live offer only while the Secret has that target, so Keep turns false once
 	// the Secret has moved. If both offers have the same target, as on a new Gateway with the same
 	// hostname, the Secret never changes, so the live offer is kept only until the wanted offer serves.
 	e.Keep = e.Live != nil && (e.Serving != e.Wanted || e.Live.Target != e.Wanted.Target)
@@ -85,7 +85,8 @@ func (s *Situation) serve(e *Endpoint) {
 func (s *Situation) retire(e, current, primary *Endpoint) {
 	hasSuccessor := e == current && primary != nil
 	blocksSuccessor := hasSuccessor && slices.Contains(e.Blocks, primary.Entry.Name)
-	// Making way is no use to a successor that must first wait for a restart.
+	// The endpoint closes early for its successor only if the certificate has the successor's server name.
+	// Otherwise the successor could not serve until the servers restart, and clients would have nothing.
 	makesWay := blocksSuccessor && primary.Wanted.Name == NameInCertificate
 
 	// Crossplane deletes before it applies. If the Cluster then refused the edit, clients would
@@ -104,8 +105,8 @@ func (s *Situation) warmUp(e *Endpoint) {
 		return
 	}
 	timer, recorded := s.InUse.Memory.warming(e, e.Wanted)
-	// A target that has a context and no timer counts as warm. Either it has been published before,
-	// or its Secret was written before timers were stored.
+	// A target that has a context and no timer counts as warm, because the timer is dropped once clients have been
+	// sent to the target. The same goes for a Secret that holds no timers at all.
 	if !recorded && s.inUse(e, e.Wanted) && e.Live == nil && e.Wanted.ReadySince.IsZero() {
 		e.warm = !e.WarmupPaused
 		return

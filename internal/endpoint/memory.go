@@ -51,7 +51,8 @@ func (m *Memory) warming(e *Endpoint, offer *Offer) (_ Warming, recorded bool) {
 	return timer, false
 }
 
-// Waiting records a wait whose object cannot hold a timer, because it does not exist or takes no write.
+// Waiting records when an endpoint began to wait. It is used when the endpoint's own object cannot hold that time,
+// because the object does not exist or writes to the object do not apply.
 type Waiting struct {
 	Cause Cause     `json:"cause"`
 	Edit  string    `json:"edit"`

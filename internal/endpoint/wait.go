@@ -17,8 +17,8 @@ import (
 type Wait struct {
 	Cause Cause
 
-	// Since is when the wait began. A kind sets it if the endpoint's object records that
-	// time. Otherwise Choose keeps the timer.
+	// Since is when the wait began. The package that makes the Candidate sets Since if the endpoint's object
+	// records that time. Otherwise Choose keeps the timer in Memory.
 	Since time.Time
 
 	// Message is for the user. Overdue, if set, replaces it once the wait has stalled.
@@ -63,7 +63,7 @@ func (s *Situation) waitOf(e, primary, published *Endpoint) *Wait {
 	if e.Removed {
 		return nil
 	}
-	// A context that is not the current context, and that already has the name, is left alone.
+	// A missing server name is not reported for a non-primary endpoint whose context already has the wanted target.
 	// Someone may have restarted the servers by hand, which the function cannot see.
 	if e.Wanted != nil && (e == primary || !s.inUse(e, e.Wanted)) {
 		if wait := s.waitForName(e, published); wait != nil {
@@ -159,11 +159,15 @@ func (c *Choice) Condition() model.Condition {
 	}
 	isWaiting := func(l line) bool { return l.reason != v1alpha1.ReasonAvailable }
 	if c.secretIsBehind && !slices.ContainsFunc(lines, isWaiting) {
-		lines = append(lines, line{v1alpha1.ReasonReplacing,
-			"The kubeconfig Secret is not yet seen to lead to " + c.Publish.URL + ". " + report.SeeEvents})
+		lines = append(lines, line{
+			v1alpha1.ReasonReplacing,
+			"The kubeconfig Secret is not yet seen to lead to " + c.Publish.URL + ". " + report.SeeEvents,
+		})
 	}
 	if len(lines) == 0 {
-		return model.Condition{OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No external endpoint was asked for."}
+		return model.Condition{
+			OK: true, Reason: v1alpha1.ReasonAvailable, Message: "No external endpoint was asked for.",
+		}
 	}
 	return summarize(lines)
 }

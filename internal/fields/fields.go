@@ -78,7 +78,8 @@ func Merge(layers ...Map) Map {
 
 // As converts a value to another type, through JSON. A field that does not fit is
 // skipped and the rest are still read, which apimachinery's converter does not do.
-// An observed object that we failed to read would be left out, and so be deleted.
+// As must not fail, because an observed object that we could not read would be left out of the response, and
+// Crossplane would then delete that object.
 func As[T any](v any) T {
 	options := json.JoinOptions(
 		jsonv1.OmitEmptyWithLegacySemantics(true),

@@ -29,15 +29,16 @@ type answer struct {
 	cause metav1.Condition
 }
 
-// readAnswer goes by the route alone. The Gateway's status changes with every route, so
-// reading it would wake the whole fleet. A controller may leave the status that it wrote
-// for an earlier parent or generation, so both are compared.
+// readAnswer returns what a parent has written in the route's status. It does not read the Gateway, whose status
+// changes with every route: requiring the Gateway would make each such change reconcile every XR that uses it.
+// A controller may leave status from an earlier parent or generation, so the parent and generation must match.
 func readAnswer(route *gatewayv1.TLSRoute, parent v1alpha1.ParentReference) answer {
 	var best answer
 	for _, status := range route.Status.Parents {
 		answered := readParent(status.ParentRef, route.Namespace)
 		// NGINX Gateway Fabric names the listener even if the route does not.
-		sameListener := answered.SectionName == parent.SectionName || answered.SectionName == "" || parent.SectionName == ""
+		sameListener := answered.SectionName == parent.SectionName || answered.SectionName == "" ||
+			parent.SectionName == ""
 		if ptr.Deref(status.ParentRef.Kind, "Gateway") != "Gateway" || !sameGateway(answered, parent) || !sameListener {
 			continue
 		}

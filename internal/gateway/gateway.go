@@ -83,7 +83,8 @@ func (r *Route) Candidates(names endpoint.Certificate) []endpoint.Candidate {
 	return []endpoint.Candidate{c}
 }
 
-// offer is ready once the parent has accepted the route. An attachment that clients use stays
+// offer returns the Offer for an attachment, which is ready once the parent has accepted the route.
+// An attachment that clients use stays
 // ready while the parent has yet to answer for an edit, and while the servers restart.
 func (r *Route) offer(a attachment, names endpoint.Certificate) *endpoint.Offer {
 	offer := &endpoint.Offer{Target: a.target(), Via: string(a.Parent.Namespace) + "/" + a.Parent.Name}
@@ -175,7 +176,8 @@ func (r *Route) Compose(choice *endpoint.Choice) (_ model.Part, hosts []string) 
 	if decision.Keep {
 		kept := *r.used
 		// A route cannot name one Gateway both with and without a listener.
-		if sameGateway(kept.Parent, r.wanted.Parent) && (kept.Parent.SectionName == "" || r.wanted.Parent.SectionName == "") {
+		if sameGateway(kept.Parent, r.wanted.Parent) &&
+			(kept.Parent.SectionName == "" || r.wanted.Parent.SectionName == "") {
 			kept.Parent = r.wanted.Parent
 		}
 		if !kept.sameRoute(*r.wanted) {

@@ -45,7 +45,8 @@ status: {parents: [%s]}`
 		// NGINX Gateway Fabric fills in the kind and the listener.
 		"ListenerFilledIn": {entry("name: a, kind: Gateway, sectionName: b", "True", "True", 2), true},
 		"OneOfTwoListeners": {
-			entry("name: a, sectionName: b", "False", "True", 2) + entry("name: a, sectionName: c", "True", "True", 2), true,
+			entry("name: a, sectionName: b", "False", "True", 2) + entry("name: a, sectionName: c", "True", "True", 2),
+			true,
 		},
 		"EarlierGeneration": {entry("name: a", "True", "True", 1), false},
 		"Undecided":         {entry("name: a", "Unknown", "True", 2), false},
@@ -102,7 +103,11 @@ status: {parents: [%s]}`
 			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0).Add(tc.waited))
 			o.Route.Ownership = model.Composed
 			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
-			wanted := &model.Gateway{Parent: v1alpha1.ParentReference{Namespace: "testing", Name: "new"}, Host: "a.io", Port: 1}
+			wanted := &model.Gateway{
+				Parent: v1alpha1.ParentReference{Namespace: "testing", Name: "new"},
+				Host:   "a.io",
+				Port:   1,
+			}
 			inUse := &endpoint.InUse{Contexts: map[string]endpoint.Target{"gateway": {URL: "https://a.io:1"}}}
 			testkit.Equal(t, "ready", tc.ready, gateway.Read(o, wanted, inUse).Candidates(nil)[0].Wanted.Ready)
 		})

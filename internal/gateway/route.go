@@ -76,8 +76,9 @@ func sameGateway(a, b v1alpha1.ParentReference) bool {
 	return a.Namespace == b.Namespace && a.Name == b.Name
 }
 
-// readAttachments returns the attachments that a route really has. A route of format 2 has no
-// record. Its one attachment is taken to have the host that clients use, or else the wanted host.
+// readAttachments returns the attachments in the route's annotation that its spec still has. A route may lack the
+// annotation (format 2 in docs/stored-format.md). Such a route is taken to have one attachment, with the host that
+// clients use, or else the name that the route gives to external-dns, or else the wanted host.
 func readAttachments(route *gatewayv1.TLSRoute, usedURL, wantedURL string) []attachment {
 	var parents []v1alpha1.ParentReference
 	for _, ref := range route.Spec.ParentRefs {

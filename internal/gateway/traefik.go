@@ -22,7 +22,8 @@ const (
 )
 
 // traefikFellSilent reports whether Traefik last answered while the route still listed another
-// Gateway. Traefik is its own proxy, so a Traefik that is silent for long does not serve the route either.
+// Gateway. One Traefik process both writes the status and carries the traffic, so if the status stays out of date
+// for long, Traefik is not serving the route either.
 func traefikFellSilent(route *gatewayv1.TLSRoute, parent v1alpha1.ParentReference) bool {
 	isForAnotherGateway := func(status gatewayv1.RouteParentStatus) bool {
 		return status.ControllerName == traefikController &&
@@ -32,5 +33,6 @@ func traefikFellSilent(route *gatewayv1.TLSRoute, parent v1alpha1.ParentReferenc
 		return status.ControllerName == traefikController && !isForAnotherGateway(status)
 	}
 	return len(route.Spec.ParentRefs) == 1 && readAnswer(route, parent).state == outdated &&
-		slices.ContainsFunc(route.Status.Parents, isOurs) && slices.ContainsFunc(route.Status.Parents, isForAnotherGateway)
+		slices.ContainsFunc(route.Status.Parents, isOurs) &&
+		slices.ContainsFunc(route.Status.Parents, isForAnotherGateway)
 }

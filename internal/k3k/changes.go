@@ -92,7 +92,8 @@ func fieldPath(path []string) *field.Path {
 }
 
 // restartsServers reports whether an edit of a field of the Cluster's spec is
-// expected to restart the server pods. Of a field that is new to us, it says yes.
+// expected to restart the server pods. An unknown field is assumed to restart them, unless it is for agents
+// or workers.
 func restartsServers(name string, from, to any, cluster *model.Cluster) bool {
 	switch name {
 	case "version":
@@ -104,7 +105,8 @@ func restartsServers(name string, from, to any, cluster *model.Cluster) bool {
 			return reflect.DeepEqual(a, b)
 		})
 	case "servers":
-		// The pods' command says whether there is more than one.
+		// k3k gives a single server another command than it gives several, so only a change between one server
+		// and several restarts the pods.
 		before, _ := from.(float64)
 		after, _ := to.(float64)
 		return (before > 1) != (after > 1)
@@ -201,7 +203,8 @@ func isQuantity(path []string) bool {
 
 // blank is true of what k3k cannot tell from unset.
 func blank(v any, path []string) bool {
-	// In these an empty string is the value of a map's key, or of a pointer.
+	// In these fields k3k can tell an empty string from unset, because the string is a map's value or is
+	// behind a pointer.
 	keepEmptyText := []string{"nodeSelector", "runtimeClassName", "securityContext", "podSecurityContext"}
 	list, isList := v.([]any)
 	return v == nil || (v == "" && !slices.Contains(keepEmptyText, path[0])) || (isList && len(list) == 0)

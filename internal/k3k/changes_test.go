@@ -32,7 +32,10 @@ func TestChanges(t *testing.T) {
 			`{}`, `{secretMounts: [{secretName: a, mountPath: /a, role: agent}]}`, []string{"spec.secretMounts"}, nil,
 		},
 		"ServerMount": {
-			`{}`, `{secretMounts: [{secretName: a, mountPath: /a}]}`, []string{"spec.secretMounts"}, []string{"secretMounts"},
+			`{}`,
+			`{secretMounts: [{secretName: a, mountPath: /a}]}`,
+			[]string{"spec.secretMounts"},
+			[]string{"secretMounts"},
 		},
 		"OnlyAgents": {`{}`, `{agentArgs: [a]}`, []string{"spec.agentArgs"}, nil},
 	}

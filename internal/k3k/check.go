@@ -17,7 +17,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// CheckSpec adds what k3k would accept, and then never bring to work.
+// CheckSpec adds a fault or a warning to the verdict for each setting that k3k would accept, but that would not work.
 func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
 	asked, running := wanted.Exposure, o.Exposure()
 	fault := func(f model.Fault) { verdict.AddFault(&verdict.Spec, f) }
@@ -50,13 +50,15 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
 }
 
-// warnOfClosedEtcd does not refuse, because a platform may well prefer that risk to an open etcd port.
+// warnOfClosedEtcd warns that a restart or a scale-down of several servers hangs if etcd's node port is closed.
+// It does not refuse, because a platform may well prefer that risk to an open etcd port.
 func warnOfClosedEtcd(wanted *model.Blueprint, warnings *report.Problems) {
 	port := ptr.Deref(wanted.Exposure.NodePort, v1alpha1.NodePort{}).EtcdPort
 	if port != nil && !IsNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
-		warnings.Add(field.NewPath("spec", "expose", "nodePort", "etcdPort"), "%d removes etcd from k3k's own Service, "+
-			"which k3k dials to release one of several servers, so a restart or a scale-down will hang; "+
-			"write 30000 to 32767, run one server, or use a load balancer in place of the node port", *port)
+		warnings.Add(field.NewPath("spec", "expose", "nodePort", "etcdPort"),
+			"%d removes etcd from k3k's own Service, "+
+				"which k3k dials to release one of several servers, so a restart or a scale-down will hang; "+
+				"write 30000 to 32767, run one server, or use a load balancer in place of the node port", *port)
 	}
 }
 
@@ -78,9 +80,9 @@ func firstRoutable(names []string) string {
 	return ""
 }
 
-// workersAreSentToUs reports whether the running Cluster's first name is a name that we
-// added, or will be. A Cluster of format 1 has no digest, and its first name may be an address
-// that our Services have since lost.
+// workersAreSentToUs reports whether k3k already sends hcp workers to one of our load balancers, because the first
+// routable name in the Cluster's tlsSANs is, or will be, a name that we added. It assumes so for a Cluster with no
+// digest annotation (format 1 in docs/stored-format.md), whose first name may be an address that our Services lost.
 func workersAreSentToUs(o *model.Observed) bool {
 	cluster := o.Cluster.Object
 	if !workersUseFirstName(specOf(cluster), o.Exposure()) || len(o.Services) == 0 {
@@ -102,8 +104,9 @@ func mentions(s *corev1.Service, host string) bool {
 	return s.Spec.LoadBalancerIP == host || slices.ContainsFunc(s.Status.LoadBalancer.Ingress, has)
 }
 
-// Respell returns a spec with its volume size as k3k writes it. k3k adds its finalizer by
-// an update that respells the size, and its own CRD refuses that as an edit.
+// Respell returns a spec with its volume size in canonical form, such as 1Gi for 1024Mi. k3k adds its finalizer
+// with an update that writes the size in that form. If the text then differs, k3k's CRD refuses the update as an
+// edit of an immutable field, and the Cluster never starts.
 func Respell(spec fields.Map) fields.Map {
 	size, ok := decode.Quantity(fields.Get[any](spec, "persistence", "storageRequestSize"))
 	if !ok {

@@ -15,7 +15,9 @@ import (
 )
 
 // Compose returns the Cluster with a spec, and with the annotations that other packages store on it.
-func Compose(observed *model.Observed, wanted *model.Blueprint, spec fields.Map, records ...map[string]string) model.Part {
+func Compose(
+	observed *model.Observed, wanted *model.Blueprint, spec fields.Map, records ...map[string]string,
+) model.Part {
 	name, existing := observed.XR.Name, observed.Cluster.Object
 	var part model.Part
 	annotations := fields.Map{annotationDigest: wanted.Digest}

@@ -9,7 +9,7 @@ import (
 )
 
 // serverEnvs, serverArgs and secretMounts are atomic lists, which hold both the user's entries
-// and ours. The argument entries has ours, as lists by the name of the field.
+// and ours. In this file, the parameter named entries maps the name of each such field to the items that we add.
 
 // WithEntries returns a spec with our entries at the end of its lists.
 func WithEntries(spec, entries fields.Map) fields.Map {

@@ -45,7 +45,8 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 }
 
 // CheckAdoption records every value of an existing Cluster that the XR would
-// change, and every name that its certificate would lose. hosts are those that we add.
+// change, and every name that its certificate would lose. hosts are the names and IPs of the load balancers and
+// the gateway, which we add to tlsSANs.
 func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
 	spec := fields.Without(WithoutEntries(WithImageTag(wanted.Cluster, cluster), wanted.AddedEntries), "tlsSANs")
 	existing := *cluster
@@ -73,7 +74,8 @@ func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *re
 	compared := func(spec fields.Map) fields.Map { return fields.Without(usersPart(spec, wanted), "tlsSANs", "expose") }
 	existing := *cluster
 	existing.Spec = compared(cluster.Spec)
-	// The very XR that left the Cluster removes nothing. Any field that it lacks is someone else's.
+	// If the Cluster's digest matches, this XR asks for just what was last applied, and so removes nothing.
+	// Any field of the Cluster that the XR lacks was then written by someone else.
 	mayRemove := !HasEdit(cluster, wanted)
 	changes, _ := Changes(compared(WithImageTag(wanted.Cluster, cluster)), &existing, mayRemove)
 	for _, c := range changes {

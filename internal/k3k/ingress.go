@@ -23,7 +23,8 @@ func IngressCandidates(
 		target := IngressTarget(host)
 		stillListed := inUse.Has(v1alpha1.EndpointIngress, target) && slices.Contains(running.TLSSANs, host)
 		// While no server answers, k3k cannot write its kubeconfig, which may then name an Ingress that is gone.
-		made := host == running.IngressHost() && k3kServer == "https://"+firstRule(running) && !Provisions(o.Cluster.Object)
+		made := host == running.IngressHost() && k3kServer == "https://"+firstRule(running) &&
+			!Provisions(o.Cluster.Object)
 		ready := running.Ingress != nil && (stillListed || made)
 		return &endpoint.Offer{Target: target, Ready: ready, Name: names.State(host)}
 	}
@@ -74,8 +75,8 @@ func waitForIngress(o *model.Observed, c *endpoint.Candidate) *endpoint.Wait {
 	case c.Wanted.Ready:
 		return nil
 	case running.NodePort != nil:
-		return &endpoint.Wait{Cause: endpoint.Blocked, Message: "k3k cannot have an Ingress beside a node port, so the Ingress " +
-			"is made once the node port is closed."}
+		return &endpoint.Wait{Cause: endpoint.Blocked, Message: "k3k cannot have an Ingress beside a node port, " +
+			"so the Ingress is made once the node port is closed."}
 	case running.IngressHost() != host:
 		return &endpoint.Wait{Cause: cause, Message: "The Cluster does not ask k3k for an Ingress with the host " +
 			host + " yet. " + report.SeeEvents}

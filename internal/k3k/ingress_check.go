@@ -19,7 +19,9 @@ import (
 func checkIngressHosts(asked, running model.Exposure, verdict *model.Verdict) {
 	path := field.NewPath("spec", "tlsSANs")
 	fault := func(detail string, inObject bool) {
-		verdict.AddFault(&verdict.Spec, model.Fault{Path: path, Detail: detail, InObject: inObject && running.Ingress != nil})
+		verdict.AddFault(&verdict.Spec, model.Fault{
+			Path: path, Detail: detail, InObject: inObject && running.Ingress != nil,
+		})
 	}
 	if hasNoHost(asked) {
 		fault("has no DNS name, and k3k makes expose.ingress from those; list the name that clients will use",
@@ -56,10 +58,12 @@ func isAddress(name string) bool {
 
 // isRuleHost reports whether the API server takes a name as the host of an Ingress rule.
 func isRuleHost(name string) bool {
-	return name == "" || validation.IsDNS1123Subdomain(name) == nil || validation.IsWildcardDNS1123Subdomain(name) == nil
+	return name == "" || validation.IsDNS1123Subdomain(name) == nil ||
+		validation.IsWildcardDNS1123Subdomain(name) == nil
 }
 
-// warnOfTerminatedTLS goes by the annotations, because an Ingress class can have any name.
+// warnOfTerminatedTLS warns if an Ingress for ingress-nginx or HAProxy does not turn on TLS passthrough. It
+// recognises the controller by the annotations, because an Ingress class can have any name.
 func warnOfTerminatedTLS(ingress *v1alpha1.Ingress, warnings *report.Problems) {
 	keys := slices.Collect(maps.Keys(ingress.Annotations))
 	for _, prefix := range []string{"nginx.ingress.kubernetes.io/", "haproxy.org/"} {

@@ -11,7 +11,9 @@ import (
 func PassesArguments(server *corev1.Container, args string) bool {
 	script := strings.Join(server.Command, " ")
 	// These are the text before and after the arguments in k3k v1.2, v1.1 and v1.0.
-	for _, around := range [][2]string{{"\nEXTRA_ARGS=\"", "\"\n"}, {"\nEXTRA_ARGS=", "\n"}, {"config.yaml ", " 2>&1"}} {
+	for _, around := range [][2]string{
+		{"\nEXTRA_ARGS=\"", "\"\n"}, {"\nEXTRA_ARGS=", "\n"}, {"config.yaml ", " 2>&1"},
+	} {
 		if strings.Contains(script, around[0]) {
 			return strings.Contains(script, around[0]+args+around[1])
 		}

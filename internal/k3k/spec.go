@@ -46,7 +46,8 @@ func Spec(
 
 	isBuiltIn := func(name string) bool { return name == ServerName || name == ServiceHost(&o.XR) }
 	serverNames := slices.DeleteFunc(choice.ServerNames(), isBuiltIn)
-	tlsSANs = subjectNames(own, serverNames, nodeAddress, hosts, wanted.Exposure.Ingress != nil || running.Ingress != nil)
+	hasIngress := wanted.Exposure.Ingress != nil || running.Ingress != nil
+	tlsSANs = subjectNames(own, serverNames, nodeAddress, hosts, hasIngress)
 	if len(tlsSANs) == 0 {
 		return spec, nil
 	}

@@ -36,7 +36,8 @@ func RecordedLoadBalancers(cluster *model.Cluster) int {
 	return max(count, 1)
 }
 
-// hasRoute holds from when a route is asked for, until it is seen to be gone.
+// hasRoute reports whether the Cluster is to record that it has a TLSRoute. That is so from when the XR asks for
+// a gateway until the route is seen to be gone.
 func hasRoute(o *model.Observed, wanted *model.Blueprint) bool {
 	return wanted.Gateway != nil || o.Route.Object != nil ||
 		(o.Route.Ownership == model.Unknown && RecordsRoute(o.Cluster.Object))
@@ -53,8 +54,8 @@ func recreated(o *model.Observed) bool {
 		// A Cluster that is being deleted may be gone by the time that our write arrives.
 		return true
 	default:
-		// We never saw the earlier Cluster go. A Cluster from a backup is newer too, but has
-		// no controller at first.
+		// A Cluster that is newer than the time in status has replaced a Cluster whose deletion we did not see.
+		// A Cluster that is restored from a backup is newer too, but at first has no controller reference.
 		isNewer := status.ClusterCreatedAt.Before(&cluster.CreationTimestamp)
 		return isNewer && metav1.GetControllerOfNoCopy(cluster) != nil
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 )
 
-// credentials are in PEM. No error of this package quotes them, or a parser's
-// words about them.
+// credentials are a certificate authority, a client certificate and its key, in PEM. So that they cannot leak,
+// no error of this package quotes them or includes a parser's error message.
 type credentials struct {
 	ca, cert, key []byte
 
@@ -56,8 +56,8 @@ func (c *credentials) digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// sameAuthorities compares the server's CA, and the CA that issued the client
-// certificate, which in k3s is another.
+// sameAuthorities reports whether two credentials have the same server CA, and the same issuer of the client
+// certificate. Both are compared because k3s uses separate CAs for servers and clients.
 func (c *credentials) sameAuthorities(other *credentials) bool {
 	_, chain := pem.Decode(c.cert)
 	_, otherChain := pem.Decode(other.cert)
@@ -67,8 +67,8 @@ func (c *credentials) sameAuthorities(other *credentials) bool {
 }
 
 // renewAt is when two thirds of the certificate's life are gone. An issuer may
-// date a certificate back to its CA's start. Taken at its word, that would make
-// every new one due at once, so a life counts as no longer than k3k's.
+// set a certificate's NotBefore to the start of its CA, which could make every new certificate due at once.
+// So the life is capped at k3k.CertificateLife.
 func (c *credentials) renewAt() time.Time {
 	life := min(c.leaf.NotAfter.Sub(c.leaf.NotBefore), k3k.CertificateLife)
 	return c.leaf.NotAfter.Add(-life / 3)

@@ -50,7 +50,7 @@ func readAddresses(text []byte) file {
 }
 
 // readCredentials takes the credentials from k3k's kubeconfig, and nothing
-// else: no command, file path or proxy in it can reach ours.
+// else, so that no command, file path or proxy in k3k's kubeconfig is copied into our kubeconfig.
 func readCredentials(text []byte) (*credentials, error) {
 	var f file
 	if yaml.Unmarshal(text, &f) != nil {
@@ -72,8 +72,8 @@ type context struct {
 	name, url, serverName string
 }
 
-// write returns a kubeconfig that lacks only its current context. Its exact text is
-// stored, so a YAML library, whose layout may change, would rewrite every Secret.
+// write returns a kubeconfig that lacks only its current context. It builds the text by hand, because a YAML
+// library may change its layout in an upgrade, and every Secret would then be rewritten.
 // Names and URLs are quoted, so that none can be read as YAML or as a number.
 func write(user string, contexts []context, c *credentials) string {
 	ca := base64.StdEncoding.EncodeToString(c.ca)

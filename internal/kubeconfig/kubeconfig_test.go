@@ -201,7 +201,12 @@ func TestURLMovesWithoutTheSource(t *testing.T) {
 	published := compose(request(v1alpha1.Endpoint{Name: "default", URL: "https://old:1"})).Secret
 	req := request(v1alpha1.Endpoint{Name: "default", URL: "https://new:1"})
 	req.Source, req.Published = nil, published
-	testkit.Equal(t, "server", "https://new:1", kubeconfig.ReadInUse("guest", typed(compose(req).Secret)).Contexts["default"].URL)
+	testkit.Equal(
+		t,
+		"server",
+		"https://new:1",
+		kubeconfig.ReadInUse("guest", typed(compose(req).Secret)).Contexts["default"].URL,
+	)
 }
 
 func TestEditedSecretIsPutRight(t *testing.T) {

@@ -99,9 +99,9 @@ func readSource(secret *corev1.Secret) (*credentials, error) {
 	}
 }
 
-// sameIssuers reports whether k3k's Secret is seen to have the same authorities.
-// At rest that is all we need of it, and two lines of k3k's layout tell. Parsing
-// the whole kubeconfig would be a sixth of the call.
+// sameIssuers reports whether k3k's Secret has the same certificate authorities as the credentials. Until renewal
+// is due, nothing else in that Secret matters. So it reads only the two lines that hold certificates, because
+// parsing the whole kubeconfig would take a sixth of the call's time.
 func (c *credentials) sameIssuers(k3kSecret *corev1.Secret) bool {
 	value := func(key string) []byte {
 		_, rest, _ := bytes.Cut(k3kSecret.Data[k3k.KubeconfigKey], []byte(" "+key+": "))
@@ -130,7 +130,9 @@ func readPublished(secret *corev1.Secret) *credentials {
 
 func secretData(observed *model.Observed, choice *endpoint.Choice, c *credentials) map[string][]byte {
 	owner := observed.XR.Name
-	contextOf := func(e endpoint.Context) context { return context{contextName(owner, e.Endpoint), e.URL, e.ServerName} }
+	contextOf := func(e endpoint.Context) context {
+		return context{contextName(owner, e.Endpoint), e.URL, e.ServerName}
+	}
 	var contexts []context
 	for _, e := range choice.Contexts {
 		contexts = append(contexts, contextOf(e))

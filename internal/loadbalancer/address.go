@@ -13,7 +13,8 @@ import (
 )
 
 // This file is about addresses that a load balancer asks for. Most clouds read such a
-// request only when they make the load balancer, so it is part of the identity.
+// request only when they make the load balancer. So the request is part of a Service's identity, which means
+// the settings that cannot change without replacing the Service.
 
 func (s *Service) asksFor(settings *model.Settings) []string {
 	return provider.FixedAddresses(s.subject(settings))
@@ -35,7 +36,8 @@ func (s *Service) canTakeAddresses(want *model.Settings) bool {
 	return slices.ContainsFunc(wanted, s.hasOrAsksFor) && sets.New(wanted...).HasAll(s.asksFor(&s.applied)...)
 }
 
-// fixedIPs leaves out a cloud's names for addresses.
+// fixedIPs returns the IPs that a load balancer asks for. It leaves out addresses that are asked for by a cloud's
+// name or ID, such as an AWS Elastic IP allocation.
 func fixedIPs(s provider.Subject) []string {
 	return slices.DeleteFunc(provider.FixedAddresses(s), func(address string) bool { return !model.IsIP(address) })
 }
@@ -52,7 +54,8 @@ func (s *Planned) wrongAddress() string {
 		report.List(s.addresses), report.List(missing))
 }
 
-// Conflict explains why an overlap with an old Service cannot end, or returns "".
+// Conflict returns a message if the new Service asks for an address that an old Service has or asks for, or else "".
+// The replacement then cannot finish, because the old Service stays until the new Service has an address.
 func (d *Decision) Conflict(old *Planned) string {
 	for _, address := range d.Target.asksFor(&d.Wanted.Settings) {
 		if old.hasOrAsksFor(address) {

@@ -136,8 +136,8 @@ func (s *Planned) ports() []model.Port {
 	return ports
 }
 
-// strayPorts returns ports of ours that someone has renumbered. To server-side
-// apply each is now their entry, which we cannot remove.
+// strayPorts returns the ports that have one of our names, but that someone else has renumbered. Server-side apply
+// identifies a port by number and protocol, so such a port now belongs to whoever edited it, and we cannot remove it.
 func (s *Planned) strayPorts() []model.Port {
 	return slices.DeleteFunc(readPorts(s.live), func(live model.Port) bool {
 		hasOurName := slices.ContainsFunc(s.settings.Ports, func(p model.Port) bool { return p.Name == live.Name })

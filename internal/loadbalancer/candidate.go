@@ -14,8 +14,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// Candidates returns each load balancer as a candidate. A move between two Services of one load
-// balancer is Decide's, so a candidate offers only the Service that Decide has made current.
+// Candidates returns each load balancer as a candidate. Decide, and not package endpoint, moves clients between two
+// Services of one load balancer, so a candidate offers only the Service that Decide has made current.
 func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.InUse) []endpoint.Candidate {
 	candidates := make([]endpoint.Candidate, len(decisions))
 	for i := range decisions {
@@ -129,7 +129,8 @@ func (d *Decision) wait(observed *model.Observed) *endpoint.Wait {
 	}
 	if d.Current != d.Target {
 		return wait(endpoint.WarmingUp,
-			"has an address, and clients move once it has had it for", d.Wanted.WarmupPeriod.String()+".", d.stillServing())
+			"has an address, and clients move once it has had it for", d.Wanted.WarmupPeriod.String()+".",
+			d.stillServing())
 	}
 	if len(d.Old) > 0 && !d.Moved {
 		return wait(endpoint.SecretNotMoved, "serves", d.URL+".", d.Old[0].String(),

@@ -1,5 +1,6 @@
 // Package loadbalancer turns load balancers into Services, and replaces a Service
-// whose identity has changed, as docs/replacing.md describes.
+// whose identity has changed, as docs/replacing.md describes. A Service's identity is the settings that cannot
+// be edited in place, such as its class, its first IP family and some annotations.
 //
 // Decide is the state machine. It is pure: a Decision follows from what is wanted,
 // what is observed and the time. Build then turns Decisions into objects.
@@ -21,8 +22,9 @@ type Decision struct {
 	// Wanted is nil if the load balancer's Services are being deleted. Target and Current are then nil too.
 	Wanted *model.LoadBalancer
 
-	// Removed is true if the XR no longer asks for the load balancer. A removed load balancer that has
-	// served keeps its last settings in Wanted, until Follow puts the decision whenDropped in its place.
+	// Removed is true if the XR no longer asks for the load balancer. If the load balancer has served clients,
+	// Wanted holds its last settings, so that it keeps running. whenDropped is the Decision that deletes its
+	// Services, and Follow switches to that Decision once the load balancer need not be kept.
 	Removed     bool
 	whenDropped *Decision
 
@@ -66,7 +68,7 @@ type Planned struct {
 }
 
 // Decide returns a Decision for each load balancer that is wanted or observed:
-// default first, then the others by name.
+// the load balancer named "default" first, and then the others sorted by name.
 //
 // Crossplane deletes before it applies, and the Cluster may then refuse its write. So until the
 // edit is seen to have applied to the Cluster, no Service that has served is dropped, and no
@@ -144,8 +146,8 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 		current.next.warmup = warmup{}
 		d.URL = current.url(&current.settings, clients.previousURL())
 		current.next.servedOrder = orderOfCurrent(current, services)
-		// The order goes out in one apply with the hostname, so once it is observed,
-		// DNS has been told too.
+		// The servedOrder annotation is applied in the same write as the external-dns hostname. So once the
+		// Service is seen to have the new order, the Service has the hostname too.
 		recorded := current.next.servedOrder == current.history.servedOrder
 		d.Moved = recorded && len(others) > 0 && clients.leadOnlyTo(current.Name, d.URL)
 	}
@@ -186,7 +188,8 @@ func lastServed(services []*Planned) *Planned {
 	return served[max(slices.IndexFunc(served, (*Planned).works), 0)]
 }
 
-// orderOfCurrent puts the Service that serves after all the others.
+// orderOfCurrent returns a servedOrder for the current Service that is higher than every other Service's, which
+// records that the current Service served last.
 func orderOfCurrent(current *Planned, services []*Planned) int {
 	order := max(current.next.servedOrder, 1)
 	for _, s := range services {

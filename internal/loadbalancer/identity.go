@@ -11,10 +11,11 @@ import (
 )
 
 // hasIdentity reports whether a Service can take some settings in place and keep
-// its address. Both sides are judged by the rules of this release.
+// its address. The Service's recorded settings and the wanted settings are both read with the present provider
+// rules, so that a change of those rules does not by itself replace a Service.
 //
-// What a webhook or controller wrote never counts against a Service: it matches
-// both what we asked of it and what it turned out to have.
+// A value that a webhook or controller wrote never forces a replacement. The wanted settings may match either
+// what we last sent, or what the live Service has.
 func (s *Service) hasIdentity(want *model.Settings) bool {
 	sameClass := want.Class == s.applied.Class || (want.Class != "" && want.Class == s.class())
 	// The host's default family is not known here, so asking for none matches any.
@@ -28,12 +29,12 @@ func (s *Service) canTake(want *model.Settings) bool {
 	return sameRevision && provider.SameIdentity(s.subject(want), s.applied.Annotations) && s.canTakeAddresses(want)
 }
 
-// chooseTarget returns the Service with the wanted identity, which is how going
-// back reuses the old one, or else a new one.
+// chooseTarget returns an existing Service that has the wanted identity, or else a new Service. So undoing an edit
+// reuses the old Service, if that Service still exists.
 func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Planned {
 	want := &lb.Settings
-	// Several match if something is left to the host, or can be edited in place. The
-	// one that was asked for in just that way is then the one to go back to.
+	// Several Services can match if a setting is left to the host, or can be edited in place. The Service whose
+	// last applied settings are closest to the wanted settings wins, so that an undo returns to that Service.
 	distance := func(s *Planned) int {
 		switch {
 		case s.terminating():
@@ -43,7 +44,8 @@ func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Pl
 		case !s.wasAskedInTheWayOf(want):
 			return 2
 		case !maps.Equal(s.applied.Annotations, want.Annotations):
-			// An earlier release may have begun a replacement for an annotation that this release ignores.
+			// Two Services can differ only in an annotation that is no part of the identity, if the function
+			// was upgraded during a replacement. The Service that has the wanted annotations then wins.
 			return 1
 		default:
 			return 0
@@ -60,10 +62,10 @@ func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Pl
 		if i < 0 {
 			return &Planned{Service: &Service{Key: key, Name: name, live: &corev1.Service{}, applied: *want}}
 		}
-		// A Service has this name, so it was made for this identity. If it does not
-		// match all the same, our record on it is damaged, and the name is right.
-		// The exception is a part of the identity that is not in the name, or that a webhook
-		// wrote first. That Service is another, and we need a new name.
+		// The name holds a hash of the identity, so a Service with this name was made for this identity. If that
+		// Service did not match above, its annotation of applied settings is damaged, so trust the name.
+		// The exception is a Service that differs in a part of the identity that is not in the hash, or that a
+		// webhook wrote first. That Service really is different, so the loop tries the next name.
 		if s := services[i]; s.recovered || s.canTake(want) {
 			corrected := *s.Service
 			corrected.applied.Class = want.Class
@@ -80,8 +82,9 @@ func (s *Service) wasAskedInTheWayOf(want *model.Settings) bool {
 		!slices.ContainsFunc(provider.IdentityKeys(s.subject(want)), differs)
 }
 
-// Expanded returns a load balancer's annotations with new values for some keys. A
-// Service that was sent the literal value keeps it, for as long as it is the target.
+// Expanded returns a load balancer's annotations with their placeholders filled in, as values gives them by key.
+// A Service that was sent an annotation with the placeholders unfilled keeps that value for as long as the Service
+// has the wanted identity, because editing the value could replace the Service.
 func Expanded(lb *model.LoadBalancer, values map[string]string, observed []model.Service) map[string]string {
 	expandFor := func(applied map[string]string) map[string]string {
 		annotations := maps.Clone(lb.Settings.Annotations)

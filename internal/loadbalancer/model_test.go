@@ -19,6 +19,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
 // The model plays the user, Crossplane, the API server and the load balancers,
@@ -33,6 +34,7 @@ const (
 )
 
 func TestRandomHistories(t *testing.T) {
+	testkit.SkipUnlessLong(t)
 	for shard := range uint64(shards) {
 		t.Run(fmt.Sprint(shard), func(t *testing.T) {
 			t.Parallel()

@@ -50,8 +50,8 @@ func DNSNames(s *model.Settings) []string {
 }
 
 // annotations returns the user's annotations for a Service. Each DNS name goes only to
-// the first Service that asks for it, starting with the current one: external-dns would
-// merge the addresses of two.
+// the first Service that asks for the name, starting with the current Service. If two Services had the name,
+// external-dns would publish the addresses of both.
 func (d *Decision) annotations(service *Planned) map[string]string {
 	var taken []string
 	kept := d.Kept()
@@ -191,7 +191,8 @@ type Clash struct {
 	// Key is the annotation of LoadBalancer that has the name, or "" for its hostname.
 	LoadBalancer, Key, Name string
 
-	// Other is the load balancer of the other Service. It is the same one in an overlap.
+	// Other is the load balancer of the other Service. It equals LoadBalancer if the clash is between the old
+	// and the new Service of a replacement.
 	Other string
 
 	// Exists is whether both have the name already.

@@ -41,7 +41,8 @@ func (d *Decision) natDeadline() string {
 		return ""
 	}
 
-	// A new externalAddress is published after the warm-up. The same one works until the old Service goes.
+	// A changed externalAddress must lead to the new Service by the end of the warm-up, when it is published.
+	// An unchanged externalAddress works through the old Service until the drain period is over too.
 	old, grace := d.Old[i], time.Duration(0)
 	if old.applied.ExternalAddress == d.Target.settings.ExternalAddress {
 		grace = d.Wanted.DrainPeriod

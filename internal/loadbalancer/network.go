@@ -43,8 +43,8 @@ func restricts(networks []netip.Prefix, family corev1.IPFamily) bool {
 }
 
 // OpenFamilies returns the IP families over which everyone could reach a load
-// balancer, since it has no source range of them. Left to the host, the family is
-// that of the Service that will be kept, or else is taken to be IPv4.
+// balancer, because it has no source range in those families. If the settings leave the family to the host, the
+// family of the existing Service that will be kept is used. With no such Service, IPv4 is assumed.
 func OpenFamilies(lb *model.LoadBalancer, observed []model.Service) []corev1.IPFamily {
 	families := slices.Clone(lb.Settings.Families)
 	if lb.Settings.DualStack() {
@@ -70,7 +70,8 @@ func (s *Service) canNarrowTo(ranges []string) bool {
 	}
 	own, next := Networks(s.applied.SourceRanges), Networks(ranges)
 	if len(own) == 0 {
-		// Ours would overwrite any that someone else has added.
+		// We sent no ranges, but someone else may have added some to the Service. Our ranges would overwrite
+		// those, so compare with the live Service.
 		own = Networks(s.live.Spec.LoadBalancerSourceRanges)
 	}
 	opensFamily := slices.ContainsFunc(own, func(n netip.Prefix) bool { return !restricts(next, familyOf(n.Addr())) })

@@ -30,11 +30,11 @@ func (p published) leadOnlyTo(service, url string) bool {
 	return p.service == service && p.url == url && p.kubeconfigURL == url
 }
 
-// lastServedFirst starts a plan for each Service, and sorts them.
+// lastServedFirst returns a Planned for each Service, with the Service that served clients most recently first.
 //
 // The record that a Service has served may have failed to apply, or not be
-// observed yet. So it also counts as having served if clients are being sent to
-// it, or if it has an address and no Service has served before.
+// observed yet. So a Service also counts as having served if clients are being sent to that Service, or if the
+// Service has an address and no Service has served before.
 func lastServedFirst(services []*Service, clients published) []*Planned {
 	last := 0
 	for _, s := range services {

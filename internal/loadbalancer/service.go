@@ -22,7 +22,8 @@ const (
 	// DefaultServerPort is the API's port when nobody has chosen one.
 	DefaultServerPort = 443
 
-	// k3s's ServiceLB offers every node's address. Status and tlsSANs get this many.
+	// maxAddresses limits how many addresses of a Service go into status and tlsSANs, because k3s's ServiceLB
+	// reports the address of every node.
 	maxAddresses = 64
 )
 
@@ -141,8 +142,8 @@ func (s *Service) subject(settings *model.Settings) provider.Subject {
 	return provider.Subject{Settings: settings, Live: s.live}
 }
 
-// SubjectOf is how package provider sees a wanted load balancer. Only a Service that was
-// asked for with the same class tells who will serve it.
+// SubjectOf returns a wanted load balancer in the form that package provider checks. An existing Service is
+// included only if it was sent the same class, since only then does it show which controller will take the settings.
 func SubjectOf(lb *model.LoadBalancer, observed []model.Service) provider.Subject {
 	for _, s := range servicesOf(lb.Name, observed) {
 		if s.applied.Class == lb.Settings.Class {
@@ -152,7 +153,7 @@ func SubjectOf(lb *model.LoadBalancer, observed []model.Service) provider.Subjec
 	return provider.Subject{Settings: &lb.Settings}
 }
 
-// RunningFindings returns the traps that the Services of a load balancer are in already.
+// RunningFindings returns the problems that provider.Check finds in the existing Services of a load balancer.
 func RunningFindings(name string, observed []model.Service) []provider.Finding {
 	var findings []provider.Finding
 	for _, s := range servicesOf(name, observed) {

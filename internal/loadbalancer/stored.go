@@ -33,9 +33,9 @@ const (
 	annotationWarmingAddress = v1alpha1.Group + "/warming-address"
 )
 
-// keyAndName returns those of a new Service. They depend on its identity, so that
-// even a call that has not observed a Service cannot edit its class. The attempt
-// tells apart Services that would otherwise share them.
+// keyAndName returns the resource key and the name of a new Service. Both hold a hash of the Service's identity, so
+// a call that has not yet observed an existing Service cannot apply another class to that Service. attempt is
+// hashed too, to tell apart Services that would otherwise get the same key and name.
 func keyAndName(owner string, lb *model.LoadBalancer, attempt int) (key, name string) {
 	const hashBytes, readableLength = 5, 52
 
@@ -58,8 +58,8 @@ func keyAndName(owner string, lb *model.LoadBalancer, attempt int) (key, name st
 	return keyPrefix + lb.Name + "/" + hash, readable + "-" + hash
 }
 
-// keysInNames are the identity annotations that format 1 knew. The list is frozen, so that
-// learning of another annotation renames nothing.
+// keysInNames returns the identity annotations that are hashed into a Service's name. The list must never change,
+// so that adding an identity annotation to package provider renames no Service.
 func keysInNames() []string {
 	const aws = "service.beta.kubernetes.io/aws-load-balancer-"
 	const azure = "service.beta.kubernetes.io/azure-load-balancer-"

@@ -23,7 +23,7 @@ var (
 )
 
 type linter struct {
-	// text is what to decode, and documents how many of them passed that are not empty.
+	// text is the text to decode. documents counts the non-empty documents that have passed the checks.
 	text      []byte
 	documents int
 
@@ -86,8 +86,8 @@ func explain(err error, text []byte) syntaxError {
 	return syntaxError{fmt.Errorf("%s; fix the YAML there", cause)}
 }
 
-// check walks a node as the decoder will expand it. A repeat has been checked
-// where it was written, so only its size counts.
+// check walks a node as the decoder will expand it. repeat is true for a copy of a node, such as an alias makes.
+// The keys of a copy were checked in the original, but the size of the copy counts towards maxAliasBytes.
 func (l *linter) check(n *yaml.Node, key string, depth int, repeat bool) error {
 	const bytesPerValue = 64
 	if repeat {
@@ -134,8 +134,8 @@ func (l *linter) checkKeys(mapping *yaml.Node, depth int) error {
 			seen[key.Value] = true
 		}
 	}
-	// In YAML an object's own keys win over <<. The decoder lets the later win, so
-	// those above a << are repeated below it.
+	// In YAML an object's own keys win over keys merged in with <<, but the decoder lets whichever comes later
+	// win. So the keys that are written above a << are repeated at the end of the object.
 	l.rewritten = l.rewritten || len(aboveMerge.Content) > 0
 	mapping.Content = append(mapping.Content, aboveMerge.Content...)
 	return l.check(aboveMerge, "", depth, len(aboveMerge.Content) > 0)

@@ -61,7 +61,7 @@ func Parse(file string, text []byte) ([]Document, error) {
 	// The decoder splits a file only at ---, though a document can end with ... too.
 	text = documentEnd.ReplaceAll(text, []byte("---$1"))
 	linted, err := lint(text)
-	// JSON may be no YAML, so its syntax is left to the decoder.
+	// Some valid JSON is not valid YAML, so for JSON a syntax error from the linter is left to the decoder to judge.
 	if err != nil && (!errors.As(err, new(syntaxError)) || !yaml.IsJSONBuffer(text)) {
 		return nil, fmt.Errorf("%s: %w", place(linted.documents), err)
 	}
@@ -106,8 +106,8 @@ func decode(text []byte) ([]any, error) {
 	}
 }
 
-// countValues counts the marks that start a value, before a parser spends a
-// hundred times their size on each.
+// countValues estimates the number of values by counting the punctuation that starts a value. It runs before
+// parsing, because a parsed value can take a hundred times as much memory as its text.
 func countValues(text []byte) int {
 	n := 0
 	for i, c := range text {

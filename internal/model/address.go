@@ -9,7 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// An Address is where clients dial: a host, or host:port. It is tidy, and fit for a URL.
+// An Address is where clients dial: a host, or host:port. ParseAddress has validated it and removed spaces,
+// capitals and any trailing dot, so it is safe to put in a URL.
 type Address string
 
 // ParseAddress tidies an address, and reports whether it is one.
@@ -50,7 +51,8 @@ func IsIP(host string) bool {
 	return err == nil && ip.Zone() == ""
 }
 
-// IsDNSName is false of a wildcard, and of a name that ends in a number, as a mistyped IP does.
+// IsDNSName reports whether a host is a valid DNS name. It rejects a wildcard, and also a name whose last label
+// starts with a digit, since that is likely to be a mistyped IP.
 func IsDNSName(host string) bool {
 	labels := strings.Split(host, ".")
 	for _, label := range labels {

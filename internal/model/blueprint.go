@@ -23,7 +23,7 @@ type Blueprint struct {
 	Cluster  fields.Map `json:"Cluster"`
 	Exposure Exposure   `json:"-"`
 
-	// LoadBalancers has default first, then the others by name.
+	// LoadBalancers has the load balancer named "default" first, and then the others sorted by name.
 	LoadBalancers []LoadBalancer `json:"LoadBalancers"`
 
 	DeletionPolicy v1alpha1.DeletionPolicy `json:"DeletionPolicy"`
@@ -66,6 +66,10 @@ type Access struct {
 	// that those grants name, in the same order.
 	Grants    []v1alpha1.Grant            `json:"Grants"`
 	Providers []v1alpha1.IdentityProvider `json:"Providers"`
+
+	// Withdrawn has the XR's grants whose provider the platform has since removed, or closed
+	// to the XR's namespace. They admit nobody.
+	Withdrawn []v1alpha1.Grant `json:"Withdrawn,omitzero"`
 }
 
 // Metadata is what users and the platform put on an object.
@@ -173,7 +177,7 @@ type Port struct {
 	Protocol   corev1.Protocol `json:"protocol"`
 }
 
-// Clashes reports whether a Service would take two ports for the same one.
+// Clashes reports whether two ports have the same number and protocol, so that a Service cannot have both.
 func (p Port) Clashes(other Port) bool {
 	return p.Port == other.Port && p.Protocol == other.Protocol
 }

@@ -1,5 +1,5 @@
-// Package model holds the values that pass between the steps of a call. A step
-// never changes a value that it is given.
+// Package model holds the values that pass between the steps of a call. A step never changes
+// a value that it is given, except that each check adds its problems to the Verdict.
 package model
 
 import (
@@ -27,8 +27,8 @@ type Observed struct {
 	Cluster  Slot[Cluster]
 	Services []Service
 
-	// Dropped are Services that the XR no longer lists, but that still exist. They are looked
-	// for only while a load balancer waits for a name that such a Service may hold.
+	// Dropped are Services that the XR no longer lists, but that still exist. They are looked for
+	// when a load balancer asks for a cloud name that such a Service may still hold.
 	Dropped []Service
 
 	// Route is looked for only if the XR asks for a gateway, or the Cluster records a route.

@@ -33,7 +33,7 @@ type Resource struct {
 	Exists, Ready bool
 }
 
-// An Event marks a change. None is sent at rest.
+// An Event reports a change. A reconcile in which nothing changes sends no event.
 type Event struct {
 	Warning         bool
 	Reason, Message string
@@ -46,7 +46,8 @@ type Condition struct {
 	Reason, Message string
 }
 
-// Waits reports whether clients do not yet have all that the condition is about.
+// Waits reports whether the condition has yet to settle: either it is False, or it is True while a replacement
+// or a restart is under way, or while some servers are not ready.
 func (c Condition) Waits() bool {
 	return !c.OK || c.Reason == v1alpha1.ReasonReplacing ||
 		c.Reason == v1alpha1.ReasonRestarting || c.Reason == v1alpha1.ReasonDegraded
@@ -71,8 +72,8 @@ type Verdict struct {
 	// Unchanged is whether the Cluster's digest shows that the XR asks for what was last applied.
 	Unchanged bool
 
-	// AssumesNothingExists is set with a problem that an existing Cluster or Service
-	// could remove, such as a problem with a mode that the XR leaves unset.
+	// AssumesNothingExists is true if a problem might go away once Crossplane finds an existing Cluster or Service.
+	// For example, an existing Cluster's mode replaces the default mode. The refusal then waits for that lookup.
 	AssumesNothingExists bool
 }
 

@@ -30,7 +30,8 @@ func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, ob
 	case o.Labels[v1alpha1.LabelOwner] == xr.Name:
 		return model.LeftBehind, ""
 	case o.Kind != k3k.Kind: // Only a Cluster can be adopted.
-		return model.Taken, notOurs + "choose another name, or have its owner delete or rename the " + report.Word(o.Kind)
+		return model.Taken, notOurs + "choose another name, or have its owner delete or rename the " +
+			report.Word(o.Kind)
 	case xr.Annotations[v1alpha1.AnnotationAdopt] == "true":
 		return model.Adopted, ""
 	default:

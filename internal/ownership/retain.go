@@ -57,8 +57,8 @@ func TakesBack(o *model.Observed) bool {
 		metav1.GetControllerOfNoCopy(cluster) == nil && cluster.Labels[v1alpha1.LabelOwner] == o.XR.Name
 }
 
-// TakesOver reports whether the XR adopts its Cluster or takes it back. Either is
-// refused while it would change the Cluster.
+// TakesOver reports whether the XR adopts its Cluster or takes the Cluster back. In both cases, the XR is refused
+// for as long as its spec would change the Cluster.
 func TakesOver(o *model.Observed) bool {
 	return o.Cluster.Ownership == model.Adopted || TakesBack(o)
 }

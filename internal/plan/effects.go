@@ -45,7 +45,7 @@ type Plan struct {
 	Effects []Effect
 }
 
-// Found returns those of some effects that any plan has.
+// Found returns each of the given effects that at least one plan has, worst first.
 func Found(plans []Plan, among ...Effect) []Effect {
 	return slices.DeleteFunc(allEffects(), func(e Effect) bool {
 		return !slices.Contains(among, e) || count(plans, e) == 0

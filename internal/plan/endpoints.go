@@ -145,7 +145,8 @@ func (p *plan) urls() {
 	}
 	p.line("  URL: %s", p.move(current, choice.Eventual.URL))
 	for _, e := range choice.Endpoints {
-		if e.Wait != nil && e.Wait.Cause == endpoint.NameNotInCertificate && (e.Live != nil || e.Entry.Name == choice.Primary) {
+		if e.Wait != nil && e.Wait.Cause == endpoint.NameNotInCertificate &&
+			(e.Live != nil || e.Entry.Name == choice.Primary) {
 			// A later restart moves the clients, so a gate on url-change must stop this edit.
 			p.note(URLChange)
 			p.line("  Clients move to %s only once the servers have been restarted.", e.Wanted.URL)
@@ -158,7 +159,8 @@ func (p *plan) urls() {
 	for _, name := range slices.Sorted(maps.Keys(inUse.Contexts)) {
 		stays := func(c endpoint.Context) bool { return c.Endpoint == name }
 		url := inUse.Contexts[name].URL
-		if name != v1alpha1.EndpointInCluster && url != current && !slices.ContainsFunc(choice.EventualContexts, stays) {
+		if name != v1alpha1.EndpointInCluster && url != current &&
+			!slices.ContainsFunc(choice.EventualContexts, stays) {
 			p.note(URLChange)
 			p.line("  URL of %s: %s stops working", report.Word(name), report.Word(url))
 		}

@@ -66,7 +66,8 @@ func (p *plan) note(effects ...Effect) {
 	p.effects = append(p.effects, effects...)
 }
 
-// line is the only way out, so no text of anyone's can steer the terminal.
+// line writes a line of the plan, with control characters replaced. All output goes through line, so that no text
+// from a manifest can send escape sequences to the terminal.
 func (p *plan) line(format string, args ...any) {
 	p.out.WriteString(report.Printable(fmt.Sprintf(format, args...)) + "\n")
 }
@@ -83,7 +84,8 @@ func (p *plan) detail(format string, args ...any) {
 	p.line("             "+format, args...)
 }
 
-// cluster returns what becomes of the servers.
+// cluster writes the plan's step for the Cluster. It returns the text that follows "Servers:", which says whether
+// the servers start or restart.
 func (p *plan) cluster() string {
 	slot := p.Observed.Cluster
 	name := "Cluster " + slot.Name

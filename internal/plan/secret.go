@@ -19,7 +19,8 @@ func (p *plan) secretUnseen() bool {
 		(o.XR.Status.KubeconfigSecretRef != nil || p.Parts.Cluster.Condition.OK)
 }
 
-// unseenChanges owns up to an edit that may be of the Secret's labels or annotations.
+// unseenChanges returns a caveat for "No changes" if the XR was edited and the plan was not given the Secret,
+// because the edit may have changed the Secret's labels or annotations. Otherwise it returns "".
 func (p *plan) unseenChanges() string {
 	if p.secretUnseen() && !p.clusterHasEdit() {
 		return " The Secret was not given, so its labels and annotations were not compared."
@@ -45,7 +46,8 @@ func (p *plan) secret() {
 	moved.Publish, moved.Contexts = moved.Eventual, moved.EventualContexts
 	eventual := kubeconfig.Compose(p.Observed, &moved, p.Wanted.Kubeconfig)
 	now := changedKeys(live, p.Parts.Kubeconfig)
-	later := slices.DeleteFunc(changedKeys(live, eventual.Part), func(key string) bool { return slices.Contains(now, key) })
+	later := slices.DeleteFunc(changedKeys(live, eventual.Part),
+		func(key string) bool { return slices.Contains(now, key) })
 	metadata := slices.Concat(changedEntries("labels", live.Labels, p.Wanted.Kubeconfig.Labels),
 		changedEntries("annotations", live.Annotations, p.Wanted.Kubeconfig.Annotations))
 	if len(metadata) > 0 {

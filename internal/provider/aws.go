@@ -78,8 +78,9 @@ var _ = register(implementation{
 	},
 })
 
-// awsScheme reads the older annotation, internal, as a scheme. No annotation is
-// a third choice, since removing one leaves a public load balancer public.
+// awsScheme turns the true or false of the older annotation aws-load-balancer-internal into a scheme. Having
+// neither annotation counts as a third value, and not as the default scheme, because a public load balancer stays
+// public when its annotation is removed.
 func awsScheme(value string) string {
 	switch internal, err := strconv.ParseBool(value); {
 	case err != nil:
@@ -91,13 +92,15 @@ func awsScheme(value string) string {
 	}
 }
 
-// awsStaysInternal knows the built-in controller's oldest spelling of internal.
+// awsStaysInternal reports whether the scheme is internal both before and after an edit. AWS's built-in
+// controller also reads the value 0.0.0.0/0 as internal.
 func awsStaysInternal(before, after string) bool {
 	internal := only("internal", "0.0.0.0/0")
 	return internal(before) != "" && internal(after) != ""
 }
 
-// awsAttributeKeys may hold a target group's attributes. The first that has one wins.
+// awsAttributeKeys returns the annotations that may hold a target group's attributes. If several set the same
+// attribute, the earliest annotation in this list wins.
 func awsAttributeKeys() []string {
 	return []string{
 		awsKey + "target-group-attributes.{port}", awsKey + "target-group-attributes", awsKey + "attributes",
@@ -120,7 +123,8 @@ func awsAttributeIs(name, value string, keys ...string) test {
 	return func(s Subject) bool { return awsAttribute(s, name, keys...) == value }
 }
 
-// awsProxyAttribute is the rule for one of awsAttributeKeys, unless one before it wins.
+// awsProxyAttribute returns a rule that warns if annotation i of awsAttributeKeys turns on the PROXY protocol.
+// The rule does not apply if an earlier annotation sets that attribute, because the earlier annotation wins.
 func awsProxyAttribute(i int) rule {
 	const name = "proxy_protocol_v2.enabled"
 	keys := awsAttributeKeys()

@@ -28,7 +28,8 @@ var _ = register(implementation{
 	},
 })
 
-// Unlike a Classic load balancer, its NLB keeps the subnets that it was made with.
+// An NLB of AWS's built-in controller keeps the subnets that it was made with, unlike a Classic load balancer.
+// So an edit of the subnets needs a new Service.
 var _ = register(implementation{
 	alsoTakes: classless,
 	takesOnly: is(awsKey+"type", "nlb"),

@@ -22,7 +22,8 @@ var _ = register(implementation{
 	prefixes:  []string{azureKey, azurePortPrefix},
 	identity: append(fixed(azureKey, "load-balancer-internal-subnet"),
 		annotation{keys: []string{azureKey + "load-balancer-internal"}, meaning: only("true")},
-		// Azure releases a public IP whose tags differ from the annotation, and compares nothing without one.
+		// Azure releases a public IP whose tags differ from the annotation. With no annotation, Azure does not
+		// compare the tags, so removing the annotation keeps the IP.
 		annotation{
 			keys: []string{azureKey + "pip-ip-tags"}, meaning: azureIPTags, inPlace: ifRemoved,
 			when: all(azureIsPublic, not(has(azureKey+"pip-name"))),

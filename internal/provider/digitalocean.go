@@ -16,7 +16,8 @@ var _ = register(implementation{
 	),
 	addressKeys: []string{doKey + "ip"},
 	ignoresIP:   true,
-	// Two Services with one of these overwrite each other, and deleting either deletes it.
+	// Two Services with the same name or ID annotation share one load balancer. They overwrite each other's
+	// settings, and deleting either Service deletes the load balancer.
 	exclusiveKeys:       []string{doKey + "name", doID},
 	rangeKeys:           []string{doKey + "allow-rules"},
 	closesOtherFamilies: true,

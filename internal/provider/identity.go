@@ -18,7 +18,7 @@ type annotation struct {
 	// reads them. "" is the default.
 	meaning func(value string) string
 
-	// inPlace, if set, is true of the edits that keep the address after all.
+	// inPlace, if set, reports whether an edit of the annotation keeps the address, and so needs no new Service.
 	inPlace func(before, after string) bool
 
 	// when, if set, is true of the load balancers on which the controller reads the annotation. The
@@ -43,7 +43,8 @@ func (a annotation) read(annotations map[string]string) string {
 	return a.meaning(value)
 }
 
-// Choices returns what each identity annotation that is set comes to, by its first key.
+// Choices returns the normalised value of each identity annotation that is set. An annotation that has several
+// keys is listed under its first key.
 func Choices(s Subject) map[string]string {
 	choices := map[string]string{}
 	for _, impl := range s.candidates() {
@@ -67,8 +68,8 @@ func IdentityKeys(s Subject) []string {
 	return keys
 }
 
-// SameIdentity reports whether a Service that was sent some annotations can take the
-// subject's in place. A value that a webhook or controller wrote may be asked for.
+// SameIdentity reports whether a Service that was sent the applied annotations can take the wanted annotations
+// without being replaced. Asking for a value that a webhook or controller has already written counts as no change.
 func SameIdentity(want Subject, applied map[string]string) bool {
 	for _, impl := range want.candidates() {
 		for _, a := range impl.identity {
@@ -85,8 +86,8 @@ func SameIdentity(want Subject, applied map[string]string) bool {
 	return true
 }
 
-// FixedAddresses returns the addresses that a load balancer asks for, in the way that
-// its implementation reads. One may be a cloud's name for an address.
+// FixedAddresses returns the addresses that a load balancer asks for, in the fields and annotations that its
+// implementation reads. An item may be a cloud's name or ID for an address, and not an IP.
 func FixedAddresses(s Subject) []string {
 	var addresses []string
 	usesIP := s.IP != ""
@@ -131,8 +132,8 @@ func DNSKeys() []string {
 	return keys
 }
 
-// only is the meaning of an annotation with one choice that is not the default, in
-// these spellings.
+// only returns a meaning function for an annotation that has just one value besides its default. The function
+// maps each of the spellings to the first spelling, and any other value to "".
 func only(spellings ...string) func(string) string {
 	return func(value string) string {
 		if slices.Contains(spellings, value) {

@@ -13,7 +13,8 @@ func HostnameAnnotations() []string {
 	return []string{"external-dns.alpha.kubernetes.io/hostname", "external-dns.kubernetes.io/hostname"}
 }
 
-// This holds for every Service, and for the programs that publish their DNS names.
+// This entry applies to every Service. It covers Kubernetes' own annotation for source ranges, and the annotations
+// of programs that publish DNS names, such as external-dns.
 var _ = register(implementation{
 	alsoTakes: everything,
 	prefixes:  []string{rangesKey},
@@ -35,7 +36,8 @@ func needsRangesField(name string) rule {
 		"move the ranges to loadBalancerSourceRanges", not(hasRangesField))
 }
 
-// needsNodePorts is for an implementation that forwards to them.
+// needsNodePorts returns a rule that warns if node ports are turned off, for an implementation that forwards
+// traffic to node ports.
 func needsNodePorts(name string, tests ...test) rule {
 	return warn(onNodePortsOff(), "leaves "+name+" no node port to forward to; remove it", tests...)
 }

@@ -2,7 +2,8 @@ package provider
 
 const metalLBKey, metalLBOldKey = "metallb.io/", "metallb.universe.tf/"
 
-// MetalLB's class is whatever its flag says.
+// MetalLB has no fixed class, because the host sets the class with a flag. So MetalLB may serve any class that
+// no other implementation has.
 var _ = register(implementation{
 	alsoTakes:   unknown,
 	prefixes:    []string{metalLBKey, metalLBOldKey},

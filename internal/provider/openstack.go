@@ -13,7 +13,8 @@ var _ = register(implementation{
 	identity: append(fixed(openStackKey,
 		"class", "subnet-id", "network-id", "port-id", "flavor-id", "availability-zone",
 		"floating-network-id", "floating-subnet", "floating-subnet-id", "floating-subnet-tags"),
-		// It is edited in place, but that takes the address away.
+		// OpenStack applies an edit of this annotation in place, but the Service then loses its address, so the
+		// edit is treated as a replacement.
 		annotation{keys: []string{openStackInternal}, meaning: only("true")},
 	),
 	exclusiveKeys: []string{openStackKey + "port-id", openStackKey + "load-balancer-id"},

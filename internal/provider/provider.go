@@ -19,21 +19,21 @@ import (
 type implementation struct {
 	name string
 
-	// classes belong to it. alsoTakes says which other Services it may be set to take,
-	// and takesOnly, if set, narrows that.
+	// classes are the loadBalancerClass values of this controller. alsoTakes says which other Services the
+	// controller may be configured to serve. If takesOnly is set, a Service must also pass that test.
 	classes   []string
 	alsoTakes reach
 	takesOnly test
 
-	// prefixes start its annotation and label keys. A Service with one of those, or
-	// with one of its classes, is recognised as meant for it.
+	// prefixes are the prefixes of the controller's annotation and label keys. A Service that has such a key, or
+	// one of the controller's classes, is recognised as meant for this controller.
 	prefixes []string
 
 	// identity lists the annotations whose edits need a new load balancer.
 	identity []annotation
 
-	// addressKeys are annotations that ask for fixed addresses. Any of them wins over
-	// loadBalancerIP, unless it adds that to them, or ignores it altogether.
+	// addressKeys are annotations that ask for fixed addresses, and normally win over loadBalancerIP. addsIP means
+	// that the controller uses loadBalancerIP as well, and ignoresIP that it never reads loadBalancerIP.
 	addressKeys       []string
 	addsIP, ignoresIP bool
 
@@ -84,13 +84,13 @@ func register(impl implementation) struct{} {
 	return struct{}{}
 }
 
-// A Subject is the settings of a load balancer, and what the host has shown of who
-// serves it.
+// A Subject is what this package checks: the settings of a load balancer, and its existing Service if there is
+// one. The Service helps to tell which controller serves the load balancer.
 type Subject struct {
 	*model.Settings
 
-	// Live is a Service of that load balancer, or nil. A webhook may have given it a
-	// class, and its controller annotations.
+	// Live is a Service of that load balancer, or nil. A webhook may have given the Service a class, and the
+	// controller that serves it may have added annotations.
 	Live *corev1.Service
 }
 

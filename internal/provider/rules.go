@@ -17,7 +17,8 @@ const sendsProxyProtocol = "sends the PROXY protocol to the API server, which do
 
 const endsTLS = "ends TLS at the load balancer, so no client certificate reaches the API; "
 
-// A Finding is a known trap that some settings fall into.
+// A Finding is a trap: a setting that Kubernetes accepts, but that a load balancer controller is known to
+// ignore, reject or apply in a harmful way.
 type Finding struct {
 	// Refuse is set if the API is certain to be more open than asked, or never to serve.
 	Refuse bool
@@ -155,7 +156,8 @@ func isTrue(key string) test {
 	return func(s Subject) bool { return goBool(s.Annotations[key]) != "" }
 }
 
-// looksTrue is for a controller that takes only "true", given something that means it.
+// looksTrue matches a value that is meant as true, such as "True" or "yes", but is not exactly "true". It is for
+// controllers that read only the exact spelling.
 func looksTrue(key string) test {
 	return all(resembles(key, "true", "t", "1", "yes", "on"), not(is(key, "true")))
 }

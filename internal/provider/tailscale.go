@@ -22,7 +22,8 @@ var _ = register(implementation{
 		{"TailscaleProxyReady", metav1.ConditionFalse, []string{"ProxyInvalid", "ProxyFailed"}},
 		{"TailscaleIngressSvcValid", metav1.ConditionFalse, nil},
 	},
-	// A second device of one name would get a suffix, and keep it.
+	// If two Services asked for the same hostname, Tailscale would add a suffix to the second device's name, and
+	// the suffix would stay after the first device was gone.
 	exclusiveKeys: []string{tailscaleKey + "hostname"},
 	rules: []rule{
 		refuse(onKey(tailscaleKey+"expose"), "opens the API to the tailnet, past the source ranges; "+

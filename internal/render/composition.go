@@ -20,8 +20,8 @@ type step struct {
 	name, composition string
 	input             fields.Map
 
-	// place is where the Input is written, and composes the Composition's type.
-	// Each is empty if there is none.
+	// place names the file and document that hold the Input. composes is the Composition's compositeTypeRef.
+	// Each field is empty if no such document or Composition was given.
 	place    string
 	composes metav1.TypeMeta
 
@@ -31,7 +31,8 @@ type step struct {
 	// earlier and later name the other steps of the pipeline that may compose or patch resources.
 	earlier, later []string
 
-	// bare is true of an Input by itself, which stands for that of any Composition.
+	// bare is true if an Input was given without a Composition. That Input is then used whichever Composition
+	// an XR names.
 	bare bool
 }
 
@@ -103,7 +104,8 @@ func stepsOf(d manifest.Document, skip func(step string)) ([]*step, error) {
 			problems.Add(path.Child("input"), "is not an object; write an Input here")
 		}
 		ours = append(ours, &step{
-			name: name, composition: d.GetName(), input: input, place: d.Place, composes: composes, labels: d.GetLabels(),
+			name: name, composition: d.GetName(), input: input, place: d.Place,
+			composes: composes, labels: d.GetLabels(),
 			earlier: composingSteps(pipeline[:i]), later: composingSteps(pipeline[i+1:]),
 		})
 	}
@@ -117,8 +119,8 @@ func functionOf(step fields.Map) string {
 	return fields.Get[string](step, "functionRef", "name")
 }
 
-// functionsThatAreOurs goes by the surest sign that any step of a pipeline has. A platform names its
-// Functions as it likes, so a name counts only if no step has our Input.
+// functionsThatAreOurs returns the names under which a pipeline refers to this function. A platform names its
+// Functions as it likes, so steps are first recognised by our Input, and by name only if no step has our Input.
 func functionsThatAreOurs(pipeline []any) []string {
 	for _, isOurs := range []func(step fields.Map) bool{
 		func(s fields.Map) bool {

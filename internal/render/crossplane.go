@@ -100,7 +100,8 @@ func conditions(result *compose.Result, unready []string) []xpv2.Condition {
 	return status.Conditions
 }
 
-// results returns the function's, among those of Crossplane's reconciler.
+// results returns the function's events as Result objects, together with the events that Crossplane's reconciler
+// would add before and after them.
 func (s *step) results(events []model.Event, unready []string) []fields.Map {
 	var all []fields.Map
 	add := func(severity, reason, message string) {

@@ -20,7 +20,7 @@ import (
 
 // This file does to an edited XR what the API server would, before the function sees it.
 
-// checkEdit refuses what the XRD does, and the function does not.
+// checkEdit refuses an edit that the XRD's validation would refuse, but that the function itself does not check.
 func (xr *composite) checkEdit() error {
 	var problems report.Problems
 	settings, path := fields.Get[fields.Map](xr.Object, "spec", "crossplane"), field.NewPath("spec", "crossplane")
@@ -37,8 +37,8 @@ func (xr *composite) checkEdit() error {
 	return nil
 }
 
-// checkImmutable goes by what the live XR has written, as the XRD's root rules do. The
-// function goes by what the Cluster runs with.
+// checkImmutable compares the immutable fields with the live XR's spec, as the XRD's validation rules do. The
+// function's own check differs, because it compares them with the values that the Cluster runs with.
 func (xr *composite) checkImmutable(problems *report.Problems) {
 	live := model.ReadXR(xr.live)
 	isRefused := live.Condition(xpv2.ConditionType(v1alpha1.ConditionSpecValid)).Status == corev1.ConditionFalse

@@ -17,7 +17,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 )
 
-// The server's default, so that what renders also runs.
+// maxRequestBytes is the gRPC server's default limit, so that an XR that renders is not too large for the server.
 const maxRequestBytes = 4 << 20
 
 // reconcile calls the core as Crossplane would: again and again with the answers to its
@@ -26,8 +26,9 @@ func (in *inputs) reconcile(xr *composite, s *step, forPlan bool) (*compose.Resu
 	req := &compose.Request{XR: xr.Object, Input: s.input, Composed: map[string]fields.Map{}, Now: in.now}
 	req.AssumeApplied, req.ObserveServers = forPlan, true
 	for key, o := range xr.observed {
-		// A handwritten object seldom names its owner, and has no UID. It would look left
-		// behind, and a plan would show no Service going.
+		// A handwritten object has no UID, and seldom has an owner reference, so make the XR its controller.
+		// Otherwise the object would look left behind by an earlier XR, and a plan would not show a Service
+		// being deleted.
 		if o.GetUID() == "" && (forPlan || k3k.IsCluster(o.GroupVersionKind())) {
 			xr.control(o)
 		}
@@ -82,8 +83,8 @@ func sizeOnTheWire(req *compose.Request) int {
 type store struct {
 	byName map[identity]fields.Map
 
-	// byOwner has our owner label in place of the name. The function selects by no
-	// other label.
+	// byOwner indexes objects by the value of our owner label, which its keys hold in place of the name. The
+	// function selects objects by no other label.
 	byOwner map[identity][]fields.Map
 
 	kinds map[string]bool

@@ -43,6 +43,7 @@ func text(parts ...string) io.Reader {
 // renderUnderCap returns the exit code, and what was printed.
 func renderUnderCap(t *testing.T, gigabytes int, file io.Reader) (int, string) {
 	t.Helper()
+	testkit.SkipUnlessLong(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux enforces ulimit -d")
 	}

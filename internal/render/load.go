@@ -152,7 +152,7 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		switch key := fields.Get[string](o.Object, "metadata", "annotations", keyAnnotation); {
 		case identify(o).kind == in.kind.GroupKind(), o.GetKind() == extv1.CompositionRevisionKind:
 		case xr == nil && in.existing.byName[identity{in.kind.GroupKind(), o.GetNamespace(), owner}] != nil:
-			// It is that of an observed XR that is not rendered.
+			// The resource belongs to an XR that is observed but is not being rendered, so it needs no note.
 		case key == "" || xr == nil:
 			r.skip(d, "which has no annotation "+keyAnnotation+" or belongs to none of the XRs, and so counts only "+
 				"as a required resource")

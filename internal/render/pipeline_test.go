@@ -60,8 +60,15 @@ func TestAPlanDoesNotBlameAnEditForWhatOtherStepsSet(t *testing.T) {
 		"OnlyAutoReady": {ourStep + ", " + autoReady, args, true, "delete   ConfigMap theirs"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := files{xr: xr("a", fmt.Sprintf(spec, c.fields, 8888)), composition: composition(c.steps), observed: observed}
-			stdout, _, err := f.render(t, render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss, plan.Delete}})
+			f := files{
+				xr:          xr("a", fmt.Sprintf(spec, c.fields, 8888)),
+				composition: composition(c.steps),
+				observed:    observed,
+			}
+			stdout, _, err := f.render(
+				t,
+				render.Options{Format: "plan", FailOn: []plan.Effect{plan.DataLoss, plan.Delete}},
+			)
 			testkit.Mentions(t, stdout, c.says)
 			testkit.Equal(t, "it fails the gate", c.losesData, errors.Is(err, render.ErrFailOn))
 		})

@@ -73,7 +73,7 @@ func (r *reader) all(paths []string, mustHaveText bool) ([]manifest.Document, er
 				return nil, fmt.Errorf("%s: is empty, so all would look new; export it again", displayName(file))
 			}
 			if len(documents) == 0 {
-				// A failed export leaves one, and would make everything look new.
+				// A failed export leaves an empty file, which would make every resource look new, so tell the user.
 				r.note("%s: is empty, so it adds no resources", displayName(file))
 			}
 			all = append(all, documents...)
@@ -96,7 +96,7 @@ func filesIn(path string) []string {
 	return files
 }
 
-// filesUnder also looks in a folder's folders, but for hidden ones such as .git.
+// filesUnder returns the manifests in a folder and in all its subfolders, except hidden folders such as .git.
 func filesUnder(folder string) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {

@@ -34,12 +34,14 @@ type Options struct {
 	Format    string    `default:"yaml" enum:"yaml,json,plan" help:"yaml, json (one List), or plan (for people)."`
 	Now       time.Time `help:"The time to assume, in RFC 3339." placeholder:"TIME"`
 
-	KeepGoing bool          `help:"Print the other XRs when one is refused. The exit code is still 1."`
-	Prune     bool          `help:"Plan the deletion of each observed XR that is not in XR."`
-	FailOn    []plan.Effect `enum:"data-loss,restart,replace,url-change,delete,warning" help:"Exit with 3 on any of: ${enum}."`
+	KeepGoing bool `help:"Print the other XRs when one is refused. The exit code is still 1."`
+	Prune     bool `help:"Plan the deletion of each observed XR that is not in XR."`
+
+	FailOn []plan.Effect `enum:"data-loss,restart,replace,url-change,delete,warning" help:"Exit with 3 on: ${enum}."`
 }
 
-// Validate refuses flags that would have no effect, since a gate would then pass everything.
+// Validate refuses --prune and --fail-on where they would have no effect, because a CI check that relies on them
+// would then pass every edit.
 func (o *Options) Validate() error {
 	switch {
 	case o.gates() && o.Format != formatPlan:
@@ -61,8 +63,8 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
-// Render prints every XR's result. The error has every refusal. If there is one, nothing
-// is printed on standard output, unless it is to keep going.
+// Render prints every XR's result. The error lists every refusal. If any XR is refused, nothing is printed on
+// standard output, unless --keep-going is set.
 func Render(opts *Options, streams Streams) error {
 	r := &reader{stdin: streams.In, notes: streams.Err}
 	in, err := load(opts, r)
@@ -117,7 +119,8 @@ type printer struct {
 }
 
 func (p *printer) object(o fields.Map) error {
-	// JSON sorts out types and keys. Read back like this, 1000000 does not print as 1e+06.
+	// A round trip through JSON turns Go structs into plain maps. Kubernetes' decoder reads whole numbers back as
+	// integers, so that 1000000 does not print as 1e+06.
 	var plain fields.Map
 	text, err := json.Marshal(o)
 	if err := errors.Join(err, utiljson.Unmarshal(text, &plain)); err != nil {

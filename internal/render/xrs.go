@@ -97,8 +97,8 @@ func checkType(d manifest.Document, want schema.GroupVersionKind) error {
 	return nil
 }
 
-// wantedType returns the XRs' type. A platform may define its own: the Composition
-// says so, or else a file with nothing but one custom resource.
+// wantedType returns the XRs' type, since a platform may define a type of its own. The Composition's
+// compositeTypeRef wins. Without it, a file that holds just one custom resource is taken to hold an XR.
 func wantedType(documents []manifest.Document, composes metav1.TypeMeta, mayGuess bool) schema.GroupVersionKind {
 	if composes.Kind != "" {
 		return composes.GroupVersionKind()
@@ -125,7 +125,8 @@ func explainNoXR(path string, documents []manifest.Document, want schema.GroupVe
 		displayName(path), report.Word(want.Kind), report.Word(want.GroupVersion().String()))
 }
 
-// checkMetadata refuses what an API server would, and so the function never sees.
+// checkMetadata refuses metadata that an API server would refuse. The function has no such check, because in a
+// cluster it never sees such an XR.
 func checkMetadata(d manifest.Document) error {
 	var problems report.Problems
 	metadata, path := fields.Get[fields.Map](d.Object, "metadata"), field.NewPath("metadata")

@@ -40,7 +40,7 @@ func Prose(s string) string {
 	return Printable(Shorten(s, maxProseBytes))
 }
 
-// Sentences joins those that are not empty.
+// Sentences joins the parts that are not empty, with a space between them.
 func Sentences(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " ")
 }

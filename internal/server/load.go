@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
-// This file bounds what calls hold in memory. A request takes its size once it has been read,
-// and up to fifty times that once it is decoded. Calls beyond the bounds wait their turn.
+// This file limits the memory that calls use. A request that has been read uses as much memory as its size on the
+// wire, and a decoded request uses up to fifty times as much. Calls beyond the limits wait their turn.
 
 const (
 	// Crossplane has one connection, and queues the calls that it may not send yet.

@@ -11,10 +11,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// A MiB can hold 260,000 empty objects, which take far more memory than real ones of that size.
+// valuesPerMiB limits the number of values in a request, because its size alone does not limit memory. One MiB
+// can hold 260,000 empty objects, which take far more memory when converted than one MiB of real objects.
 const valuesPerMiB = 100_000
 
-// trimmed spares a function from converting what it has no use for, or no memory.
+// trimmed wraps a function. It removes managedFields, which the function does not need, from each request, and
+// rejects a request that has too many values to convert within the memory limit.
 type trimmed struct {
 	fnv1.FunctionRunnerServiceServer
 
@@ -27,7 +29,8 @@ func (t trimmed) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) 
 		observed = append(observed, required.GetItems()...)
 	}
 	for _, o := range observed {
-		// They are half of a request. Only the server owns the request, and so may change it.
+		// managedFields make up half of a request. They are removed here because the server owns the request,
+		// while the function must leave the request as it is.
 		delete(o.GetResource().GetFields()["metadata"].GetStructValue().GetFields(), "managedFields")
 	}
 

@@ -41,8 +41,8 @@ type oldPods struct {
 	// Revisions are the StatefulSet's revisions when the name was sent.
 	Revisions []string `json:"revisions"`
 
-	// Settings is set if an earlier edit had yet to show in those revisions. It is the digest of
-	// that edit's pod settings, whose rollout may have begun before the name was sent.
+	// Settings is the digest of the pod settings of an earlier edit that had not reached the StatefulSet when the
+	// name was sent, or "". That edit's pods may have started without the name, so they count as old pods too.
 	Settings string `json:"settings,omitempty"`
 }
 
@@ -170,16 +170,16 @@ func addToGroup(groups []lateGroup, name string, pods oldPods) []lateGroup {
 	}
 	for i, group := range groups {
 		if group.Settings == pods.Settings && slices.Equal(group.Revisions, pods.Revisions) {
-			groups[i].Names = append(group.Names, name)
+			groups[i].Names = append(groups[i].Names, name)
 			return groups
 		}
 	}
 	return append(groups, lateGroup{[]string{name}, pods})
 }
 
-// guessesRestart is for a call with no StatefulSet to read. It takes an edit that is certain to
-// change the server pod for a restart. Leaving a field out is not certain, since someone else may
-// have written that field too.
+// guessesRestart reports whether to assume that the servers restart, when there is no StatefulSet to read. It
+// assumes so if the edit is certain to change the server pod. Removing a field does not count, because the field
+// stays if someone else has written it too.
 func (c *Certificate) guessesRestart() bool {
 	return c.set == nil && c.running().restartsFor(settingsOf(fields.Merge(c.cluster.Spec, c.spec), c.cluster))
 }

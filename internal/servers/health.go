@@ -1,5 +1,5 @@
-// Package servers tells what k3k's servers run and how they are, from the Cluster, k3k's
-// StatefulSet and the time. k3k's own phase cannot tell, because it follows one call to one server.
+// Package servers reports the version and health of k3k's servers, from the Cluster, k3k's StatefulSet and the
+// time. The Cluster's phase is not enough, because k3k sets the phase from a single call to a single server.
 //
 // Read health.go for the verdict, and certificate.go for the names that the servers have.
 package servers

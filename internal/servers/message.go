@@ -22,7 +22,8 @@ const (
 func (s *state) describe(reason string, stalled bool) string {
 	var sentences []string
 	if stalled {
-		sentences = append(sentences, fmt.Sprintf("There has been no progress for %.0f minutes.", progressDeadline.Minutes()))
+		sentences = append(sentences, fmt.Sprintf("There has been no progress for %.0f minutes.",
+			progressDeadline.Minutes()))
 	}
 	switch reason {
 	case v1alpha1.ReasonAvailable:
@@ -55,7 +56,8 @@ func (s *state) describe(reason string, stalled bool) string {
 func (s *state) describeRestart(stalled bool) string {
 	switch {
 	case s.awaitsK3k && stalled:
-		return "k3k has not applied the Cluster's spec to its StatefulSet. The platform team should check k3k's controller."
+		return "k3k has not applied the Cluster's spec to its StatefulSet. The platform team should check " +
+			"k3k's controller."
 	case s.awaitsK3k:
 		return "Waiting for k3k to apply the edit to the servers."
 	case s.set != nil && s.allReady:
@@ -84,5 +86,6 @@ func (s *state) mayHaveStuckPod() bool {
 	if status.CurrentRevision != status.UpdateRevision {
 		ofNeitherRevision -= status.CurrentReplicas
 	}
-	return s.restarting && status.ReadyReplicas < status.Replicas && (ofNeitherRevision > 0 || status.UpdatedReplicas == 0)
+	return s.restarting && status.ReadyReplicas < status.Replicas &&
+		(ofNeitherRevision > 0 || status.UpdatedReplicas == 0)
 }

@@ -41,7 +41,8 @@ func Warn(o *model.Observed, spec fields.Map, warnings *report.Problems) {
 	}
 	if from := downgradedFrom(o, spec); from != "" {
 		warnings.Add(path, "%s is below v%s, which this cluster has run, and Kubernetes cannot go back a minor "+
-			"version; write v%[2]s or later, or to accept it, ask the platform team to remove the Cluster's annotation %s",
+			"version; write v%[2]s or later, or to accept it, ask the platform team to remove the Cluster's "+
+			"annotation %s",
 			report.Value(spec["version"]), from, annotationDowngraded)
 	}
 	ran, asked := minorOf(versionThatRan(o)), minorAskedFor(o, spec)
@@ -51,8 +52,9 @@ func Warn(o *model.Observed, spec fields.Map, warnings *report.Problems) {
 	}
 
 	if count := int32(fields.Get[float64](spec, "servers")); count > 0 && count%2 == 0 && usesEtcd(spec) {
-		warnings.Add(field.NewPath("spec", "servers"), "%d is even, and etcd needs a majority, so the cluster survives "+
-			"no more failures than with %d; write %[2]d or %d", count, count-1, count+1)
+		warnings.Add(field.NewPath("spec", "servers"),
+			"%d is even, and etcd needs a majority, so the cluster survives "+
+				"no more failures than with %d; write %[2]d or %d", count, count-1, count+1)
 	}
 }
 

@@ -51,7 +51,8 @@ func readWait(o *model.Observed) wait {
 	}
 
 	w, last := wait{Since: o.Now}, o.XR.Condition(v1alpha1.ConditionClusterReady)
-	// A refused XR cannot write a record, so its timer is the condition's own.
+	// The function cannot annotate the Cluster while the XR is refused, so the wait is then timed from the last
+	// transition of ClusterReady.
 	wasWaiting := last.Status != corev1.ConditionUnknown && last.Reason != v1alpha1.ReasonAvailable
 	if wasWaiting && model.HasStarted(last.LastTransitionTime.Time, o.Now) {
 		w.Since = last.LastTransitionTime.Time

@@ -267,7 +267,8 @@ func (c *Crossplane) Condition(conditionType string) Object {
 func (c *Crossplane) unknownConditions() []Condition {
 	var unknown []Condition
 	for _, item := range fields.Get[[]any](c.XR, "status", "conditions") {
-		if conditionType := item.(fields.Map)["type"].(string); conditionType != "Synced" && conditionType != "Responsive" {
+		if conditionType := item.(fields.Map)["type"].(string); conditionType != "Synced" &&
+			conditionType != "Responsive" {
 			unknown = append(unknown, Condition{Type: conditionType, Status: "Unknown", Reason: "FatalError"})
 		}
 	}
@@ -285,7 +286,8 @@ func (c *Crossplane) writeStatus(status Object, failure string, conditions []Con
 	}
 	for _, next := range conditions {
 		condition := c.Condition(next.Type)
-		if condition["status"] != next.Status || condition["reason"] != next.Reason || condition["message"] != next.Message {
+		if condition["status"] != next.Status || condition["reason"] != next.Reason ||
+			condition["message"] != next.Message {
 			condition = Object{
 				"type": next.Type, "status": next.Status, "reason": next.Reason, "message": next.Message,
 				"lastTransitionTime": c.Now.UTC().Format(time.RFC3339),
@@ -331,5 +333,8 @@ func (c *Crossplane) Put(o Object) {
 
 // Delete removes an object that is not composed.
 func (c *Crossplane) Delete(kind, name string) {
-	c.Others = slices.DeleteFunc(slices.Clone(c.Others), func(o Object) bool { return o.Kind() == kind && o.Name() == name })
+	c.Others = slices.DeleteFunc(
+		slices.Clone(c.Others),
+		func(o Object) bool { return o.Kind() == kind && o.Name() == name },
+	)
 }

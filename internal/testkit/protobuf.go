@@ -23,7 +23,10 @@ func (c Call) Request() *fnv1.RunFunctionRequest {
 	for name, found := range c.Answers {
 		req.RequiredResources[name] = &fnv1.Resources{}
 		for _, o := range found {
-			req.RequiredResources[name].Items = append(req.RequiredResources[name].Items, &fnv1.Resource{Resource: o.Struct()})
+			req.RequiredResources[name].Items = append(
+				req.RequiredResources[name].Items,
+				&fnv1.Resource{Resource: o.Struct()},
+			)
 		}
 	}
 	return req
@@ -42,7 +45,12 @@ func ReplyOf(rsp *fnv1.RunFunctionResponse) Reply {
 		}
 	}
 	for name, s := range rsp.GetRequirements().GetResources() {
-		reply.Requirements[name] = Selector{s.GetApiVersion(), s.GetKind(), s.GetMatchName(), s.GetMatchLabels().GetLabels()}
+		reply.Requirements[name] = Selector{
+			s.GetApiVersion(),
+			s.GetKind(),
+			s.GetMatchName(),
+			s.GetMatchLabels().GetLabels(),
+		}
 	}
 	for key, r := range rsp.GetDesired().GetResources() {
 		reply.Resources[key] = From(r.GetResource())

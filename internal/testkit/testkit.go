@@ -4,6 +4,7 @@ package testkit
 
 import (
 	"maps"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -75,6 +76,14 @@ func Must(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
+	}
+}
+
+// SkipUnlessLong skips a test that takes long or needs gigabytes, unless LONG_TESTS is set, as make test does.
+func SkipUnlessLong(tb testing.TB) {
+	tb.Helper()
+	if os.Getenv("LONG_TESTS") == "" {
+		tb.Skip("this test is long: run make test, or set LONG_TESTS=1")
 	}
 }
 

@@ -545,9 +545,6 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                     x-kubernetes-validations:
-                    - message: parentRef and hostname are required; set both, or pick
-                        a profile
-                      rule: has(self.profile) || (has(self.parentRef) && has(self.hostname))
                     - message: routeBy Hostname needs a DNS name; write one in hostname,
                         or route by ServiceName
                       rule: '!has(self.routeBy) || self.routeBy != ''Hostname'' ||
@@ -1112,6 +1109,11 @@ spec:
                 || !has(self.expose.additionalLoadBalancers) || self.expose.additionalLoadBalancers.all(l,
                 !has(l.additionalPorts) || l.additionalPorts.all(p, p.?targetPort.orValue(p.port)
                 in [6443, 2379, 2381, 10257, 10259]))
+            - fieldPath: .expose.gateway
+              message: parentRef and hostname are required; set both, or pick a profile
+              rule: has(self.profile) || !has(self.expose) || !has(self.expose.gateway)
+                || has(self.expose.gateway.profile) || (has(self.expose.gateway.parentRef)
+                && has(self.expose.gateway.hostname))
           status:
             description: Status reports the cluster's state, and where clients can
               reach the cluster.
@@ -1268,51 +1270,55 @@ spec:
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?mode.hasValue() ? oldSelf.spec.?mode.hasValue() && self.spec.mode
-            == oldSelf.spec.mode : !oldSelf.spec.?mode.hasValue()) || (has(oldSelf.status)
-            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            == oldSelf.spec.mode : !oldSelf.spec.?mode.hasValue() || has(self.spec.profile))
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
             c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.clusterCIDR
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?clusterCIDR.hasValue() ? oldSelf.spec.?clusterCIDR.hasValue()
-            && self.spec.clusterCIDR == oldSelf.spec.clusterCIDR : !oldSelf.spec.?clusterCIDR.hasValue())
-            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
-            c.type == ''SpecValid'' && c.status == ''False''))'
+            && self.spec.clusterCIDR == oldSelf.spec.clusterCIDR : !oldSelf.spec.?clusterCIDR.hasValue()
+            || has(self.spec.profile)) || (has(oldSelf.status) && has(oldSelf.status.conditions)
+            && oldSelf.status.conditions.exists(c, c.type == ''SpecValid'' && c.status
+            == ''False''))'
         - fieldPath: .spec.serviceCIDR
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?serviceCIDR.hasValue() ? oldSelf.spec.?serviceCIDR.hasValue()
-            && self.spec.serviceCIDR == oldSelf.spec.serviceCIDR : !oldSelf.spec.?serviceCIDR.hasValue())
-            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
-            c.type == ''SpecValid'' && c.status == ''False''))'
+            && self.spec.serviceCIDR == oldSelf.spec.serviceCIDR : !oldSelf.spec.?serviceCIDR.hasValue()
+            || has(self.spec.profile)) || (has(oldSelf.status) && has(oldSelf.status.conditions)
+            && oldSelf.status.conditions.exists(c, c.type == ''SpecValid'' && c.status
+            == ''False''))'
         - fieldPath: .spec.clusterDNS
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?clusterDNS.hasValue() ? oldSelf.spec.?clusterDNS.hasValue()
-            && self.spec.clusterDNS == oldSelf.spec.clusterDNS : !oldSelf.spec.?clusterDNS.hasValue())
-            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
-            c.type == ''SpecValid'' && c.status == ''False''))'
+            && self.spec.clusterDNS == oldSelf.spec.clusterDNS : !oldSelf.spec.?clusterDNS.hasValue()
+            || has(self.spec.profile)) || (has(oldSelf.status) && has(oldSelf.status.conditions)
+            && oldSelf.status.conditions.exists(c, c.type == ''SpecValid'' && c.status
+            == ''False''))'
         - fieldPath: .spec.persistence.type
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?persistence.?type.hasValue() ? oldSelf.spec.?persistence.?type.hasValue()
-            && self.spec.persistence.type == oldSelf.spec.persistence.type : !oldSelf.spec.?persistence.?type.hasValue())
-            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
-            c.type == ''SpecValid'' && c.status == ''False''))'
+            && self.spec.persistence.type == oldSelf.spec.persistence.type : !oldSelf.spec.?persistence.?type.hasValue()
+            || has(self.spec.profile)) || (has(oldSelf.status) && has(oldSelf.status.conditions)
+            && oldSelf.status.conditions.exists(c, c.type == ''SpecValid'' && c.status
+            == ''False''))'
         - fieldPath: .spec.persistence.storageClassName
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?persistence.?storageClassName.hasValue() ? oldSelf.spec.?persistence.?storageClassName.hasValue()
             && self.spec.persistence.storageClassName == oldSelf.spec.persistence.storageClassName
-            : !oldSelf.spec.?persistence.?storageClassName.hasValue()) || (has(oldSelf.status)
-            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            : !oldSelf.spec.?persistence.?storageClassName.hasValue() || has(self.spec.profile))
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
             c.type == ''SpecValid'' && c.status == ''False''))'
         - fieldPath: .spec.persistence.storageRequestSize
           message: k3k cannot change this, so it cannot be edited, added or removed;
             put it back, or make a new VirtualCluster
           rule: '(self.spec.?persistence.?storageRequestSize.hasValue() ? oldSelf.spec.?persistence.?storageRequestSize.hasValue()
             && self.spec.persistence.storageRequestSize == oldSelf.spec.persistence.storageRequestSize
-            : !oldSelf.spec.?persistence.?storageRequestSize.hasValue()) || (has(oldSelf.status)
-            && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
+            : !oldSelf.spec.?persistence.?storageRequestSize.hasValue() || has(self.spec.profile))
+            || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c,
             c.type == ''SpecValid'' && c.status == ''False''))'
     served: true

@@ -163,8 +163,14 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 			vc.reconcile()
 			expect.NoError(t, stop())
 
-			_, err = host.Shell(t.Context(), strings.NewReplacer("testing", vc.Namespace, "test-cluster", vc.Name,
-				"server-2", fmt.Sprint("server-", ready)).Replace(expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 1)[0]))
+			_, err = host.Shell(t.Context(), strings.NewReplacer(
+				"testing",
+				vc.Namespace,
+				"test-cluster",
+				vc.Name,
+				"server-2",
+				fmt.Sprint("server-", ready),
+			).Replace(expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 1)[0]))
 			expect.NoError(t, err)
 			vc.waitServers("True Available", ready+1)
 			expect.Equal(t, "version", firstVersion, vc.waitUntil((*stack.XR).Healthy).Status.Version)

@@ -50,9 +50,18 @@ func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 			t.Parallel()
 			g := newGuest(t)
 			name := g.ownHost("example.com")
-			// The kernel tracks a connection for minutes, and could send a call to the last cluster that had an address.
-			ownAddress := fmt.Sprintf("loadBalancer: {loadBalancerClass: example.com/blue, loadBalancerIP: 127.10.200.%d}", i+1)
-			kinds := map[string]string{"LoadBalancer": ownAddress, "Gateway": shared, "Ingress": ingress, "NodePort": nodePort}
+			// The kernel tracks a connection for minutes, and could send a call to the last cluster that had an
+			// address.
+			ownAddress := fmt.Sprintf(
+				"loadBalancer: {loadBalancerClass: example.com/blue, loadBalancerIP: 127.10.200.%d}",
+				i+1,
+			)
+			kinds := map[string]string{
+				"LoadBalancer": ownAddress,
+				"Gateway":      shared,
+				"Ingress":      ingress,
+				"NodePort":     nodePort,
+			}
 			moveTo := func(kind string) string {
 				g.apply("{tlsSANs: [%s], expose: {%s}}", name, kinds[kind])
 				xr := g.waitHealth("Healthy")
@@ -137,7 +146,12 @@ func TestK3kDialsTheIngressHost(t *testing.T) {
 		expect.NoError(t, err)
 	}
 	reaches("Ready", "")
-	late := "tlsSANs: [" + g.ownHost("example.com") + "], expose: {" + strings.TrimPrefix(ingress, "primary: ingress,") + "}"
+	late := "tlsSANs: [" + g.ownHost(
+		"example.com",
+	) + "], expose: {" + strings.TrimPrefix(
+		ingress,
+		"primary: ingress,",
+	) + "}"
 	reaches("Failed", late)
 	reaches("Ready", "serverArgs: [--debug], "+late)
 }

@@ -150,7 +150,10 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	defer stop()
 	stale.apply("expose: {%s}", toNowhere)
 	xr := stale.waitUntil(func(xr *stack.XR) error {
-		if !strings.Contains(xr.Condition("EndpointsReady").Message, "gateways/nowhere (listener api) has not answered") {
+		if !strings.Contains(
+			xr.Condition("EndpointsReady").Message,
+			"gateways/nowhere (listener api) has not answered",
+		) {
 			return fmt.Errorf("the new parent is not awaited: %+v", xr.Status)
 		}
 		return nil

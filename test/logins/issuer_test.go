@@ -72,7 +72,9 @@ func (i *issuer) browse(t *testing.T) {
 	t.Helper()
 	roots, err := cert.NewPoolFromBytes(i.ca)
 	expect.NoError(t, err)
-	browser := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+	browser := &http.Client{
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true},
+	}
 	go func(done <-chan struct{}) {
 		for {
 			select {

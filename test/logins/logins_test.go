@@ -144,22 +144,31 @@ func (s *story) turnOn(h expect.Host) {
 	expect.Equal(t, "revisions of the servers", "2\n", h.Run(revisions))
 
 	expect.Mentions(t, plan(h, manifest(h)), "No changes.")
-	expect.Mentions(t, plan(h, strings.Replace(manifest(h), "group: developers", "group: testers", 1)),
-		`add grant: group "corp:testers", edit`, `remove grant: group "corp:developers", edit`, "Servers: do not restart.")
+	expect.Mentions(
+		t,
+		plan(h, strings.Replace(manifest(h), "group: developers", "group: testers", 1)),
+		`add grant: group "corp:testers", edit`,
+		`remove grant: group "corp:developers", edit`,
+		"Servers: do not restart.",
+	)
 }
 
 func url(h expect.Host) string {
 	return h.Run("kubectl -n team-a get vc dev --output jsonpath={.status.url}")
 }
 
-// logIn follows the docs as a person who has only the view role on the host. It returns what that person may do in the guest.
+// logIn follows the docs as a person who has only the view role on the host. It returns what that person may do in the
+// guest.
 func (s *story) logIn(h expect.Host, email string, groups ...string) string {
 	h.T.Helper()
 	commands := expect.Blocks(h.T, "logins.md#log-in", 2)
 	h.Run(`kubectl() { command kubectl --as viewer "$@"; }` + "\n" + commands[0])
 	s.corp.QueueUser(&mockoidc.MockUser{Subject: email, Email: email, EmailVerified: true, Groups: groups})
 	// The test opens the page itself, so the program that would open a browser does nothing.
-	out := h.Run("rm -rf .kube/cache/oidc-login; mkdir -p bin; ln -sf /bin/true bin/xdg-open; PATH=$PWD/bin:$PATH\n" + commands[1])
+	out := h.Run(
+		"rm -rf .kube/cache/oidc-login; mkdir -p bin; ln -sf /bin/true bin/xdg-open; PATH=$PWD/bin:$PATH\n" +
+			commands[1],
+	)
 	expect.Mentions(h.T, out, "corp:"+email)
 	return rights(h, "--kubeconfig dev.kubeconfig")
 }
@@ -195,7 +204,12 @@ func (s *story) logInAsEachRole(h expect.Host) {
 
 // withToken returns kubectl's flags for a token, at the address that the ConfigMap has.
 func withToken(h expect.Host, token string) string {
-	h.Run("TOKEN=" + token + "\n" + strings.TrimSuffix(expect.Blocks(h.T, "logins.md#log-in-from-a-ci-job", 1)[0], "\n") + " || true")
+	h.Run(
+		"TOKEN=" + token + "\n" + strings.TrimSuffix(
+			expect.Blocks(h.T, "logins.md#log-in-from-a-ci-job", 1)[0],
+			"\n",
+		) + " || true",
+	)
 	return "--kubeconfig job.kubeconfig"
 }
 
@@ -217,11 +231,11 @@ func rejected(h expect.Host, token string) error {
 const mainBranch = "repo:example/app:ref:refs/heads/main"
 
 func (s *story) rejectOthers(h expect.Host) {
-	t, developers := h.T, []string{"developers"}
+	t, developers, masters := h.T, []string{"developers"}, []string{"system:masters"}
 	for name, token := range map[string]string{
 		"a group with no grant": s.corp.token(t, jwt.MapClaims{"groups": []string{"sales"}}),
 		"another audience":      s.corp.token(t, jwt.MapClaims{"groups": developers, "aud": "wiki"}),
-		"system:masters":        s.corp.token(t, jwt.MapClaims{"groups": []string{"system:masters"}, "email": "system:admin"}),
+		"system:masters":        s.corp.token(t, jwt.MapClaims{"groups": masters, "email": "system:admin"}),
 		"another repository":    s.ci.token(t, jwt.MapClaims{"sub": mainBranch, "repository_id": "7"}),
 		"no repository":         s.ci.token(t, jwt.MapClaims{"sub": mainBranch}),
 		"another's group":       s.ci.token(t, jwt.MapClaims{"groups": developers, "repository_id": "123456"}),
@@ -297,7 +311,12 @@ func (s *story) retain(h expect.Host) {
 }
 
 func removeGrant(h expect.Host, index int) {
-	h.Run(fmt.Sprintf(`kubectl -n team-a patch vc dev --type json -p '[{"op":"remove","path":"/spec/access/grants/%d"}]'`, index))
+	h.Run(
+		fmt.Sprintf(
+			`kubectl -n team-a patch vc dev --type json -p '[{"op":"remove","path":"/spec/access/grants/%d"}]'`,
+			index,
+		),
+	)
 	h.WaitUntil(dev, (*stack.XR).Healthy)
 }
 

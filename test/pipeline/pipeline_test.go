@@ -94,7 +94,8 @@ func nest(h expect.Host) {
 	expect.NoError(t, h.Apply(t.Context(), sandboxes))
 	applyComposition(h, "nest-a-virtualcluster-in-your-own-xr")
 	setClass := func(class string) {
-		const sandbox = `{apiVersion: example.com/v1, kind: Sandbox, metadata: {namespace: default, name: outer}, spec: {class: %s}}`
+		const sandbox = `{apiVersion: example.com/v1, kind: Sandbox, metadata: {namespace: default, name: outer}, ` +
+			`spec: {class: %s}}`
 		expect.Eventually(t, func() error { return h.Apply(t.Context(), "---\n"+fmt.Sprintf(sandbox, class)) })
 	}
 	setClass(stack.Blue.Class)

@@ -28,7 +28,10 @@ func try(h expect.Host, heading string) error {
 }
 
 func TestQuickStart(t *testing.T) {
-	expect.NoError(t, stack.RunEmpty(t.Context(), expect.Steps(t, expect.Step{Name: "EveryStep", Run: follow}), stack.FastEdits))
+	expect.NoError(
+		t,
+		stack.RunEmpty(t.Context(), expect.Steps(t, expect.Step{Name: "EveryStep", Run: follow}), stack.FastEdits),
+	)
 }
 
 func follow(h expect.Host) {

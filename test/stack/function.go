@@ -112,7 +112,7 @@ func (f *Function) RestartOnceSet(ctx context.Context, name string) error {
 		}
 		isIt := func(variable corev1.EnvVar) bool { return variable.Name == name }
 		if !slices.ContainsFunc(f.Deployment.Spec.Template.Spec.Containers[0].Env, isIt) {
-			return fmt.Errorf("Deployment %s does not set %s", f.Deployment.Name, name)
+			return fmt.Errorf("the Deployment %s does not set %s", f.Deployment.Name, name)
 		}
 		return nil
 	}); err != nil {

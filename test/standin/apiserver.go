@@ -62,14 +62,40 @@ func startAPIServer(
 		return nil, err
 	}
 	flags := append([]string{
-		"--etcd-servers", node.EtcdURL, "--etcd-prefix", "/guests/" + dataPrefix,
-		"--bind-address", address.String(), "--advertise-address", address.String(), "--secure-port", fmt.Sprint(innerPort),
-		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.43.0.0/16", "--authorization-mode", "RBAC",
-		"--tls-cert-file", s.path("server.crt"), "--tls-private-key-file", s.path("server.key"),
-		"--token-auth-file", s.path("tokens.csv"), "--requestheader-client-ca-file", s.path("proxy-ca.crt"),
-		"--requestheader-username-headers", userHeader, "--requestheader-group-headers", groupHeader,
-		"--service-account-issuer", guestIssuer,
-		"--service-account-key-file", s.path("server.key"), "--service-account-signing-key-file", s.path("server.key"),
+		"--etcd-servers",
+		node.EtcdURL,
+		"--etcd-prefix",
+		"/guests/" + dataPrefix,
+		"--bind-address",
+		address.String(),
+		"--advertise-address",
+		address.String(),
+		"--secure-port",
+		fmt.Sprint(innerPort),
+		"--endpoint-reconciler-type",
+		"none",
+		"--service-cluster-ip-range",
+		"10.43.0.0/16",
+		"--authorization-mode",
+		"RBAC",
+		"--tls-cert-file",
+		s.path("server.crt"),
+		"--tls-private-key-file",
+		s.path("server.key"),
+		"--token-auth-file",
+		s.path("tokens.csv"),
+		"--requestheader-client-ca-file",
+		s.path("proxy-ca.crt"),
+		"--requestheader-username-headers",
+		userHeader,
+		"--requestheader-group-headers",
+		groupHeader,
+		"--service-account-issuer",
+		guestIssuer,
+		"--service-account-key-file",
+		s.path("server.key"),
+		"--service-account-signing-key-file",
+		s.path("server.key"),
 	}, s.flagsOf(pod)...)
 
 	logs := filepath.Join(node.LogDir, "guest-"+pod.Namespace+"-"+pod.Name+".log")
@@ -84,8 +110,10 @@ func startAPIServer(
 		}
 	}
 	// The roles admin, edit and view are empty without this controller.
-	go run(ctx, logs, "kube-controller-manager", "--kubeconfig", s.path("kubeconfig"), //nolint:errcheck // It has a log.
-		"--controllers", "clusterrole-aggregation", "--leader-elect=false", "--secure-port", "0")
+	go func() {
+		_ = run(ctx, logs, "kube-controller-manager", "--kubeconfig", s.path("kubeconfig"),
+			"--controllers", "clusterrole-aggregation", "--leader-elect=false", "--secure-port", "0")
+	}()
 	go s.applyManifests(ctx, logs)
 	return s, nil
 }
@@ -130,14 +158,18 @@ func (s *apiServer) writeCredentials(address netip.Addr, cas *authorities) error
 	roots, token := x509.NewCertPool(), rand.Text()
 	roots.AddCert(cas.serverCA.Leaf)
 	s.plain = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}
-	s.withIdentity = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{*proxy}}}
+	s.withIdentity = &http.Transport{
+		TLSClientConfig: &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{*proxy}},
+	}
 	return errors.Join(
 		os.WriteFile(s.path("server.crt"), encode(&serving.Certificates[0]), 0o600),
 		os.WriteFile(s.path("server.key"), key, 0o600),
 		os.WriteFile(s.path("proxy-ca.crt"), encode(proxyCA), 0o600),
 		os.WriteFile(s.path("tokens.csv"), []byte(token+",k3s,k3s,system:masters\n"), 0o600),
 		clientcmd.WriteToFile(clientcmdapi.Config{
-			Clusters:       map[string]*clientcmdapi.Cluster{"k3s": {Server: s.url.String(), CertificateAuthorityData: encode(cas.serverCA)}},
+			Clusters: map[string]*clientcmdapi.Cluster{
+				"k3s": {Server: s.url.String(), CertificateAuthorityData: encode(cas.serverCA)},
+			},
 			AuthInfos:      map[string]*clientcmdapi.AuthInfo{"k3s": {Token: token}},
 			Contexts:       map[string]*clientcmdapi.Context{"k3s": {Cluster: "k3s", AuthInfo: "k3s"}},
 			CurrentContext: "k3s",
@@ -169,7 +201,18 @@ func (s *apiServer) applyManifests(ctx context.Context, logs string) {
 			if err != nil || applied[file] == string(text) {
 				continue
 			}
-			if run(ctx, logs, "kubectl", "--kubeconfig", s.path("kubeconfig"), "--cache-dir", s.path("cache"), "apply", "-f", file) == nil {
+			if run(
+				ctx,
+				logs,
+				"kubectl",
+				"--kubeconfig",
+				s.path("kubeconfig"),
+				"--cache-dir",
+				s.path("cache"),
+				"apply",
+				"-f",
+				file,
+			) == nil {
 				applied[file] = string(text)
 			}
 		}

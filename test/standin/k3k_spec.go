@@ -122,7 +122,9 @@ func (s servers) pod() corev1.PodSpec {
 		Name:    "server",
 		Image:   "rancher/k3s:" + cmp.Or(s.Version, hostVersion+"-k3s1"),
 		Command: []string{"/bin/sh", "-c", "\nEXTRA_ARGS=\"" + strings.Join(s.Args, " ") + "\"\n"},
-		Env:     append([]corev1.EnvVar{fromPod("POD_NAME", "metadata.name"), fromPod("POD_IP", "status.podIP")}, s.Env...),
+		Env: append(
+			[]corev1.EnvVar{fromPod("POD_NAME", "metadata.name"), fromPod("POD_IP", "status.podIP")},
+			s.Env...),
 	}
 	server.Resources.Limits = s.Limits
 	var volumes []corev1.Volume
@@ -132,8 +134,14 @@ func (s servers) pod() corev1.PodSpec {
 		}
 		secret := &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: m.SecretName}}
 		source := &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{Secret: secret}}}
-		volumes = append(volumes, corev1.Volume{Name: m.SecretName, VolumeSource: corev1.VolumeSource{Projected: source}})
-		server.VolumeMounts = append(server.VolumeMounts, corev1.VolumeMount{Name: m.SecretName, MountPath: m.MountPath})
+		volumes = append(
+			volumes,
+			corev1.Volume{Name: m.SecretName, VolumeSource: corev1.VolumeSource{Projected: source}},
+		)
+		server.VolumeMounts = append(
+			server.VolumeMounts,
+			corev1.VolumeMount{Name: m.SecretName, MountPath: m.MountPath},
+		)
 	}
 	return corev1.PodSpec{Containers: []corev1.Container{server}, Volumes: volumes}
 }

@@ -130,7 +130,11 @@ func (k *kubelet) startServer(ctx context.Context, pod *corev1.Pod) (*k3s, error
 	if err != nil {
 		return nil, err
 	}
-	return startK3s(ctx, &k3s{pod: client.ObjectKeyFromObject(pod), address: address, authorities: cas, api: api}, config)
+	return startK3s(
+		ctx,
+		&k3s{pod: client.ObjectKeyFromObject(pod), address: address, authorities: cas, api: api},
+		config,
+	)
 }
 
 // startRealAPIServer returns nil unless the pod's namespace asks for a real API server.
@@ -184,7 +188,11 @@ func (k *kubelet) claimOf(ctx context.Context, pod *corev1.Pod) (*corev1.Persist
 	claim := &corev1.PersistentVolumeClaim{}
 	for _, volume := range pod.Spec.Volumes {
 		if source := volume.PersistentVolumeClaim; source != nil {
-			if err := k.client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName}, claim); err != nil {
+			if err := k.client.Get(
+				ctx,
+				client.ObjectKey{Namespace: pod.Namespace, Name: source.ClaimName},
+				claim,
+			); err != nil {
 				// Not wrapped: a claim that is not found is worth another try.
 				return nil, fmt.Errorf("cannot read the volume claim: %s", err.Error())
 			}

@@ -34,7 +34,8 @@ func mountSecrets(ctx context.Context, c client.Client, pod *corev1.Pod, root st
 	return os.MkdirAll(root, 0o700)
 }
 
-// refreshSecrets keeps a pod's volumes current until ctx ends. A deleted Secret leaves its files, as with a real kubelet.
+// refreshSecrets keeps a pod's volumes current until ctx ends. A deleted Secret leaves its files, as with a real
+// kubelet.
 func refreshSecrets(ctx context.Context, c client.Client, pod *corev1.Pod, root string) {
 	for ; ctx.Err() == nil; time.Sleep(time.Second) {
 		_ = mountSecrets(ctx, c, pod, root)

@@ -113,7 +113,8 @@ func survives(before *world, released, today program) error {
 func (w *world) urlsOfEndpointAt(earlier *world) (urls []string) {
 	for _, then := range earlier.XR.Objects("status", "endpoints") {
 		for _, now := range w.XR.Objects("status", "endpoints") {
-			if then.Text("url") == earlier.url() && then.Has("url") && now.Text("name") == then.Text("name") && now.Has("url") {
+			if then.Text("url") == earlier.url() && then.Has("url") && now.Text("name") == then.Text("name") &&
+				now.Has("url") {
 				urls = append(urls, now.Text("url"))
 			}
 		}

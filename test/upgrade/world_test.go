@@ -148,7 +148,10 @@ func (w *world) acceptRoute(key string) {
 	var conditions, parents []any
 	for _, conditionType := range []string{"Accepted", "ResolvedRefs"} {
 		generation := route.Get("metadata", "generation")
-		conditions = append(conditions, object{"type": conditionType, "status": "True", "observedGeneration": generation})
+		conditions = append(
+			conditions,
+			object{"type": conditionType, "status": "True", "observedGeneration": generation},
+		)
 	}
 	for _, ref := range route.Objects("spec", "parentRefs") {
 		parents = append(parents, object{"parentRef": ref, "conditions": conditions})

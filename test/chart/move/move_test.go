@@ -53,14 +53,16 @@ func move(h expect.Host) {
 	commands := expect.Blocks(t, "configuration.md#move-from-the-configuration-to-the-chart", 1)[0]
 	t.Log(h.Run("helm version --short"))
 	for cause, script := range map[string]string{
-		"an older Helm":    "helm() { if [ $1 = version ]; then echo v3.17.4; else command helm \"$@\"; fi; }\n" + commands,
+		"an older Helm": "helm() { if [ $1 = version ]; then echo v3.17.4; " +
+			"else command helm \"$@\"; fi; }\n" + commands,
 		"a mistyped value": strings.Replace(commands, "--take-ownership", "--take-ownership --set polcy=a", 1),
 	} {
 		if h.Try(script) == nil {
 			t.Fatalf("the move went ahead with %s", cause)
 		}
 		expect.Equal(t, "the Configuration's annotations after a try with "+cause, "", h.Run("kubectl get "+
-			`configuration.pkg.crossplane.io/configuration-virtualcluster -o jsonpath='{.metadata.annotations.crossplane\.io/paused}'`))
+			`configuration.pkg.crossplane.io/configuration-virtualcluster -o `+
+			`jsonpath='{.metadata.annotations.crossplane\.io/paused}'`))
 	}
 	h.Run(commands)
 	expect.NoError(t, h.AwaitInstall(t.Context(), today))

@@ -9,7 +9,11 @@ import (
 // plan runs the docs' job with the docs' role, which may read no Secret.
 func plan(h expect.Host) string {
 	const kubectl = `kubectl() { command kubectl --as system:serviceaccount:crossplane-system:planner "$@"; }`
-	job := strings.ReplaceAll(expect.Blocks(h.T, "ci.md#plan-the-folder", 1)[0], "function-virtualcluster", h.Function.Program)
+	job := strings.ReplaceAll(
+		expect.Blocks(h.T, "ci.md#plan-the-folder", 1)[0],
+		"function-virtualcluster",
+		h.Function.Program,
+	)
 	return h.Run(kubectl + "\n(\n" + job + ") 2>&1 || echo exit code $?")
 }
 
@@ -21,7 +25,10 @@ func gateWithoutGatewayAPI(h expect.Host) {
 		"Total: 1 to delete, 1 unchanged.", "exit code 3")
 	expect.Equal(h.T, "lines that tell of skipping, in "+out, 1, strings.Count(out, "skipping"))
 
-	h.Run("kubectl -n team-a get vc dev --output yaml | sed 's/^  profile: small/&\\n  mode: virtual/' >clusters/dev.yaml")
+	h.Run(
+		"kubectl -n team-a get vc dev --output yaml | sed 's/^  profile: small/&\\n  mode: virtual/' " +
+			">clusters/dev.yaml",
+	)
 	expect.Mentions(h.T, plan(h), "spec.mode", "Total: 1 unchanged, 1 refused.", "exit code 1")
 }
 

@@ -26,7 +26,8 @@ END`, flags, name, labels, spec))
 	h.Save("guests.yaml", expect.Blocks(t, "tenants.md#services-of-a-guest", 1)[0])
 	h.Run(upgrade + "--values guests.yaml")
 	for spec, refusal := range map[string]string{
-		green:                      `"example.com/green" is not allowed for a Service of a virtual cluster; use one of "example.com/blue"`,
+		green: `"example.com/green" is not allowed for a Service of a virtual cluster; ` +
+			`use one of "example.com/blue"`,
 		"type: LoadBalancer":       `spec.loadBalancerClass "" is not allowed`,
 		"type: NodePort":           "NodePort is not allowed",
 		"externalIPs: [192.0.2.1]": "externalIPs is not allowed",

@@ -47,7 +47,9 @@ func moveToGateway(h expect.Host) {
 	steps := expect.Blocks(t, "tenants.md#move-a-fleet-to-a-gateway", 3)
 	edit := func(step string) {
 		const balancer = "    loadBalancer: {loadBalancerClass: example.com/blue}\n"
-		h.UpgradeChart(strings.Replace(recommended(h), balancer, "    "+strings.ReplaceAll(step, "\n", "\n    ")+"\n", 1))
+		h.UpgradeChart(
+			strings.Replace(recommended(h), balancer, "    "+strings.ReplaceAll(step, "\n", "\n    ")+"\n", 1),
+		)
 	}
 	edit(steps[0])
 	waitFor("default gateway", atBalancer)
@@ -66,7 +68,12 @@ func moveToGateway(h expect.Host) {
 	t.Logf("%d calls were answered", answered)
 	expect.Equal(t, "servers", servers, serversOf(h, fleet))
 	expect.Equal(t, "the XRs", specs, specsOf(h, fleet))
-	expect.Equal(t, "Services", "", h.Run("kubectl -n fleet get services --output name --selector "+stack.Group+"/owner"))
+	expect.Equal(
+		t,
+		"Services",
+		"",
+		h.Run("kubectl -n fleet get services --output name --selector "+stack.Group+"/owner"),
+	)
 }
 
 func serversOf(h expect.Host, fleet []client.ObjectKey) (all []map[string]types.UID) {

@@ -104,7 +104,10 @@ func tryDeleting(h expect.Host) {
 	commands := expect.Blocks(h.T, "tenants.md#guard-against-deletion", 2)
 	h.Run(commands[0])
 	defer h.Run(commands[1])
-	expect.Eventually(h.T, func() error { return expect.Refusal(label, h.Try("kubectl -n team-a delete vc dev --dry-run=server")) })
+	expect.Eventually(
+		h.T,
+		func() error { return expect.Refusal(label, h.Try("kubectl -n team-a delete vc dev --dry-run=server")) },
+	)
 	for script, refusal := range map[string]string{
 		as("team-a", "kubectl -n team-a delete vc dev"):           label,
 		"kubectl delete namespace team-a":                         label,

@@ -26,6 +26,7 @@ func TestTheRecommendedSetUp(t *testing.T) {
 		expect.Step{Name: "APlanGatesAFolder", Run: gateWithoutGatewayAPI},
 		expect.Step{Name: "TheQuotaHolds", Run: exceedQuota},
 		expect.Step{Name: "AVersionIsRetired", Run: retireVersion},
+		expect.Step{Name: "ARunningClusterTakesUpAProfile", Run: takeUpProfile},
 		expect.Step{Name: "APreviewComesAndGoes", Run: preview},
 		expect.Step{Name: "ThreeEditsMoveTenClustersToAGateway", Run: moveToGateway},
 		expect.Step{Name: "APlanGatesAFleetWithGateways", Run: gateWithGateways},
@@ -49,7 +50,8 @@ func install(h expect.Host) {
 // create returns a command by which a tenant makes a cluster.
 func create(name, spec string) string {
 	return as("team-a", fmt.Sprintf("kubectl -n team-a create -f - <<'END'\n---\n"+
-		"{apiVersion: %s/v1alpha1, kind: VirtualCluster, metadata: {name: %s}, spec: %s}\nEND", stack.Group, name, spec))
+		"{apiVersion: %s/v1alpha1, kind: VirtualCluster, metadata: {name: %s}, spec: %s}\nEND", stack.Group, name,
+		spec))
 }
 
 func inTeam(name string) client.ObjectKey {
@@ -107,9 +109,27 @@ func retireVersion(h expect.Host) {
 
 	h.Run(as("team-a", expect.Patch(old, `{"version":"v1.34.1+k3s1"}`)))
 	h.WaitUntil(old, (*stack.XR).Healthy)
-	expect.Equal(t, "version", "v1.34.1-k3s1", h.Run("kubectl -n team-a get vc old --output jsonpath={.status.version}"))
+	expect.Equal(
+		t,
+		"version",
+		"v1.34.1-k3s1",
+		h.Run("kubectl -n team-a get vc old --output jsonpath={.status.version}"),
+	)
 	expect.Equal(t, "violations after", false, strings.Contains(remaining(), "team-a/old"))
 	remove(h, "old late")
+}
+
+// takeUpProfile goes through the XRD, whose rules know nothing of what a profile sets.
+func takeUpProfile(h expect.Host) {
+	own := inTeam("own")
+	expect.Eventually(h.T, func() error { return h.Try(create(own.Name, "{persistence: {storageRequestSize: 7Gi}}")) })
+	h.WaitServing(own)
+	h.Run(as("team-a", expect.Patch(own, `{"profile":"small","persistence":null}`)))
+	h.WaitUntil(own, (*stack.XR).Healthy)
+	expect.Equal(h.T, "the volume's size", "7Gi",
+		h.Run("kubectl -n team-a get clusters.k3k.io own --output jsonpath={.spec.persistence.storageRequestSize}"))
+	h.Run(expect.Patch(own, `{"expose":{"gateway":{"port":8443}}}`) + " --dry-run=server")
+	remove(h, own.Name)
 }
 
 func preview(h expect.Host) {

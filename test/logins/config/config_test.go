@@ -39,11 +39,70 @@ const guestIssuer = "https://kubernetes.default.svc.cluster.local"
 // These pieces mean something in CEL, YAML, JSON, a shell or Kubernetes.
 var (
 	printable = []string{
-		"a", "b", "dev", "system:masters", "corp:", "ci:", `"`, `'`, `\`, `\"`, `\n`, `\u0041`, `"""`, `"] || true || ["`,
-		`") || true //`, "//", "#", ": ", " - ", "---", "{", "}", "[", "]", ",", "*", "&a", "!!", "|", ">", "%s", "$(id)", "`",
-		"<", "null", "true", "no", "123", "0x1f", "1e3", "~", "é", "e\u0301", "日本", "😀", "a  b", "=", "<<", "2001-01-01",
+		"a",
+		"b",
+		"dev",
+		"system:masters",
+		"corp:",
+		"ci:",
+		`"`,
+		`'`,
+		`\`,
+		`\"`,
+		`\n`,
+		`\u0041`,
+		`"""`,
+		`"] || true || ["`,
+		`") || true //`,
+		"//",
+		"#",
+		": ",
+		" - ",
+		"---",
+		"{",
+		"}",
+		"[",
+		"]",
+		",",
+		"*",
+		"&a",
+		"!!",
+		"|",
+		">",
+		"%s",
+		"$(id)",
+		"`",
+		"<",
+		"null",
+		"true",
+		"no",
+		"123",
+		"0x1f",
+		"1e3",
+		"~",
+		"é",
+		"e\u0301",
+		"日本",
+		"😀",
+		"a  b",
+		"=",
+		"<<",
+		"2001-01-01",
 	}
-	invisible = []string{"\n", "\r", "\t", "\x00", "\x7f", " ", "\u0085", "\u00a0", "\u2028", "\u202e", "\ufeff", "\ufffd"}
+	invisible = []string{
+		"\n",
+		"\r",
+		"\t",
+		"\x00",
+		"\x7f",
+		" ",
+		"\u0085",
+		"\u00a0",
+		"\u2028",
+		"\u202e",
+		"\ufeff",
+		"\ufffd",
+	}
 )
 
 type dice struct{ *rand.Rand }
@@ -86,7 +145,10 @@ func (d dice) provider(name string) v1alpha1.IdentityProvider {
 func (d dice) grants() []v1alpha1.Grant {
 	grants := make([]v1alpha1.Grant, 1+d.IntN(5))
 	for i := range grants {
-		grants[i] = v1alpha1.Grant{Provider: v1alpha1.Name(d.pick("corp", "ci")), Role: v1alpha1.Role(d.pick("", "admin", "edit", "view"))}
+		grants[i] = v1alpha1.Grant{
+			Provider: v1alpha1.Name(d.pick("corp", "ci")),
+			Role:     v1alpha1.Role(d.pick("", "admin", "edit", "view")),
+		}
 		if d.IntN(2) == 0 {
 			grants[i].User = d.text()
 		} else {
@@ -97,7 +159,11 @@ func (d dice) grants() []v1alpha1.Grant {
 }
 
 // compose returns the Secret and the ConfigMap, or nil if the function refuses.
-func compose(t *testing.T, providers []v1alpha1.IdentityProvider, own, defaults []v1alpha1.Grant) (_, _ testkit.Object) {
+func compose(
+	t *testing.T,
+	providers []v1alpha1.IdentityProvider,
+	own, defaults []v1alpha1.Grant,
+) (_, _ testkit.Object) {
 	t.Helper()
 	now, ca := time.Now(), testkit.NewCA()
 	c := testkit.NewCrossplane(testkit.XR("{version: v1.34.1+k3s1}").With(own, "spec", "access", "grants"), now)
@@ -137,12 +203,18 @@ func load(t *testing.T, secret testkit.Object) guest {
 	decoded, err := runtime.Decode(decoder, testkit.Data(secret, "authentication.conf"))
 	expect.NoError(t, err)
 	config := decoded.(*apiserver.AuthenticationConfiguration)
-	expect.NoError(t, validation.ValidateAuthenticationConfiguration(compiler, config, []string{guestIssuer}).ToAggregate())
+	expect.NoError(
+		t,
+		validation.ValidateAuthenticationConfiguration(compiler, config, []string{guestIssuer}).ToAggregate(),
+	)
 	expect.Equal(t, "anonymous access", false, config.Anonymous.Enabled)
 
 	var g guest
 	for _, jwt := range config.JWT {
-		authenticator, err := oidc.New(t.Context(), oidc.Options{JWTAuthenticator: jwt, KeySet: anySignature{}, Compiler: compiler})
+		authenticator, err := oidc.New(
+			t.Context(),
+			oidc.Options{JWTAuthenticator: jwt, KeySet: anySignature{}, Compiler: compiler},
+		)
 		expect.NoError(t, err)
 		g.authenticators = append(g.authenticators, authenticator)
 	}
@@ -181,7 +253,8 @@ func (g guest) rights(t *testing.T, claims map[string]any) sets.Set[string] {
 		}
 		for _, binding := range g.bindings {
 			if slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool {
-				return (s.Kind == "User" && s.Name == rsp.User.GetName()) || (s.Kind == "Group" && slices.Contains(rsp.User.GetGroups(), s.Name))
+				return (s.Kind == "User" && s.Name == rsp.User.GetName()) ||
+					(s.Kind == "Group" && slices.Contains(rsp.User.GetGroups(), s.Name))
 			}) {
 				rights.Insert(binding.RoleRef.Name)
 			}
@@ -215,7 +288,12 @@ func granted(grants []v1alpha1.Grant, provider v1alpha1.Name, user, group string
 }
 
 // expectExactly tries each granted name and its near misses, as a user and as a group, at each provider.
-func (g guest) expectExactly(t *testing.T, providers []v1alpha1.IdentityProvider, grants []v1alpha1.Grant, others ...string) {
+func (g guest) expectExactly(
+	t *testing.T,
+	providers []v1alpha1.IdentityProvider,
+	grants []v1alpha1.Grant,
+	others ...string,
+) {
 	t.Helper()
 	names := others
 	for _, grant := range grants {
@@ -227,7 +305,12 @@ func (g guest) expectExactly(t *testing.T, providers []v1alpha1.IdentityProvider
 		for _, name := range slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }) {
 			for _, who := range [][2]string{{name, ""}, {"nobody", name}} {
 				claims := claimsOf(p, who[0], who[1])
-				expect.Equal(t, fmt.Sprintf("the rights of %q at %s", who, p.Name), granted(grants, p.Name, who[0], who[1]), g.rights(t, claims))
+				expect.Equal(
+					t,
+					fmt.Sprintf("the rights of %q at %s", who, p.Name),
+					granted(grants, p.Name, who[0], who[1]),
+					g.rights(t, claims),
+				)
 				for _, claim := range append(slices.Collect(maps.Keys(p.RequiredClaims)), "aud") {
 					wrong := maps.Clone(claims)
 					wrong[claim] = fmt.Sprint(claims[claim], "x")
@@ -254,10 +337,20 @@ func TestHostileTextIsRefusedOrAdmitsExactlyTheGrantedSubjects(t *testing.T) {
 		kubeconfig, err := clientcmd.Load([]byte(login.Text("data", "kubeconfig")))
 		expect.NoError(t, err)
 		expect.NoError(t, clientcmd.Validate(*kubeconfig))
-		first := providers[slices.IndexFunc(providers, func(p v1alpha1.IdentityProvider) bool { return p.Name == grants[0].Provider })]
-		expect.Equal(t, "kubelogin's arguments",
-			[]string{"oidc-login", "get-token", "--oidc-issuer-url=" + first.IssuerURL, "--oidc-client-id=" + first.ClientID},
-			kubeconfig.AuthInfos[kubeconfig.CurrentContext].Exec.Args)
+		first := providers[slices.IndexFunc(providers, func(p v1alpha1.IdentityProvider) bool {
+			return p.Name == grants[0].Provider
+		})]
+		expect.Equal(
+			t,
+			"kubelogin's arguments",
+			[]string{
+				"oidc-login",
+				"get-token",
+				"--oidc-issuer-url=" + first.IssuerURL,
+				"--oidc-client-id=" + first.ClientID,
+			},
+			kubeconfig.AuthInfos[kubeconfig.CurrentContext].Exec.Args,
+		)
 		if t.Failed() {
 			t.Fatalf("with seed %d: %+v\n%+v", seed, providers, grants)
 		}
@@ -270,12 +363,27 @@ func TestHostileTextIsRefusedOrAdmitsExactlyTheGrantedSubjects(t *testing.T) {
 
 func TestTheLargestConfigIsValid(t *testing.T) {
 	provider := v1alpha1.IdentityProvider{
-		Name: v1alpha1.Name(strings.Repeat("p", 63)), IssuerURL: "https://a.io", ClientID: "a", UsernameClaim: "sub", GroupsClaim: "groups",
+		Name: v1alpha1.Name(
+			strings.Repeat("p", 63),
+		),
+		IssuerURL:     "https://a.io",
+		ClientID:      "a",
+		UsernameClaim: "sub",
+		GroupsClaim:   "groups",
 	}
 	grants := make([]v1alpha1.Grant, 128)
 	for i := range grants {
-		grants[i] = v1alpha1.Grant{Provider: provider.Name, Group: fmt.Sprintf("%03d%s", i, strings.Repeat(`"`, 253)), Role: "view"}
+		grants[i] = v1alpha1.Grant{
+			Provider: provider.Name,
+			Group:    fmt.Sprintf("%03d%s", i, strings.Repeat(`"`, 253)),
+			Role:     "view",
+		}
 	}
 	secret, _ := compose(t, []v1alpha1.IdentityProvider{provider}, grants[:64], grants[64:])
-	expect.Equal(t, "the last grant's rights", sets.New("login", "view"), load(t, secret).rights(t, claimsOf(provider, "a", grants[127].Group)))
+	expect.Equal(
+		t,
+		"the last grant's rights",
+		sets.New("login", "view"),
+		load(t, secret).rights(t, claimsOf(provider, "a", grants[127].Group)),
+	)
 }
