@@ -92,7 +92,7 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	vc := newVirtualCluster(t, tenant, "running")
 	const onBlue = "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"
 	expect.NoError(t, applyAs("developer", tenant, vc.Name, onBlue))
-	vc.waitReady()
+	vc.WaitReady()
 	const edited = "expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}"
 	expect.NoError(t, applyAs("developer", tenant, vc.Name, edited))
 	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Blue), 8888))
@@ -162,7 +162,7 @@ func TestStockEditRoleMakesACluster(t *testing.T) {
 	expect.Eventually(t, func() error {
 		return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-")
 	})
-	vc.waitReady()
+	vc.WaitReady()
 	expect.Eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
 	expect.NoError(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
 }
@@ -171,7 +171,7 @@ func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
 	unguarded := newVirtualCluster(t, newNamespace(t), "guest")
-	unguarded.apply("{}")
+	unguarded.Apply("{}")
 	applyShipped(t, "deletion-guard.yaml")
 	const label = stack.Group + "/protected"
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: vc.Namespace}}
@@ -181,7 +181,7 @@ func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 	expect.NoError(t, expect.Refusal(label,
 		host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))))
 	expect.NoError(t, expect.Refusal(label, host.Client.Delete(t.Context(), namespace)))
-	vc.waitReady()
+	vc.WaitReady()
 	stillLive(t, service)
 	expect.NoError(t, host.Client.Delete(t.Context(), unguarded.object()))
 
@@ -200,7 +200,7 @@ func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
 	waitRefused(t, label, func() error {
 		return host.Client.DeleteAllOf(t.Context(), vc.object(), client.InNamespace(vc.Namespace))
 	})
-	vc.waitReady()
+	vc.WaitReady()
 	stillLive(t, service)
 
 	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": null}}}`)

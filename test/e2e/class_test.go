@@ -15,13 +15,13 @@ func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
 	namespace := newNamespace(t)
 	const spec = `expose: {loadBalancer: {loadBalancerClass: %s}}`
 	unserved := newVirtualCluster(t, namespace, "unserved")
-	unserved.apply(spec, unservedClass)
+	unserved.Apply(spec, unservedClass)
 	waiting := unserved.waitOnlyService(unservedClass)
 
 	for name, lb := range map[string]stack.MetalLB{"blue": stack.Blue, "green": stack.Green} {
 		vc := newVirtualCluster(t, namespace, name)
-		vc.apply(spec, lb.Class)
-		xr := vc.waitReady()
+		vc.Apply(spec, lb.Class)
+		xr := vc.WaitReady()
 		service := vc.waitOnlyService(lb.Class)
 		if !lb.Pool.Contains(addressOf(service)) {
 			t.Errorf("%s has address %s, want one from %s", name, addressOf(service), lb.Pool)
@@ -42,8 +42,8 @@ func TestEachClassIsServedByItsOwnMetalLB(t *testing.T) {
 	}
 
 	// Both controllers have now served a Service that is younger than this one.
-	unserved.reconcile()
-	xr := unserved.waitReason("EndpointsReady", "Pending")
+	unserved.Reconcile()
+	xr := unserved.WaitReason("EndpointsReady", "Pending")
 	expect.Equal(t, "unserved ingress", nil, unserved.waitOnlyService(unservedClass).Status.LoadBalancer.Ingress)
 	expect.Equal(t, "unserved URL", "", xr.Status.URL)
 	expect.Equal(t, "unserved Ready", metav1.ConditionFalse, xr.Condition("Ready").Status)

@@ -21,8 +21,8 @@ const port8888Spec = `{%s expose: {loadBalancer: {loadBalancerClass: example.com
 func startOnPort8888(t *testing.T, loadBalancerFields string) (virtualCluster, *corev1.Service) {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(port8888Spec, "", loadBalancerFields)
-	vc.waitReady()
+	vc.Apply(port8888Spec, "", loadBalancerFields)
+	vc.WaitReady()
 	return vc, vc.waitOnlyService(stack.Blue.Class)
 }
 
@@ -46,8 +46,8 @@ func TestPortSurvivesOtherEdits(t *testing.T) {
 		{loadBalancer: "loadBalancerSourceRanges: [127.0.0.0/8], labels: {team: a}", want: map[int32]int{8888: 6443}},
 	}
 	for _, edit := range edits {
-		vc.apply(port8888Spec, edit.cluster, edit.loadBalancer)
-		xr := vc.waitReady()
+		vc.Apply(port8888Spec, edit.cluster, edit.loadBalancer)
+		xr := vc.WaitReady()
 		expect.Equal(t, "URL after "+edit.cluster+edit.loadBalancer, urlOf(first, 8888), xr.Status.URL)
 		ports := targetsByPort(vc.waitOnlyService(stack.Blue.Class))
 		expect.Equal(t, "ports after "+edit.cluster+edit.loadBalancer, edit.want, ports)
@@ -77,7 +77,7 @@ func TestManualChangesArePutBack(t *testing.T) {
 			return nil
 		})
 	}
-	expect.Equal(t, "URL", urlOf(first, 8888), vc.waitReady().Status.URL)
+	expect.Equal(t, "URL", urlOf(first, 8888), vc.WaitReady().Status.URL)
 	stillLive(t, first)
 }
 
@@ -107,7 +107,7 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 		return nil
 	})
 	settled(t, vc)
-	xr := vc.waitReason("EndpointsReady", "Updating")
+	xr := vc.WaitReason("EndpointsReady", "Updating")
 	expect.Mentions(t, xr.Condition("EndpointsReady").Message, first.Name, "443")
 	expect.Equal(t, "URL", urlOf(first, 8888), xr.Status.URL)
 	expect.Equal(t, "the kubeconfig's server", urlOf(first, 8888), string(vc.secret("guest-kubeconfig").Data["server"]))
@@ -115,7 +115,7 @@ func TestRenumberedPortIsRestoredAndReported(t *testing.T) {
 	ports := vc.waitOnlyService(stack.Blue.Class).Spec.Ports
 	stray := slices.IndexFunc(ports, func(p corev1.ServicePort) bool { return p.Port == 443 })
 	editByHand(t, first, fmt.Sprintf(`{"op": "remove", "path": "/spec/ports/%d"}`, stray))
-	expect.Equal(t, "URL once the stray port is gone", urlOf(first, 8888), vc.waitReady().Status.URL)
+	expect.Equal(t, "URL once the stray port is gone", urlOf(first, 8888), vc.WaitReady().Status.URL)
 	settled(t, vc)
 	last := vc.waitOnlyService(stack.Blue.Class)
 	expect.Equal(t, "ports once the stray one is gone", targetsByPort(first), targetsByPort(last))
@@ -131,17 +131,17 @@ func TestTurningNodePortsOffFreesThem(t *testing.T) {
 		t.Fatal("the Service began with no node port")
 	}
 
-	vc.apply(port8888Spec, "", "allocateLoadBalancerNodePorts: false")
-	vc.waitReady()
+	vc.Apply(port8888Spec, "", "allocateLoadBalancerNodePorts: false")
+	vc.WaitReady()
 	expect.Equal(t, "node port", 0, nodePort())
 	before := settled(t, vc)
 	for range 3 {
-		vc.reconcile()
+		vc.Reconcile()
 	}
 	expect.Equal(t, "composed objects at rest", before, composed(t, vc.Namespace))
 
-	vc.apply(port8888Spec, "", "")
-	vc.waitReady()
+	vc.Apply(port8888Spec, "", "")
+	vc.WaitReady()
 	if nodePort() == 0 {
 		t.Error("the Service has no node port, though the XR no longer turns them off")
 	}
@@ -168,8 +168,8 @@ func TestRemovedSettingsLeaveTheService(t *testing.T) {
 	want := []string{"[127.0.0.0/8]", "a", "b", "guest.example.com", "Local", "PreferDualStack", fixedIP}
 	expect.Equal(t, "settings", want, settings(first))
 
-	vc.apply(port8888Spec, "", "")
-	vc.waitReady()
+	vc.Apply(port8888Spec, "", "")
+	vc.WaitReady()
 	settled(t, vc)
 	want = []string{"[]", "", "", "", "Cluster", "SingleStack", ""}
 	expect.Equal(t, "settings once removed", want, settings(vc.waitOnlyService(stack.Blue.Class)))

@@ -12,36 +12,36 @@ import (
 )
 
 func (v virtualCluster) waitKubectl() {
-	v.t.Helper()
+	v.T.Helper()
 	var answer standin.Answer
-	expect.Eventually(v.t, func() (err error) {
-		answer, err = host.KubectlGuest(v.t.Context(), v.ObjectKey)
+	expect.Eventually(v.T, func() (err error) {
+		answer, err = host.KubectlGuest(v.T.Context(), v.ObjectKey)
 		return err
 	})
-	expect.Equal(v.t, "who answered", v.adminAt(6443), answer)
+	expect.Equal(v.T, "who answered", v.adminAt(6443), answer)
 }
 
 func TestKubectlGetsThroughTheNodePort(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`expose: {nodePort: {}}`)
-	endpoints := vc.waitReady().Status.Endpoints
+	vc.Apply(`expose: {nodePort: {}}`)
+	endpoints := vc.WaitReady().Status.Endpoints
 	var service corev1.Service
 	expect.NoError(t, host.Client.Get(t.Context(), standin.ChildKey(vc.ObjectKey, "service"), &service))
 	port := service.Spec.Ports[0].NodePort
 	want := stack.Endpoint{Name: "node-port", Type: "NodePort", Phase: "Ready", Port: port}
 	expect.Equal(t, "endpoints", []stack.Endpoint{want}, endpoints)
-	servers := vc.servers()
+	servers := vc.Servers()
 
-	vc.apply(`expose: {nodePort: {externalAddress: %s}}`, stack.NodeAddress)
+	vc.Apply(`expose: {nodePort: {externalAddress: %s}}`, stack.NodeAddress)
 	vc.waitReadyAt(fmt.Sprintf("https://%s:%d", stack.NodeAddress, port))
 	vc.waitKubectl()
 
 	// Kubernetes picks from the bottom of the range last.
-	vc.apply(`expose: {nodePort: {externalAddress: %s, serverPort: 30001}}`, stack.NodeAddress)
+	vc.Apply(`expose: {nodePort: {externalAddress: %s, serverPort: 30001}}`, stack.NodeAddress)
 	vc.waitReadyAt("https://" + stack.NodeAddress + ":30001")
 	vc.waitKubectl()
-	expect.Equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.Servers())
 }
 
 // A second Service stands in for the NAT: kube-proxy rewrites its address and port.
@@ -54,7 +54,7 @@ kind: Service
 metadata: {name: nat, namespace: %s}
 spec: {externalIPs: [%s], ports: [{port: 7443, targetPort: 6443}], selector: {cluster: guest, role: server}}`,
 		vc.Namespace, address)))
-	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, externalAddress: "%s:7443"}}`, address)
+	vc.Apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, externalAddress: "%s:7443"}}`, address)
 	vc.waitReadyAt("https://" + address + ":7443")
 	vc.waitKubectl()
 }
@@ -64,17 +64,17 @@ func TestAskingForAGatewayWithoutItsAPIHarmsNothing(t *testing.T) {
 	t.Parallel()
 	const spec = `expose: {loadBalancer: {loadBalancerClass: example.com/blue}, %s}`
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(spec, "")
-	url := vc.waitReady().Status.URL
+	vc.Apply(spec, "")
+	url := vc.WaitReady().Status.URL
 	before := settled(t, vc)
 
-	vc.apply(spec, "gateway: {parentRef: {name: shared}, hostname: k8s.example.com}")
-	xr := vc.waitReason("Synced", "ReconcileError")
+	vc.Apply(spec, "gateway: {parentRef: {name: shared}, hostname: k8s.example.com}")
+	xr := vc.WaitReason("Synced", "ReconcileError")
 	t.Logf("%+v", xr.Status.Conditions)
 	expect.Mentions(t, xr.Condition("Synced").Message, `no matches for kind "TLSRoute"`)
 	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
 	vc.waitConnects()
 
-	vc.apply(spec, "")
+	vc.Apply(spec, "")
 	vc.waitReadyAt(url)
 }

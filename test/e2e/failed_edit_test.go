@@ -11,13 +11,13 @@ import (
 
 // replace does what kubectl replace does with a file that lacks Crossplane's fields.
 func (v virtualCluster) replace(spec string, args ...any) {
-	v.t.Helper()
+	v.T.Helper()
 	xr, err := stack.NewXR(v.ObjectKey, fmt.Sprintf(spec, args...))
-	expect.NoError(v.t, err)
+	expect.NoError(v.T, err)
 	text, err := xr.MarshalJSON()
-	expect.NoError(v.t, err)
-	expect.Eventually(v.t, func() error { // A reconcile under way makes it conflict.
-		_, err := host.Kubectl(v.t.Context(), text, "replace", "--filename", "-")
+	expect.NoError(v.T, err)
+	expect.Eventually(v.T, func() error { // A reconcile under way makes it conflict.
+		_, err := host.Kubectl(v.T.Context(), text, "replace", "--filename", "-")
 		return err
 	})
 }
@@ -29,7 +29,7 @@ func TestReplacingTheXRLeaksNoService(t *testing.T) {
 	secret := vc.secret("guest-kubeconfig")
 
 	vc.replace(classSpec, stack.Blue.Class, shortDrain)
-	vc.waitReady()
+	vc.WaitReady()
 	settled(t, vc)
 	expect.Equal(t, "the Secret's version", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
 	stillLive(t, blue)
@@ -58,8 +58,8 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 			vc, blue := startOnBlue(t)
 			stop := vc.follow()
 
-			vc.apply(`{sync: {service: {enabled: false}}, expose: {%s}}`, expose)
-			vc.waitMessage("Synced", "sync.service")
+			vc.Apply(`{sync: {service: {enabled: false}}, expose: {%s}}`, expose)
+			vc.WaitMessage("Synced", "sync.service")
 			outlastDrain(vc)
 			stillLive(t, blue)
 			expect.Equal(t, "composed objects", 3, len(composed(t, vc.Namespace)))
@@ -67,8 +67,8 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 			expect.NoError(t, traffic.Err())
 			expect.Equal(t, "URLs that answered", []string{urlOf(blue, 443)}, traffic.URLs)
 
-			vc.apply(`{sync: {services: {enabled: false}}, expose: {%s}}`, expose)
-			xr := vc.waitUntil(func(xr *stack.XR) error {
+			vc.Apply(`{sync: {services: {enabled: false}}, expose: {%s}}`, expose)
+			xr := vc.WaitUntil(func(xr *stack.XR) error {
 				if e := xr.Status.Endpoints; len(e) != 1 || e[0].LoadBalancerClass != stack.Green.Class {
 					return fmt.Errorf("the edit has not gone through: %+v", xr.Status)
 				}
@@ -88,17 +88,17 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 func TestRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
 	t.Parallel()
 	vc, _ := startOnBlue(t)
-	vc.apply(classSpec, stack.Green.Class, time.Hour)
-	vc.waitPhase("Draining")
+	vc.Apply(classSpec, stack.Green.Class, time.Hour)
+	vc.WaitPhase("Draining")
 	green := vc.waitAddress(stack.Green)
-	vc.apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/green}}`)
-	expect.NoError(t, vc.waitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
+	vc.Apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/green}}`)
+	expect.NoError(t, vc.WaitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
 
 	expect.NoError(t, host.Client.Delete(t.Context(), green))
 	_ = vc.waitUnreachable(vc.kubeconfig()) // Any failure will do.
-	vc.reconcile()
+	vc.Reconcile()
 	for _, conditionType := range []string{"EndpointsReady", "KubeconfigReady"} {
-		c := vc.waitReason(conditionType, "Pending").Condition(conditionType)
+		c := vc.WaitReason(conditionType, "Pending").Condition(conditionType)
 		expect.Equal(t, conditionType, "False", string(c.Status))
 		expect.Mentions(t, c.Message, urlOf(green, 443))
 	}

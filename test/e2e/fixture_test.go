@@ -45,52 +45,26 @@ func newAddress(network string) string {
 	return fmt.Sprintf("%s.%d", network, addressesTaken.Add(1))
 }
 
-// A virtualCluster is a test's handle on one XR and what is composed for it.
+// A virtualCluster adds this suite's checks of what is composed for an XR.
 type virtualCluster struct {
-	client.ObjectKey
-
-	t *testing.T
+	expect.VirtualCluster
 }
 
 func newVirtualCluster(t *testing.T, namespace, name string) virtualCluster {
 	t.Helper()
-	return virtualCluster{t: t, ObjectKey: client.ObjectKey{Namespace: namespace, Name: name}}
-}
-
-// apply sets the XR's spec, given as a format for YAML.
-func (v virtualCluster) apply(spec string, args ...any) {
-	v.t.Helper()
-	expect.NoError(v.t, host.ApplyXR(v.t.Context(), v.ObjectKey, fmt.Sprintf(spec, args...)))
+	key := client.ObjectKey{Namespace: namespace, Name: name}
+	return virtualCluster{expect.VirtualCluster{ObjectKey: key, T: t, Stack: host}}
 }
 
 func (v virtualCluster) object() *unstructured.Unstructured {
 	return stack.Object(stack.XRKind, v.ObjectKey)
 }
 
-// reconcile returns once Crossplane has reconciled the XR again.
-func (v virtualCluster) reconcile() {
-	v.t.Helper()
-	expect.NoError(v.t, host.Reconcile(v.t.Context(), v.ObjectKey))
-}
-
-func (v virtualCluster) waitUntil(check func(*stack.XR) error) *stack.XR {
-	v.t.Helper()
-	xr, err := host.WaitXR(v.t.Context(), v.ObjectKey, check)
-	expect.NoError(v.t, err)
-	return xr
-}
-
-// waitReady waits until all is well and no replacement is under way.
-func (v virtualCluster) waitReady() *stack.XR {
-	v.t.Helper()
-	return v.waitUntil((*stack.XR).AllIsWell)
-}
-
 // waitReadyAt is for an edit that moves the URL. Crossplane writes status and
 // conditions apart, so for a moment an XR can look ready with its old one.
 func (v virtualCluster) waitReadyAt(url string) *stack.XR {
-	v.t.Helper()
-	return v.waitUntil(func(xr *stack.XR) error {
+	v.T.Helper()
+	return v.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.URL != url {
 			return fmt.Errorf("the URL is not %s: %+v", url, xr.Status)
 		}
@@ -98,50 +72,20 @@ func (v virtualCluster) waitReadyAt(url string) *stack.XR {
 	})
 }
 
-func (v virtualCluster) waitReason(conditionType, reason string) *stack.XR {
-	v.t.Helper()
-	return v.waitUntil(func(xr *stack.XR) error {
-		if xr.Condition(conditionType).Reason != reason {
-			return fmt.Errorf("%s is not %s: %+v", conditionType, reason, xr.Status)
-		}
-		return xr.Current()
-	})
-}
-
-func (v virtualCluster) waitMessage(conditionType, part string) {
-	v.t.Helper()
-	v.waitUntil(func(xr *stack.XR) error {
-		if !strings.Contains(xr.Condition(conditionType).Message, part) {
-			return fmt.Errorf("%s does not mention %q: %+v", conditionType, part, xr.Status)
-		}
-		return nil
-	})
-}
-
-func (v virtualCluster) waitPhase(phase string) {
-	v.t.Helper()
-	v.waitUntil(func(xr *stack.XR) error {
-		if len(xr.Status.Endpoints) == 0 || xr.Status.Endpoints[0].Phase != phase {
-			return fmt.Errorf("the endpoint is not %s: %+v", phase, xr.Status)
-		}
-		return nil
-	})
-}
-
 // services returns the Services of the XR's default load balancer, terminating or not.
 func (v virtualCluster) services() []corev1.Service {
-	v.t.Helper()
+	v.T.Helper()
 	var list corev1.ServiceList
-	expect.NoError(v.t, host.Client.List(v.t.Context(), &list, client.InNamespace(v.Namespace),
+	expect.NoError(v.T, host.Client.List(v.T.Context(), &list, client.InNamespace(v.Namespace),
 		client.MatchingLabels{endpointLabel: "default", "crossplane.io/composite": v.Name}))
 	return list.Items
 }
 
 // waitOnlyService waits until the default load balancer has one Service, and that of a class.
 func (v virtualCluster) waitOnlyService(class string) *corev1.Service {
-	v.t.Helper()
+	v.T.Helper()
 	var services []corev1.Service
-	expect.Eventually(v.t, func() error {
+	expect.Eventually(v.T, func() error {
 		services = v.services()
 		if len(services) != 1 || classOf(&services[0]) != class || services[0].DeletionTimestamp != nil {
 			return fmt.Errorf("want one live Service of class %q, have %v", class, describe(services))
@@ -153,9 +97,9 @@ func (v virtualCluster) waitOnlyService(class string) *corev1.Service {
 
 // waitAddress waits until a Service of the default load balancer has an address from a MetalLB.
 func (v virtualCluster) waitAddress(lb stack.MetalLB) *corev1.Service {
-	v.t.Helper()
+	v.T.Helper()
 	var found corev1.Service
-	expect.Eventually(v.t, func() error {
+	expect.Eventually(v.T, func() error {
 		services := v.services()
 		for _, found = range services {
 			if lb.Pool.Contains(addressOf(&found)) {
@@ -168,21 +112,21 @@ func (v virtualCluster) waitAddress(lb stack.MetalLB) *corev1.Service {
 }
 
 func (v virtualCluster) cluster() *unstructured.Unstructured {
-	v.t.Helper()
+	v.T.Helper()
 	cluster := stack.Object(standin.ClusterKind, v.ObjectKey)
-	expect.NoError(v.t, host.Client.Get(v.t.Context(), v.ObjectKey, cluster))
+	expect.NoError(v.T, host.Client.Get(v.T.Context(), v.ObjectKey, cluster))
 	return cluster
 }
 
 func (v virtualCluster) secret(name string) *corev1.Secret {
-	v.t.Helper()
+	v.T.Helper()
 	secret := &corev1.Secret{}
-	expect.NoError(v.t, host.Client.Get(v.t.Context(), client.ObjectKey{Namespace: v.Namespace, Name: name}, secret))
+	expect.NoError(v.T, host.Client.Get(v.T.Context(), client.ObjectKey{Namespace: v.Namespace, Name: name}, secret))
 	return secret
 }
 
 func (v virtualCluster) kubeconfig() []byte {
-	v.t.Helper()
+	v.T.Helper()
 	return v.secret(v.Name + "-kubeconfig").Data["value"]
 }
 

@@ -18,16 +18,16 @@ import (
 
 // waitConnects waits until the composed kubeconfig reaches the guest. kube-proxy lags behind an XR's status.
 func (v virtualCluster) waitConnects() stack.Call {
-	v.t.Helper()
+	v.T.Helper()
 	return v.waitConnectsWith(v.kubeconfig(), netip.Addr{})
 }
 
 // waitConnectsWith is waitConnects with any kubeconfig, and from a source address unless that is zero.
 func (v virtualCluster) waitConnectsWith(kubeconfig []byte, source netip.Addr) stack.Call {
-	v.t.Helper()
+	v.T.Helper()
 	var call stack.Call
-	expect.Eventually(v.t, func() (err error) {
-		call, err = stack.ConnectFrom(v.t.Context(), kubeconfig, source)
+	expect.Eventually(v.T, func() (err error) {
+		call, err = stack.ConnectFrom(v.T.Context(), kubeconfig, source)
 		return err
 	})
 	return call
@@ -35,11 +35,11 @@ func (v virtualCluster) waitConnectsWith(kubeconfig []byte, source netip.Addr) s
 
 // waitUnreachable waits until a kubeconfig no longer reaches the guest, and returns why.
 func (v virtualCluster) waitUnreachable(kubeconfig []byte) error {
-	v.t.Helper()
+	v.T.Helper()
 	var failure error
-	expect.Eventually(v.t, func() error {
+	expect.Eventually(v.T, func() error {
 		var call stack.Call
-		if call, failure = stack.Connect(v.t.Context(), kubeconfig); failure == nil {
+		if call, failure = stack.Connect(v.T.Context(), kubeconfig); failure == nil {
 			return fmt.Errorf("%s still answers", call.URL)
 		}
 		return nil
@@ -49,19 +49,19 @@ func (v virtualCluster) waitUnreachable(kubeconfig []byte) error {
 
 // follow starts a client that follows the composed Secret, once that works. The returned function stops it.
 func (v virtualCluster) follow() func() stack.Traffic {
-	v.t.Helper()
+	v.T.Helper()
 	v.waitConnects()
-	stop := host.Follow(v.t.Context(), client.ObjectKey{Namespace: v.Namespace, Name: v.Name + "-kubeconfig"})
-	v.t.Cleanup(func() { stop() })
+	stop := host.Follow(v.T.Context(), client.ObjectKey{Namespace: v.Namespace, Name: v.Name + "-kubeconfig"})
+	v.T.Cleanup(func() { stop() })
 	return stop
 }
 
 // waitK3kRests waits for k3k's last write to a Cluster that is Ready. It does not wait for any other.
 func (v virtualCluster) waitK3kRests() {
-	v.t.Helper()
-	expect.Eventually(v.t, func() error {
+	v.T.Helper()
+	expect.Eventually(v.T, func() error {
 		cluster := stack.Object(standin.ClusterKind, v.ObjectKey)
-		if err := host.Client.Get(v.t.Context(), v.ObjectKey, cluster); err != nil {
+		if err := host.Client.Get(v.T.Context(), v.ObjectKey, cluster); err != nil {
 			return client.IgnoreNotFound(err)
 		}
 		if phaseOf(cluster) == "Ready" && cluster.GetLabels()[standin.ProviderLabel] == "" {
@@ -76,18 +76,10 @@ func phaseOf(cluster *unstructured.Unstructured) string {
 	return phase
 }
 
-// servers returns the server pods' UIDs, once they run the Cluster's spec. Equal results mean no restart.
-func (v virtualCluster) servers() map[string]types.UID {
-	v.t.Helper()
-	servers, err := host.Servers(v.t.Context(), v.ObjectKey)
-	expect.NoError(v.t, err)
-	return servers
-}
-
 func (v virtualCluster) volumeClaims() map[string]types.UID {
-	v.t.Helper()
-	claims, err := host.VolumeClaims(v.t.Context(), v.ObjectKey)
-	expect.NoError(v.t, err)
+	v.T.Helper()
+	claims, err := host.VolumeClaims(v.T.Context(), v.ObjectKey)
+	expect.NoError(v.T, err)
 	return claims
 }
 

@@ -31,17 +31,17 @@ func needK3kCRD(t *testing.T) {
 
 // helmUpgrade deploys the XR as the only object of a chart, and waits as Flux does.
 func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
-	v.t.Helper()
-	chart := v.t.TempDir()
+	v.T.Helper()
+	chart := v.T.TempDir()
 	xr, err := stack.NewXR(v.ObjectKey, spec)
-	expect.NoError(v.t, err)
+	expect.NoError(v.T, err)
 	text, err := xr.MarshalJSON()
-	expect.NoError(v.t, err)
-	expect.NoError(v.t, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
-	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "templates", "xr.yaml"), text, 0o600))
+	expect.NoError(v.T, err)
+	expect.NoError(v.T, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
+	expect.NoError(v.T, os.WriteFile(filepath.Join(chart, "templates", "xr.yaml"), text, 0o600))
 	about := []byte("{apiVersion: v2, name: a, version: 1.0.0}")
-	expect.NoError(v.t, os.WriteFile(filepath.Join(chart, "Chart.yaml"), about, 0o600))
-	_, err = host.Shell(v.t.Context(), fmt.Sprintf("helm upgrade --install guest %q --namespace %s --wait --timeout %s",
+	expect.NoError(v.T, os.WriteFile(filepath.Join(chart, "Chart.yaml"), about, 0o600))
+	_, err = host.Shell(v.T.Context(), fmt.Sprintf("helm upgrade --install guest %q --namespace %s --wait --timeout %s",
 		chart, v.Namespace, timeout))
 	return err
 }
@@ -59,7 +59,7 @@ func TestHelmWaitFailsUntilAnEditIsFixed(t *testing.T) {
 			t.Parallel()
 			vc := newVirtualCluster(t, newNamespace(t), "guest")
 			expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(classSpec, stack.Blue.Class, shortDrain), stack.Patience))
-			vc.waitReady()
+			vc.WaitReady()
 
 			err := vc.helmUpgrade(c.spec, 20*time.Second)
 			if err == nil {
@@ -78,10 +78,10 @@ func TestHelmWaitFailsUntilAnEditIsFixed(t *testing.T) {
 
 // waitColumn waits until kubectl shows a word under STATUS.
 func (v virtualCluster) waitColumn(want string) {
-	v.t.Helper()
-	expect.Eventually(v.t, func() error {
-		out, err := host.Kubectl(v.t.Context(), nil, "get", "vc", v.Name, "--namespace", v.Namespace)
-		expect.NoError(v.t, err)
+	v.T.Helper()
+	expect.Eventually(v.T, func() error {
+		out, err := host.Kubectl(v.T.Context(), nil, "get", "vc", v.Name, "--namespace", v.Namespace)
+		expect.NoError(v.T, err)
 		heading, row, _ := strings.Cut(string(out), "\n")
 		if !strings.HasPrefix(row[strings.Index(heading, "STATUS"):], want+" ") {
 			return fmt.Errorf("STATUS is not %s:\n%s", want, out)
@@ -92,23 +92,23 @@ func (v virtualCluster) waitColumn(want string) {
 
 // ageWaits moves the timers on the Secret back, which stands in for waiting.
 func (v virtualCluster) ageWaits(by time.Duration) {
-	v.t.Helper()
+	v.T.Helper()
 	const annotation = stack.Group + "/waiting"
 	secret := v.secret(v.Name + "-kubeconfig")
 	if timers := secret.Annotations[annotation]; timers != "" {
 		earlier := fmt.Sprintf(`"since":%q`, time.Now().Add(-by).UTC().Format(time.RFC3339))
 		timers = regexp.MustCompile(`"since":"[^"]*"`).ReplaceAllString(timers, earlier)
-		mergePatch(v.t, secret, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, annotation, timers))
+		mergePatch(v.T, secret, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, annotation, timers))
 	}
-	v.reconcile()
+	v.Reconcile()
 }
 
 // stall waits for a Service that the host cannot make, as if for five minutes.
 func (v virtualCluster) stall() *stack.XR {
-	v.t.Helper()
-	v.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, ipFamilies: [IPv6]}}`)
-	v.waitMessage("EndpointsReady", "does not exist yet")
-	return v.waitUntil(func(xr *stack.XR) error {
+	v.T.Helper()
+	v.Apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, ipFamilies: [IPv6]}}`)
+	v.WaitMessage("EndpointsReady", "does not exist yet")
+	return v.WaitUntil(func(xr *stack.XR) error {
 		if xr.Condition("EndpointsReady").Reason == "Stalled" {
 			return nil
 		}
@@ -122,7 +122,7 @@ func TestKstatusJudgesEachState(t *testing.T) {
 	needK3kCRD(t)
 	const current, inProgress, failed = kstatus.CurrentStatus, kstatus.InProgressStatus, kstatus.FailedStatus
 	edit := func(spec string, args ...any) func(virtualCluster) {
-		return func(vc virtualCluster) { vc.apply(spec, args...) }
+		return func(vc virtualCluster) { vc.Apply(spec, args...) }
 	}
 	// Each starts from a ready XR.
 	for name, c := range map[string]struct {
@@ -135,8 +135,8 @@ func TestKstatusJudgesEachState(t *testing.T) {
 		"Pending":        {edit(`expose: {additionalLoadBalancers: [{name: a}]}`), "Progressing", inProgress},
 		"Replacing":      {edit(classSpec, unservedClass, time.Hour), "Progressing", inProgress},
 		"Draining": {func(vc virtualCluster) {
-			vc.apply(classSpec, stack.Green.Class, time.Hour)
-			vc.waitPhase("Draining")
+			vc.Apply(classSpec, stack.Green.Class, time.Hour)
+			vc.WaitPhase("Draining")
 		}, "Healthy", current},
 		"ServerDown": {func(vc virtualCluster) { vc.setCrashing(true, 0) }, "Progressing", inProgress},
 		"ServersNotReady": {func(vc virtualCluster) {
@@ -148,22 +148,22 @@ func TestKstatusJudgesEachState(t *testing.T) {
 		"EditRejected": {edit(invalidToK3k), "Rejected", inProgress},
 		"ApplyFailed":  {edit(unknownToK3k), "FatalError", inProgress},
 		"EditUnseen": {func(vc virtualCluster) {
-			mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
-			vc.waitReason("Synced", "ReconcilePaused")
-			mergePatch(vc.t, vc.object(), `{"spec": {"agents": 1}}`)
+			mergePatch(vc.T, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
+			vc.WaitReason("Synced", "ReconcilePaused")
+			mergePatch(vc.T, vc.object(), `{"spec": {"agents": 1}}`)
 		}, "Healthy", inProgress},
 		"ServiceRejected": {func(vc virtualCluster) { vc.stall() }, "Rejected", failed},
 		"InputBroken": {func(vc virtualCluster) {
-			applyComposition(vc.t, vc.Namespace, `policy: {maxServer: 1}`)
-			mergePatch(vc.t, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
+			applyComposition(vc.T, vc.Namespace, `policy: {maxServer: 1}`)
+			mergePatch(vc.T, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
 		}, "InvalidInput", inProgress},
 		"NoCredentials": {func(vc virtualCluster) {
 			source, ours := vc.secret("k3k-guest-kubeconfig"), vc.secret("guest-kubeconfig")
 			vc.waitK3kRests()
-			vc.waitUntil(func(xr *stack.XR) error {
+			vc.WaitUntil(func(xr *stack.XR) error {
 				// Each time, since a reconcile that is under way would write either again.
-				mergePatch(vc.t, source, `{"data": {"kubeconfig.yaml": ""}}`)
-				expect.NoError(vc.t, client.IgnoreNotFound(host.Client.Delete(vc.t.Context(), ours)))
+				mergePatch(vc.T, source, `{"data": {"kubeconfig.yaml": ""}}`)
+				expect.NoError(vc.T, client.IgnoreNotFound(host.Client.Delete(vc.T.Context(), ours)))
 				if c := xr.Condition("KubeconfigReady"); c.Reason != "InvalidSource" {
 					return fmt.Errorf("there are still credentials: %+v", c)
 				}
@@ -171,8 +171,8 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			})
 		}, "InvalidSource", failed},
 		"Deleting": {func(vc virtualCluster) {
-			mergePatch(vc.t, vc.object(), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
-			expect.NoError(vc.t, host.Client.Delete(vc.t.Context(), vc.object()))
+			mergePatch(vc.T, vc.object(), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
+			expect.NoError(vc.T, host.Client.Delete(vc.T.Context(), vc.object()))
 		}, "Healthy", kstatus.TerminatingStatus},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -180,7 +180,7 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			vc, _ := startOnBlue(t)
 			c.reach(vc)
 			if c.want != kstatus.TerminatingStatus {
-				vc.reconcile()
+				vc.Reconcile()
 			}
 			vc.waitColumn(c.column)
 			expect.Eventually(t, func() error {

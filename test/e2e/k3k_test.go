@@ -22,14 +22,14 @@ import (
 
 // applyCluster applies a k3k Cluster with some fields, and returns its servers once they run.
 func (v virtualCluster) applyCluster(fields string) map[string]types.UID {
-	v.t.Helper()
+	v.T.Helper()
 	const cluster = `{apiVersion: k3k.io/v1beta1, kind: Cluster, metadata: {namespace: %s, name: %s}, spec: {%s}}`
-	expect.NoError(v.t, host.Apply(v.t.Context(), "---\n"+fmt.Sprintf(cluster, v.Namespace, v.Name, fields)))
-	return v.servers()
+	expect.NoError(v.T, host.Apply(v.T.Context(), "---\n"+fmt.Sprintf(cluster, v.Namespace, v.Name, fields)))
+	return v.Servers()
 }
 
 func (v virtualCluster) adminKubeconfig() []byte {
-	v.t.Helper()
+	v.T.Helper()
 	return v.secret(standin.ChildKey(v.ObjectKey, "kubeconfig").Name).Data["kubeconfig.yaml"]
 }
 

@@ -25,9 +25,9 @@ func TestKubectlReachesTheGuest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	// The server starts first, so its certificate has no load balancer's address.
-	vc.apply(`{}`)
-	vc.waitReady()
-	vc.apply(`
+	vc.Apply(`{}`)
+	vc.WaitReady()
+	vc.Apply(`
 expose:
   loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8001}
   additionalLoadBalancers:
@@ -88,21 +88,21 @@ func TestTheFunctionWakesK3kWhenItsSecretIsDeleted(t *testing.T) {
 		}
 		// Each time, since a late reconcile of k3k's would write the Secret again unasked.
 		expect.NoError(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
-		vc.reconcile()
+		vc.Reconcile()
 		return errors.New("k3k has not been woken")
 	})
 	vc.waitConnectsWith(vc.adminKubeconfig(), netip.Addr{})
 
 	// The next wake-up is 10 minutes away, and our Secret outlives its source meanwhile.
 	first := wokenAt()
-	vc.waitUntil(func(xr *stack.XR) error {
+	vc.WaitUntil(func(xr *stack.XR) error {
 		expect.NoError(t, client.IgnoreNotFound(host.Client.Delete(t.Context(), source)))
 		if c := xr.Condition("KubeconfigReady"); !strings.Contains(c.Message, source.Name) {
 			return fmt.Errorf("the missing Secret is not reported: %+v", c)
 		}
 		return xr.AllIsWell()
 	})
-	vc.reconcile()
+	vc.Reconcile()
 	expect.Equal(t, "the last wake-up", first, wokenAt())
 	expect.Equal(t, "our Secret", ours, composed(t, vc.Namespace)["Secret/guest-kubeconfig"])
 }
@@ -130,24 +130,24 @@ func TestANewAuthorityReachesTheSecret(t *testing.T) {
 func TestNothingChangesAtRest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`
+	vc.Apply(`
 tlsSANs: [b.example.com, a.example.com]
 expose:
   annotations: {team: a, cost-centre: b}
   loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888, hostname: guest.example.com}
   additionalLoadBalancers:
   - {name: second, loadBalancerClass: example.com/green, allocateLoadBalancerNodePorts: false}`)
-	vc.waitReady()
+	vc.WaitReady()
 	before := settled(t, vc)
 	expect.Equal(t, "composed objects", 4, len(before))
 
 	for range 3 {
 		expect.NoError(t, host.ReconcileK3k(t.Context(), vc.ObjectKey))
-		vc.reconcile()
-		vc.waitReady()
+		vc.Reconcile()
+		vc.WaitReady()
 		expect.NoError(t, host.Function.Restart(t.Context()))
-		vc.reconcile()
-		vc.waitReady()
+		vc.Reconcile()
+		vc.WaitReady()
 	}
 	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
 }

@@ -30,17 +30,17 @@ spec: {addresses: [%s/32], autoAssign: false}`
 func TestClassChangesWithNoOutage(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(outageSpec, stack.Blue.Class, "default", time.Hour)
-	urls := []string{vc.waitReady().Status.URL}
+	vc.Apply(outageSpec, stack.Blue.Class, "default", time.Hour)
+	urls := []string{vc.WaitReady().Status.URL}
 	firstKubeconfig := vc.kubeconfig()
 
 	stop := vc.follow()
 	restartIn := func(phase string) {
 		t.Helper()
-		vc.waitPhase(phase)
+		vc.WaitPhase(phase)
 		expect.NoError(t, host.Function.Restart(t.Context()))
-		vc.reconcile()
-		xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "Ready") })
+		vc.Reconcile()
+		xr := vc.WaitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "Ready") })
 		expect.Equal(t, "phase after a restart", phase, xr.Status.Endpoints[0].Phase)
 	}
 
@@ -53,11 +53,11 @@ func TestClassChangesWithNoOutage(t *testing.T) {
 	}
 	for _, move := range moves {
 		restartIn("Ready")
-		vc.apply(outageSpec, move.to.Class, vc.Namespace, time.Hour)
+		vc.Apply(outageSpec, move.to.Class, vc.Namespace, time.Hour)
 		restartIn("Replacing")
 		expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(latePool, vc.Namespace, move.to.Namespace, move.address)))
 		restartIn("Draining")
-		vc.apply(outageSpec, move.to.Class, vc.Namespace, 10*time.Second)
+		vc.Apply(outageSpec, move.to.Class, vc.Namespace, 10*time.Second)
 		vc.waitOnlyService(move.to.Class)
 		urls = append(urls, "https://"+move.address+":8003")
 		vc.waitReadyAt(urls[len(urls)-1])
@@ -80,13 +80,13 @@ func TestNoCallFailsInTenClassChanges(t *testing.T) {
 	// A sixth of the default warm-up is enough for kube-proxy.
 	const spec = `expose: {loadBalancer: {loadBalancerClass: %s, replacement: {warmupPeriod: 5s, drainPeriod: 2s}}}`
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(spec, stack.Blue.Class)
-	urls := []string{vc.waitReady().Status.URL}
+	vc.Apply(spec, stack.Blue.Class)
+	urls := []string{vc.WaitReady().Status.URL}
 
 	stop := vc.follow()
 	for i := range 10 {
 		lb := []stack.MetalLB{stack.Green, stack.Blue}[i%2]
-		vc.apply(spec, lb.Class)
+		vc.Apply(spec, lb.Class)
 		urls = append(urls, urlOf(vc.waitAddress(lb), 443))
 		vc.waitOnlyService(lb.Class)
 		vc.waitReadyAt(urls[len(urls)-1])

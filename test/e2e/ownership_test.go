@@ -28,7 +28,7 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(existingCluster, vc.Namespace)))
-	servers := vc.servers()
+	servers := vc.Servers()
 	expect.Eventually(t, func() error {
 		if phase := phaseOf(vc.cluster()); phase != "Ready" {
 			return fmt.Errorf("the Cluster is %q", phase)
@@ -39,8 +39,8 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 	before := vc.cluster()
 	untouched := func() *stack.XR {
 		t.Helper()
-		vc.reconcile()
-		xr := vc.waitUntil(func(xr *stack.XR) error {
+		vc.Reconcile()
+		xr := vc.WaitUntil(func(xr *stack.XR) error {
 			if xr.Condition("SpecValid").Status != metav1.ConditionFalse {
 				return fmt.Errorf("not refused: %+v", xr.Status)
 			}
@@ -53,15 +53,15 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 
 	const spec = `{mode: virtual, servers: %d, version: v1.33.1+k3s1, serverArgs: [--disable=traefik],
   tlsSANs: [%s], %s}`
-	vc.apply(spec, 1, "", "")
-	vc.waitReason("SpecValid", "NameInUse")
+	vc.Apply(spec, 1, "", "")
+	vc.WaitReason("SpecValid", "NameInUse")
 	expect.Mentions(t, untouched().Condition("SpecValid").Message, stack.Group+"/adopt")
 
 	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"`+stack.Group+`/adopt": "true"}}}`)
 	expect.Mentions(t, untouched().Condition("SpecValid").Message, "servers", "old.example.com")
 
-	vc.apply(spec, 3, "old.example.com", "")
-	xr := vc.waitReady()
+	vc.Apply(spec, 3, "old.example.com", "")
+	xr := vc.WaitReady()
 	adopted := vc.cluster()
 	expect.Equal(t, "UID", before.GetUID(), adopted.GetUID())
 	expect.Equal(t, "spec", before.Object["spec"], adopted.Object["spec"])
@@ -69,11 +69,11 @@ func TestExistingClusterIsAdoptedOnlyOnRequest(t *testing.T) {
 		t.Errorf("the XR does not control the Cluster, whose owners are %v", adopted.GetOwnerReferences())
 	}
 
-	vc.apply(spec, 3, "old.example.com", "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
-	vc.waitReady()
+	vc.Apply(spec, 3, "old.example.com", "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
+	vc.WaitReady()
 	sans, _, _ := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
 	expect.Equal(t, "tlsSANs", []string{"old.example.com", addressOf(vc.waitAddress(stack.Blue)).String()}, sans)
-	expect.Equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.Servers())
 }
 
 func TestExistingSecretIsLeftAlone(t *testing.T) {
@@ -85,13 +85,13 @@ func TestExistingSecretIsLeftAlone(t *testing.T) {
 	}
 	expect.NoError(t, host.Client.Create(t.Context(), secret))
 
-	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
-	expect.Mentions(t, vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message, secret.Name)
+	vc.Apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
+	expect.Mentions(t, vc.WaitReason("SpecValid", "NameInUse").Condition("SpecValid").Message, secret.Name)
 	expect.Equal(t, "resourceVersion", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
 
 	expect.NoError(t, host.Client.Delete(t.Context(), secret))
-	vc.reconcile()
-	vc.waitReady()
+	vc.Reconcile()
+	vc.WaitReady()
 }
 
 func TestDeletionLeavesNothingBehind(t *testing.T) {
@@ -101,11 +101,11 @@ func TestDeletionLeavesNothingBehind(t *testing.T) {
 expose:
   loadBalancer: {loadBalancerClass: %s, replacement: {warmupPeriod: 1s}}
   additionalLoadBalancers: [{name: second, loadBalancerClass: example.com/green}]`
-	vc.apply(spec, stack.Blue.Class)
-	vc.waitReady()
+	vc.Apply(spec, stack.Blue.Class)
+	vc.WaitReady()
 	// Mid-replacement is when the XR has the most to lose track of.
-	vc.apply(spec, stack.Green.Class)
-	vc.waitPhase("Draining")
+	vc.Apply(spec, stack.Green.Class)
+	vc.WaitPhase("Draining")
 	expect.Equal(t, "composed objects", 5, len(composed(t, vc.Namespace)))
 
 	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))

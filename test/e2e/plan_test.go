@@ -18,19 +18,19 @@ import (
 
 // plan returns what the docs' command prints for an edit, which is given no Secret.
 func (v virtualCluster) plan(spec string, flags ...string) (string, error) {
-	v.t.Helper()
+	v.T.Helper()
 	xr, err := stack.NewXR(v.ObjectKey, spec)
-	expect.NoError(v.t, err)
+	expect.NoError(v.T, err)
 	text, err := xr.MarshalJSON()
-	expect.NoError(v.t, err)
-	dir := v.t.TempDir()
-	expect.NoError(v.t, os.WriteFile(filepath.Join(dir, "xr.yaml"), text, 0o600))
+	expect.NoError(v.T, err)
+	dir := v.T.TempDir()
+	expect.NoError(v.T, os.WriteFile(filepath.Join(dir, "xr.yaml"), text, 0o600))
 	script := strings.NewReplacer(
 		"testing", v.Namespace,
 		"example/replace-1-replacing/xr.yaml", "xr.yaml",
 		"function-virtualcluster render", host.Function.Program+" render "+strings.Join(flags, " "),
-	).Replace(expect.Blocks(v.t, "render.md#plan-an-edit", 2)[0])
-	out, err := host.Shell(v.t.Context(), "cd "+dir+"\n"+script)
+	).Replace(expect.Blocks(v.T, "render.md#plan-an-edit", 2)[0])
+	out, err := host.Shell(v.T.Context(), "cd "+dir+"\n"+script)
 	return string(out), err
 }
 
@@ -49,31 +49,31 @@ func forecast(plan string) outcome {
 
 // expectPlanHolds plans an edit, makes it, and compares.
 func (v virtualCluster) expectPlanHolds(name, spec string) outcome {
-	v.t.Helper()
-	url, servers, services := v.waitReady().Status.URL, v.servers(), uids(v.services())
+	v.T.Helper()
+	url, servers, services := v.WaitReady().Status.URL, v.Servers(), uids(v.services())
 	plan, err := v.plan(spec)
-	expect.NoError(v.t, err)
+	expect.NoError(v.T, err)
 
-	v.apply("%s", spec)
-	v.waitUntil(func(xr *stack.XR) error {
+	v.Apply("%s", spec)
+	v.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.ObservedGeneration != xr.Generation || xr.Condition("Stalled").Reason != "Healthy" {
 			return fmt.Errorf("%s has not ended: %+v", name, xr.Status)
 		}
 		return xr.AllIsWell()
 	})
-	v.reconcile()
-	after, now := v.waitReady().Status.URL, uids(v.services())
+	v.Reconcile()
+	after, now := v.WaitReady().Status.URL, uids(v.services())
 	seen := outcome{
 		Replaced:  len(services) > 0 && len(now) > 0 && !slices.Equal(services, now),
-		Restarted: restarted(servers, v.servers()),
+		Restarted: restarted(servers, v.Servers()),
 		URLMoved:  after != url,
 	}
-	expect.Equal(v.t, name+", planned as:\n"+plan, seen, forecast(plan))
+	expect.Equal(v.T, name+", planned as:\n"+plan, seen, forecast(plan))
 
 	planned := regexp.MustCompile(`URL: .*(https://.*)`).FindStringSubmatch(plan)[1]
 	pattern := regexp.MustCompile(`<new \w+>`).ReplaceAllString(regexp.QuoteMeta(planned), "[^:]+")
 	if !regexp.MustCompile("^" + pattern + "$").MatchString(after) {
-		v.t.Errorf("%s: the URL is %s, and was planned as %s", name, after, planned)
+		v.T.Errorf("%s: the URL is %s, and was planned as %s", name, after, planned)
 	}
 	return seen
 }
@@ -179,7 +179,7 @@ func TestPlanForetellsWhatHappens(t *testing.T) {
 		t.Run(story, func(t *testing.T) {
 			t.Parallel()
 			vc := newVirtualCluster(t, newNamespace(t), "guest")
-			vc.apply("%s", edit{}.spec())
+			vc.Apply("%s", edit{}.spec())
 			for _, e := range edits {
 				t.Logf("%s: %+v", e.name, vc.expectPlanHolds(e.name, e.spec()))
 			}
@@ -190,8 +190,8 @@ func TestPlanForetellsWhatHappens(t *testing.T) {
 func TestPlanAndTheAPIServerRefuseTheSameEdits(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`persistence: {storageRequestSize: 1Gi}`)
-	vc.waitReady()
+	vc.Apply(`persistence: {storageRequestSize: 1Gi}`)
+	vc.WaitReady()
 	for spec, field := range map[string]string{
 		`{mode: shared, persistence: {storageRequestSize: 1Gi}}`:  "spec.mode",
 		`{persistence: {storageRequestSize: 1Gi, type: dynamic}}`: "spec.persistence.type",
@@ -208,7 +208,7 @@ func TestPlanKnowsWhatAnAdoptedClusterKeeps(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.applyCluster(`serverArgs: [--debug]`)
-	vc.apply(`{}`)
+	vc.Apply(`{}`)
 	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"`+stack.Group+`/adopt": "true"}}}`)
 	expect.Equal(t, "outcome", outcome{URLMoved: true}, vc.expectPlanHolds("Adopted", edit{}.spec()))
 }
@@ -220,8 +220,8 @@ func TestPlanFollowsAPinnedRevision(t *testing.T) {
 	const pin = "crossplane: {compositionUpdatePolicy: Manual, compositionRef: {name: %s}},"
 	pinned := edit{cluster: fmt.Sprintf(pin, vc.Namespace)}
 	applyComposition(t, vc.Namespace, input, 8001)
-	vc.apply("%s", pinned.spec())
-	vc.waitReady()
+	vc.Apply("%s", pinned.spec())
+	vc.WaitReady()
 	applyComposition(t, vc.Namespace, input, 8002)
 	expect.Equal(t, "outcome", outcome{}, vc.expectPlanHolds("Pinned", pinned.spec()))
 }

@@ -43,11 +43,11 @@ func TestEditingAProfileMovesAFleet(t *testing.T) {
 	for i := range fleet {
 		fleet[i] = newVirtualCluster(t, namespace, fmt.Sprintf("guest-%d", i))
 		const spec = `{crossplane: {compositionRef: {name: %s}}, expose: {loadBalancer: {profile: internal}}}`
-		fleet[i].apply(spec, namespace)
+		fleet[i].Apply(spec, namespace)
 	}
 	want := map[string][]string{}
 	for _, vc := range fleet {
-		vc.waitReady()
+		vc.WaitReady()
 		want[vc.Name] = []string{urlOf(vc.waitAddress(stack.Blue), 443)}
 	}
 
@@ -57,7 +57,7 @@ func TestEditingAProfileMovesAFleet(t *testing.T) {
 	expect.Eventually(t, func() error { return movedToGreen(t, namespace) })
 	for _, vc := range fleet {
 		vc.waitOnlyService(stack.Green.Class)
-		vc.waitReady()
+		vc.WaitReady()
 		want[vc.Name] = append(want[vc.Name], urlOf(vc.waitAddress(stack.Green), 443))
 	}
 	expect.Equal(t, "every URL that each XR showed", want, stop())
@@ -109,10 +109,10 @@ func TestTighteningThePolicyDeletesNothing(t *testing.T) {
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	const input = `policy: {enforcement: %s, allowedClasses: [%s]}`
 	applyComposition(t, vc.Namespace, input, "Deny", `"example.com/*"`)
-	vc.apply(`
+	vc.Apply(`
 crossplane: {compositionRef: {name: %s}}
 expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
-	url := vc.waitReady().Status.URL
+	url := vc.WaitReady().Status.URL
 	before := settled(t, vc)
 	expect.Equal(t, "composed objects", 3, len(before))
 
@@ -125,9 +125,9 @@ expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
 	}
 	for _, step := range steps {
 		applyComposition(t, vc.Namespace, input, step.enforcement, stack.Green.Class)
-		vc.waitReason("SpecValid", step.reason)
-		vc.reconcile()
-		xr := vc.waitReason("SpecValid", step.reason)
+		vc.WaitReason("SpecValid", step.reason)
+		vc.Reconcile()
+		xr := vc.WaitReason("SpecValid", step.reason)
 		expect.Equal(t, "SpecValid under "+step.enforcement, step.status, xr.Condition("SpecValid").Status)
 		expect.Mentions(t, xr.Condition("SpecValid").Message, stack.Blue.Class, stack.Green.Class)
 		expect.Equal(t, "URL under "+step.enforcement, url, xr.Status.URL)
@@ -152,13 +152,13 @@ spec:
 func TestApplicationSharesTheAddress(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`
+	vc.Apply(`
 expose:
   loadBalancer:
     loadBalancerClass: example.com/blue
     serverPort: 8888
     annotations: {metallb.io/allow-shared-ip: %s}`, vc.Namespace)
-	url := vc.waitReady().Status.URL
+	url := vc.WaitReady().Status.URL
 	api := vc.waitAddress(stack.Blue)
 
 	text := fmt.Sprintf(application, "web", vc.Namespace, vc.Namespace, addressOf(api))
@@ -171,7 +171,7 @@ expose:
 		}
 		return nil
 	})
-	vc.reconcile()
-	expect.Equal(t, "URL", url, vc.waitReady().Status.URL)
+	vc.Reconcile()
+	expect.Equal(t, "URL", url, vc.WaitReady().Status.URL)
 	stillLive(t, api)
 }

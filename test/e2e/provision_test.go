@@ -16,8 +16,8 @@ import (
 func TestASizeThatK3kRespellsIsProvisioned(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(port8888Spec, "persistence: {storageRequestSize: 1.5Gi},", "")
-	vc.waitReady()
+	vc.Apply(port8888Spec, "persistence: {storageRequestSize: 1.5Gi},", "")
+	vc.WaitReady()
 	vc.waitConnects()
 	expect.Equal(t, "volume claims", 1, len(vc.volumeClaims()))
 }
@@ -25,12 +25,12 @@ func TestASizeThatK3kRespellsIsProvisioned(t *testing.T) {
 func TestAnIngressBesideALoadBalancerGetsNoAddressAsAName(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`{tlsSANs: [guest.example.com],
+	vc.Apply(`{tlsSANs: [guest.example.com],
   expose: {ingress: {}, loadBalancer: {loadBalancerClass: example.com/blue}}}`)
 	// An IP in the Ingress would stop k3k before the kubeconfig. The Cluster is never Ready
 	// here, since k3k's controller then calls it through the Ingress, which nothing serves.
 	vc.waitAddress(stack.Blue)
-	vc.waitReason("KubeconfigReady", "Available")
+	vc.WaitReason("KubeconfigReady", "Available")
 	vc.waitConnects()
 	names, _, err := unstructured.NestedStringSlice(vc.cluster().Object, "spec", "tlsSANs")
 	expect.NoError(t, err)
@@ -48,9 +48,9 @@ func TestAClusterWithPersistenceNoneIsAdopted(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	servers := vc.applyCluster("persistence: {type: none}")
-	vc.apply(port8888Spec, "", "")
+	vc.Apply(port8888Spec, "", "")
 	mergePatch(t, vc.object(), `{"metadata": {"annotations": {"virtualcluster.fn.crossplane.io/adopt": "true"}}}`)
-	vc.waitReady()
+	vc.WaitReady()
 	vc.waitConnects()
-	expect.Equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.Servers())
 }

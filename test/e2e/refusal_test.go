@@ -12,24 +12,24 @@ import (
 func TestBadEditDeletesNothing(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
-	url := vc.waitReady().Status.URL
+	vc.Apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`)
+	url := vc.WaitReady().Status.URL
 	service := vc.waitOnlyService(stack.Blue.Class)
 	before := settled(t, vc)
 	expect.Equal(t, "composed objects", 3, len(before))
 
 	// Taken at its word, this asks for a class-less load balancer in place of ours.
-	vc.apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/blue}}`)
-	vc.waitReason("SpecValid", "InvalidSpec")
-	vc.reconcile()
-	xr := vc.waitReason("SpecValid", "InvalidSpec")
+	vc.Apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/blue}}`)
+	vc.WaitReason("SpecValid", "InvalidSpec")
+	vc.Reconcile()
+	xr := vc.WaitReason("SpecValid", "InvalidSpec")
 	expect.Equal(t, "SpecValid", metav1.ConditionFalse, xr.Condition("SpecValid").Status)
 	expect.Mentions(t, xr.Condition("SpecValid").Message, "loadBalancerKlass", "loadBalancerClass")
 	expect.Equal(t, "Ready", metav1.ConditionTrue, xr.Condition("Ready").Status)
 	expect.Equal(t, "URL", url, xr.Status.URL)
 	expect.Equal(t, "composed objects", before, composed(t, vc.Namespace))
 
-	vc.apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}`)
+	vc.Apply(`expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}`)
 	vc.waitReadyAt(urlOf(service, 8888))
 	stillLive(t, service)
 }

@@ -27,20 +27,20 @@ const classSpec = `expose: {loadBalancer: {loadBalancerClass: %q, replacement: {
 
 // outlastDrain keeps an XR reconciling for longer than a drain would take, if one had begun.
 func outlastDrain(vc virtualCluster) {
-	vc.t.Helper()
+	vc.T.Helper()
 	for range 3 {
-		vc.reconcile()
+		vc.Reconcile()
 		time.Sleep(shortDrain)
 	}
-	vc.reconcile()
+	vc.Reconcile()
 }
 
 // startOnBlue returns a running cluster and its Service.
 func startOnBlue(t *testing.T) (virtualCluster, *corev1.Service) {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(classSpec, stack.Blue.Class, shortDrain)
-	vc.waitReady()
+	vc.Apply(classSpec, stack.Blue.Class, shortDrain)
+	vc.WaitReady()
 	return vc, vc.waitOnlyService(stack.Blue.Class)
 }
 
@@ -49,10 +49,10 @@ func TestMoveToAnUnservedClassKeepsTheEndpoint(t *testing.T) {
 	vc, old := startOnBlue(t)
 	kubeconfig := string(vc.kubeconfig())
 
-	vc.apply(classSpec, unservedClass, shortDrain)
-	vc.waitPhase("Replacing")
+	vc.Apply(classSpec, unservedClass, shortDrain)
+	vc.WaitPhase("Replacing")
 	outlastDrain(vc)
-	xr := vc.waitReason("EndpointsReady", "Replacing")
+	xr := vc.WaitReason("EndpointsReady", "Replacing")
 	expect.NoError(t, xr.Holds("Ready", "EndpointsReady"))
 	expect.Mentions(t, xr.Condition("EndpointsReady").Message, unservedClass)
 	expect.Equal(t, "URL", urlOf(old, 443), xr.Status.URL)
@@ -61,8 +61,8 @@ func TestMoveToAnUnservedClassKeepsTheEndpoint(t *testing.T) {
 		t.Error("the kubeconfig changed")
 	}
 
-	vc.apply(classSpec, stack.Blue.Class, shortDrain)
-	vc.waitReady()
+	vc.Apply(classSpec, stack.Blue.Class, shortDrain)
+	vc.WaitReady()
 	expect.Equal(t, "Service after going back", old.UID, vc.waitOnlyService(stack.Blue.Class).UID)
 }
 
@@ -104,7 +104,7 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			}
 			waitRefused(t, "the kubeconfig is frozen", tamper)
 
-			vc.apply(classSpec, stack.Green.Class, shortDrain)
+			vc.Apply(classSpec, stack.Green.Class, shortDrain)
 			replacement := vc.waitAddress(stack.Green)
 			outlastDrain(vc)
 			stillLive(t, old)
@@ -113,8 +113,8 @@ func TestRefusedKubeconfigUpdateHoldsTheDrain(t *testing.T) {
 			_, err := host.Kubectl(t.Context(), []byte(policy), "delete", "--filename", "-")
 			expect.NoError(t, err)
 			expect.Eventually(t, tamper)
-			vc.reconcile()
-			vc.waitReady()
+			vc.Reconcile()
+			vc.WaitReady()
 			expect.Equal(t, "Service", replacement.UID, vc.waitOnlyService(stack.Green.Class).UID)
 			server := string(vc.secret("guest-kubeconfig").Data["server"])
 			expect.Equal(t, "the kubeconfig's server", urlOf(replacement, 443), server)
@@ -128,7 +128,7 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 	// A cloud's controller holds a Service like this while it takes the load balancer down.
 	mergePatch(t, old, `{"metadata": {"finalizers": ["example.com/slow-cleanup"]}}`)
 
-	vc.apply(classSpec, stack.Green.Class, shortDrain)
+	vc.Apply(classSpec, stack.Green.Class, shortDrain)
 	green := vc.waitAddress(stack.Green)
 	expect.Eventually(t, func() error {
 		expect.NoError(t, host.Client.Get(t.Context(), client.ObjectKeyFromObject(old), old))
@@ -138,9 +138,9 @@ func TestGoingBackWhileTheOldServiceTerminates(t *testing.T) {
 		return nil
 	})
 
-	vc.apply(classSpec, stack.Blue.Class, shortDrain)
+	vc.Apply(classSpec, stack.Blue.Class, shortDrain)
 	outlastDrain(vc)
-	xr := vc.waitUntil(func(xr *stack.XR) error { return xr.Holds("Ready") })
+	xr := vc.WaitUntil(func(xr *stack.XR) error { return xr.Holds("Ready") })
 	serving := &corev1.Service{}
 	key := client.ObjectKey{Namespace: vc.Namespace, Name: xr.Status.Endpoints[0].ServiceName}
 	expect.NoError(t, host.Client.Get(t.Context(), key, serving))
@@ -205,13 +205,13 @@ func TestClassFromAWebhookReplacesNothing(t *testing.T) {
 		return nil
 	})
 
-	vc.apply(classSpec, "", shortDrain)
-	vc.waitReady()
+	vc.Apply(classSpec, "", shortDrain)
+	vc.WaitReady()
 	first := vc.waitOnlyService(stack.Blue.Class)
 	for _, class := range []string{"", stack.Blue.Class} {
-		vc.apply(classSpec, class, shortDrain)
-		vc.reconcile()
-		expect.Equal(t, "URL when asking for class "+class, urlOf(first, 443), vc.waitReady().Status.URL)
+		vc.Apply(classSpec, class, shortDrain)
+		vc.Reconcile()
+		expect.Equal(t, "URL when asking for class "+class, urlOf(first, 443), vc.WaitReady().Status.URL)
 		expect.Equal(t, "Services for class "+class, describe([]corev1.Service{*first}), describe(vc.services()))
 		stillLive(t, first)
 	}

@@ -13,7 +13,7 @@ import (
 
 // restoreWithoutOwner pauses an XR, and makes its Service anew as a backup tool does.
 func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Service {
-	t := vc.t
+	t := vc.T
 	t.Helper()
 	pause(vc)
 	expect.NoError(t, host.Client.Delete(t.Context(), service))
@@ -35,14 +35,14 @@ func restoreWithoutOwner(vc virtualCluster, service *corev1.Service) *corev1.Ser
 }
 
 func pause(vc virtualCluster) {
-	vc.t.Helper()
-	mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
-	vc.waitReason("Synced", "ReconcilePaused")
+	vc.T.Helper()
+	mergePatch(vc.T, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
+	vc.WaitReason("Synced", "ReconcilePaused")
 }
 
 func resume(vc virtualCluster) {
-	vc.t.Helper()
-	mergePatch(vc.t, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": null}}}`)
+	vc.T.Helper()
+	mergePatch(vc.T, vc.object(), `{"metadata": {"annotations": {"crossplane.io/paused": null}}}`)
 }
 
 func TestRestoredServiceIsOwnedAgain(t *testing.T) {
@@ -52,7 +52,7 @@ func TestRestoredServiceIsOwnedAgain(t *testing.T) {
 
 	resume(vc)
 	settled(t, vc)
-	xr := vc.waitReady()
+	xr := vc.WaitReady()
 	stillLive(t, restored)
 	expect.Equal(t, "URL", urlOf(restored, 443), xr.Status.URL)
 	if service := vc.waitOnlyService(stack.Blue.Class); !metav1.IsControlledBy(service, xr) {
@@ -69,7 +69,7 @@ func TestRestoredServiceDoesNotLeakWhenReplaced(t *testing.T) {
 			vc, original := startOnBlue(t)
 			restoreWithoutOwner(vc, original)
 
-			vc.apply(`
+			vc.Apply(`
 expose:
   loadBalancer:
     loadBalancerClass: example.com/green
@@ -95,8 +95,8 @@ func TestNewXRTakesBackWhatItsNamesakeLeft(t *testing.T) {
 	vc.waitGone()
 	expect.Equal(t, "objects with an owner", 0, len(composed(t, vc.Namespace)))
 
-	vc.apply(classSpec, stack.Blue.Class, shortDrain)
-	expect.Equal(t, "URL", urlOf(service, 443), vc.waitReady().Status.URL)
+	vc.Apply(classSpec, stack.Blue.Class, shortDrain)
+	expect.Equal(t, "URL", urlOf(service, 443), vc.WaitReady().Status.URL)
 	after := composed(t, vc.Namespace)
 	expect.Equal(t, "composed objects", len(before), len(after))
 	for name, revision := range before {

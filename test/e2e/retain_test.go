@@ -26,16 +26,16 @@ const policySpec = `{deletionPolicy: %s, expose: {loadBalancer: {loadBalancerCla
 func startRetained(t *testing.T) virtualCluster {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(policySpec, "Retain")
-	vc.waitReady()
+	vc.Apply(policySpec, "Retain")
+	vc.WaitReady()
 	vc.waitDeletionPolicy("Retain")
 	vc.waitK3kRests()
 	return vc
 }
 
 func (v virtualCluster) waitDeletionPolicy(policy string) {
-	v.t.Helper()
-	v.waitUntil(func(xr *stack.XR) error {
+	v.T.Helper()
+	v.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.DeletionPolicy != policy {
 			return fmt.Errorf("the deletion policy is not %s: %+v", policy, xr.Status)
 		}
@@ -47,7 +47,7 @@ func (v virtualCluster) waitDeletionPolicy(policy string) {
 // that is being deleted is an error.
 func (v virtualCluster) everything() (map[string]types.UID, error) {
 	core := corev1.SchemeGroupVersion.WithKind
-	objects, err := host.List(v.t.Context(), v.Namespace, standin.ClusterKind, core("Service"), core("Secret"),
+	objects, err := host.List(v.T.Context(), v.Namespace, standin.ClusterKind, core("Service"), core("Secret"),
 		core("Pod"), core("PersistentVolumeClaim"), discoveryv1.SchemeGroupVersion.WithKind("EndpointSlice"))
 	uids := map[string]types.UID{}
 	for _, o := range objects {
@@ -60,8 +60,8 @@ func (v virtualCluster) everything() (map[string]types.UID, error) {
 }
 
 func (v virtualCluster) waitNothingIsLeft() {
-	v.t.Helper()
-	expect.Eventually(v.t, func() error {
+	v.T.Helper()
+	expect.Eventually(v.T, func() error {
 		left, err := v.everything()
 		if len(left) > 0 {
 			return fmt.Errorf("these are left: %v", left)
@@ -72,9 +72,9 @@ func (v virtualCluster) waitNothingIsLeft() {
 
 // waitLeftBehind waits until the garbage collector is done with a deleted XR's objects.
 func (v virtualCluster) waitLeftBehind() {
-	v.t.Helper()
-	expect.Eventually(v.t, func() error {
-		controlled, err := host.Composed(v.t.Context(), v.Namespace)
+	v.T.Helper()
+	expect.Eventually(v.T, func() error {
+		controlled, err := host.Composed(v.T.Context(), v.Namespace)
 		if len(controlled) > 0 {
 			return fmt.Errorf("the XR still controls %v", controlled)
 		}
@@ -83,9 +83,9 @@ func (v virtualCluster) waitLeftBehind() {
 }
 
 func (v virtualCluster) waitGone() {
-	v.t.Helper()
-	expect.Eventually(v.t, func() error {
-		xrs, err := host.ListXRs(v.t.Context(), v.Namespace)
+	v.T.Helper()
+	expect.Eventually(v.T, func() error {
+		xrs, err := host.ListXRs(v.T.Context(), v.Namespace)
 		if len(xrs) > 0 {
 			return fmt.Errorf("XR %s is not gone", v.ObjectKey)
 		}
@@ -94,25 +94,25 @@ func (v virtualCluster) waitGone() {
 }
 
 func (v virtualCluster) waitKubectlGetsThrough() {
-	v.t.Helper()
-	file := filepath.Join(v.t.TempDir(), "kubeconfig")
-	expect.NoError(v.t, os.WriteFile(file, v.kubeconfig(), 0o600))
+	v.T.Helper()
+	file := filepath.Join(v.T.TempDir(), "kubeconfig")
+	expect.NoError(v.T, os.WriteFile(file, v.kubeconfig(), 0o600))
 	var answer standin.Answer
-	expect.Eventually(v.t, func() error {
-		out, err := host.Kubectl(v.t.Context(), nil, "--kubeconfig", file, "get", "--raw", "/version")
+	expect.Eventually(v.T, func() error {
+		out, err := host.Kubectl(v.T.Context(), nil, "--kubeconfig", file, "get", "--raw", "/version")
 		if err != nil {
 			return err
 		}
 		return json.Unmarshal(out, &answer)
 	})
-	expect.Equal(v.t, "kubectl's answer", v.adminAt(6443), answer)
+	expect.Equal(v.T, "kubectl's answer", v.adminAt(6443), answer)
 }
 
 // survives checks that a retained cluster works on after a deletion, and is taken back whole.
 func survives(vc virtualCluster, remove, makeRoom func()) {
-	t := vc.t
+	t := vc.T
 	t.Helper()
-	url := vc.waitReady().Status.URL
+	url := vc.WaitReady().Status.URL
 	vc.waitConnects()
 	before, err := vc.everything()
 	expect.NoError(t, err)
@@ -130,11 +130,11 @@ func survives(vc virtualCluster, remove, makeRoom func()) {
 	unchanged("after the deletion")
 
 	makeRoom()
-	vc.apply(policySpec, "Retain")
+	vc.Apply(policySpec, "Retain")
 	vc.waitReadyAt(url)
 	vc.waitDeletionPolicy("Retain")
 	expect.Equal(t, "objects that the new XR controls", 3, len(composed(t, vc.Namespace)))
-	expect.Equal(t, "ClusterReady's message", "", vc.waitReady().Condition("ClusterReady").Message)
+	expect.Equal(t, "ClusterReady's message", "", vc.WaitReady().Condition("ClusterReady").Message)
 	unchanged("once taken back")
 }
 
@@ -184,7 +184,7 @@ func TestRetainedClusterSurvivesItsXR(t *testing.T) {
 func TestGoingBackToDelete(t *testing.T) {
 	t.Parallel()
 	vc := startRetained(t)
-	vc.apply(policySpec, "Delete")
+	vc.Apply(policySpec, "Delete")
 	vc.waitDeletionPolicy("Delete")
 	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 	vc.waitNothingIsLeft()
@@ -194,22 +194,22 @@ func TestTakingBackDoesNotWipeAnEphemeralCluster(t *testing.T) {
 	t.Parallel()
 	const spec = `{deletionPolicy: Retain, persistence: {type: ephemeral}, %s}`
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(spec, "servers: 3, securityContext: {}")
-	vc.waitReady()
+	vc.Apply(spec, "servers: 3, securityContext: {}")
+	vc.WaitReady()
 	vc.waitDeletionPolicy("Retain")
-	servers := vc.servers()
+	servers := vc.Servers()
 	expect.NoError(t, host.Client.Delete(t.Context(), vc.object()))
 	vc.waitGone()
 	vc.waitLeftBehind()
 
-	vc.apply(spec, "servers: 1")
-	message := vc.waitReason("SpecValid", "NameInUse").Condition("SpecValid").Message
+	vc.Apply(spec, "servers: 1")
+	message := vc.WaitReason("SpecValid", "NameInUse").Condition("SpecValid").Message
 	expect.Mentions(t, message, "spec.servers", "from 3 to 1", "spec.securityContext")
 
 	// Another XR, but one that asks the same of k3k.
-	vc.apply(spec, "servers: 3, securityContext: {}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
-	vc.waitReady()
-	expect.Equal(t, "servers", servers, vc.servers())
+	vc.Apply(spec, "servers: 3, securityContext: {}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}")
+	vc.WaitReady()
+	expect.Equal(t, "servers", servers, vc.Servers())
 }
 
 func TestAdoptionJudgesTheModeThatExists(t *testing.T) {
@@ -222,8 +222,8 @@ func TestAdoptionJudgesTheModeThatExists(t *testing.T) {
 	expect.NoError(t, err)
 	xr.SetAnnotations(map[string]string{stack.Group + "/adopt": "true"})
 	expect.NoError(t, host.Client.Create(t.Context(), xr))
-	vc.waitReady()
-	expect.Equal(t, "servers", servers, vc.servers())
+	vc.WaitReady()
+	expect.Equal(t, "servers", servers, vc.Servers())
 }
 
 func TestClusterDeletedByHandIsReported(t *testing.T) {
@@ -238,15 +238,15 @@ func TestClusterDeletedByHandIsReported(t *testing.T) {
 			return nil
 		}
 	}
-	vc.waitUntil(createdAt(first.GetCreationTimestamp()))
+	vc.WaitUntil(createdAt(first.GetCreationTimestamp()))
 
 	expect.NoError(t, host.Client.Delete(t.Context(), first))
-	vc.waitMessage("ClusterReady", "re-created empty")
+	vc.WaitMessage("ClusterReady", "re-created empty")
 	second := vc.cluster()
 	if second.GetUID() == first.GetUID() {
 		t.Fatal("the Cluster is the one that was deleted")
 	}
-	vc.waitUntil(createdAt(second.GetCreationTimestamp()))
-	vc.reconcile()
-	vc.waitMessage("ClusterReady", "re-created empty")
+	vc.WaitUntil(createdAt(second.GetCreationTimestamp()))
+	vc.Reconcile()
+	vc.WaitMessage("ClusterReady", "re-created empty")
 }

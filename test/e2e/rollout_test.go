@@ -51,9 +51,9 @@ func (f *firstWrites[State]) wait(t *testing.T, state State) (write uint64) {
 
 // watchRollouts records when all servers first ran each version.
 func (v virtualCluster) watchRollouts() *firstWrites[string] {
-	v.t.Helper()
-	events, err := host.Client.Watch(v.t.Context(), &appsv1.StatefulSetList{}, client.InNamespace(v.Namespace))
-	expect.NoError(v.t, err)
+	v.T.Helper()
+	events, err := host.Client.Watch(v.T.Context(), &appsv1.StatefulSetList{}, client.InNamespace(v.Namespace))
+	expect.NoError(v.T, err)
 	finished := &firstWrites[string]{}
 	go func() {
 		for event := range events.ResultChan() {
@@ -85,8 +85,8 @@ func TestAnUpgradeIsNeverHealthyBeforeItsRolloutHasFinished(t *testing.T) {
 
 			for try := range 20 {
 				version := fmt.Sprintf("v1.34.%d-k3s1", try+2)
-				vc.apply(versionSpec, servers, version)
-				xr := vc.waitUntil((*stack.XR).Healthy)
+				vc.Apply(versionSpec, servers, version)
+				xr := vc.WaitUntil((*stack.XR).Healthy)
 				expect.Equal(t, "status.version", version, xr.Status.Version)
 				if healthy.wait(t, xr.Generation) < finished.wait(t, version) {
 					t.Fatalf("the XR was Healthy before its servers ran %s", version)
@@ -101,15 +101,15 @@ func TestHelmWaitsForTheRollout(t *testing.T) {
 	const next = "v1.34.2-k3s1"
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	expect.NoError(t, vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, firstVersion), stack.Patience))
-	vc.waitUntil((*stack.XR).Healthy) // Helm passes a new XR that has no status yet.
+	vc.WaitUntil((*stack.XR).Healthy) // Helm passes a new XR that has no status yet.
 
 	// The last pod to be replaced is slow to end, so the rollout waits with two servers done.
 	last := stack.Object(corev1.SchemeGroupVersion.WithKind("Pod"), standin.ChildKey(vc.ObjectKey, "server-0"))
 	mergePatch(t, last, `{"metadata": {"finalizers": ["example.com/hold"]}}`)
 	returned := make(chan error, 1)
 	go func() { returned <- vc.helmUpgrade(fmt.Sprintf(versionSpec, 3, next), stack.Patience) }()
-	vc.waitMessage("ClusterReady", "2 of 3 ready, 2 up to date")
-	vc.reconcile()
+	vc.WaitMessage("ClusterReady", "2 of 3 ready, 2 up to date")
+	vc.Reconcile()
 	select {
 	case err := <-returned:
 		t.Fatalf("Helm returned during the rollout, with the error %v", err)
@@ -130,9 +130,9 @@ func TestHelmWaitsForTheRollout(t *testing.T) {
 func TestAnEditThatRestartsNothingWaitsForNoRollout(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`{}`)
-	running := vc.waitUntil((*stack.XR).Healthy).Status.Version
-	servers := vc.servers()
+	vc.Apply(`{}`)
+	running := vc.WaitUntil((*stack.XR).Healthy).Status.Version
+	servers := vc.Servers()
 	stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
 		if c := xr.Condition("ClusterReady"); c.Reason != "Available" {
 			t.Errorf("at generation %d, ClusterReady is %+v", xr.Generation, c)
@@ -149,9 +149,9 @@ func TestAnEditThatRestartsNothingWaitsForNoRollout(t *testing.T) {
 		"expose: {loadBalancer: {loadBalancerClass: example.com/blue}}",
 	} {
 		fields = append(fields, edit)
-		vc.apply("{%s}", strings.Join(fields, ", "))
-		vc.waitUntil((*stack.XR).Healthy)
+		vc.Apply("{%s}", strings.Join(fields, ", "))
+		vc.WaitUntil((*stack.XR).Healthy)
 	}
 	expect.NoError(t, stop())
-	expect.Equal(t, "servers", servers, vc.servers())
+	expect.Equal(t, "servers", servers, vc.Servers())
 }

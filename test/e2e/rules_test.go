@@ -70,9 +70,9 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 	}
 
 	running := newVirtualCluster(t, namespace, "running")
-	running.apply(`{mode: virtual, clusterCIDR: 10.42.0.0/16, serviceCIDR: 10.43.0.0/16, clusterDNS: 10.43.0.10,
+	running.Apply(`{mode: virtual, clusterCIDR: 10.42.0.0/16, serviceCIDR: 10.43.0.0/16, clusterDNS: 10.43.0.10,
   persistence: {type: dynamic, storageClassName: fast, storageRequestSize: 2Gi}}`)
-	running.waitReady()
+	running.WaitReady()
 	refused(running.Name, `servers: 1`)
 
 	for _, r := range celRules(t) {
@@ -85,10 +85,10 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 func TestRefusedXRMayCorrectWhatK3kCannotChange(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`clusterCIDR: 10.42.0.0`)
-	vc.waitReason("SpecValid", "InvalidSpec")
-	vc.apply(`clusterCIDR: 10.42.0.0/16`)
-	vc.waitReady()
+	vc.Apply(`clusterCIDR: 10.42.0.0`)
+	vc.WaitReason("SpecValid", "InvalidSpec")
+	vc.Apply(`clusterCIDR: 10.42.0.0/16`)
+	vc.WaitReady()
 }
 
 func (r rule) caused(cause metav1.StatusCause) bool {

@@ -20,22 +20,22 @@ const (
 func startServers(t *testing.T, count int) virtualCluster {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(versionSpec, count, firstVersion)
-	vc.waitUntil((*stack.XR).Healthy)
+	vc.Apply(versionSpec, count, firstVersion)
+	vc.WaitUntil((*stack.XR).Healthy)
 	return vc
 }
 
 func (v virtualCluster) setCrashing(crashing bool, ordinals ...int) {
-	v.t.Helper()
+	v.T.Helper()
 	for _, ordinal := range ordinals {
-		expect.NoError(v.t, host.SetCrashing(v.t.Context(), v.ObjectKey, ordinal, crashing))
+		expect.NoError(v.T, host.SetCrashing(v.T.Context(), v.ObjectKey, ordinal, crashing))
 	}
 }
 
 // waitServers waits for a verdict such as "False Unavailable", and for a number of ready servers.
 func (v virtualCluster) waitServers(verdict string, ready int32) *stack.XR {
-	v.t.Helper()
-	return v.waitUntil(func(xr *stack.XR) error {
+	v.T.Helper()
+	return v.WaitUntil(func(xr *stack.XR) error {
 		c, counts := xr.Condition("ClusterReady"), xr.Status.Servers
 		if string(c.Status)+" "+c.Reason != verdict || counts.Desired == 0 || counts.Ready != ready {
 			return fmt.Errorf("ClusterReady is not %s with %d servers ready: %+v", verdict, ready, xr.Status)
@@ -46,9 +46,9 @@ func (v virtualCluster) waitServers(verdict string, ready int32) *stack.XR {
 
 // stallServers moves the start of the servers' wait back, which stands in for ten minutes with no progress.
 func (v virtualCluster) stallServers() *stack.XR {
-	v.t.Helper()
+	v.T.Helper()
 	const annotation = stack.Group + "/servers-waiting"
-	return v.waitUntil(func(xr *stack.XR) error {
+	return v.WaitUntil(func(xr *stack.XR) error {
 		if xr.Condition("Stalled").Reason == "ServersNotReady" {
 			return nil
 		}
@@ -56,13 +56,13 @@ func (v virtualCluster) stallServers() *stack.XR {
 		wait := map[string]any{"firstStart": true}
 		if record := v.cluster().GetAnnotations()[annotation]; record != "" {
 			wait = nil
-			expect.NoError(v.t, json.Unmarshal([]byte(record), &wait))
+			expect.NoError(v.T, json.Unmarshal([]byte(record), &wait))
 		}
 		wait["since"] = time.Now().Add(-10 * time.Minute)
 		record, err := json.Marshal(wait)
-		expect.NoError(v.t, err)
-		mergePatch(v.t, v.cluster(), fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, annotation, record))
-		v.reconcile()
+		expect.NoError(v.T, err)
+		mergePatch(v.T, v.cluster(), fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, annotation, record))
+		v.Reconcile()
 		return fmt.Errorf("the XR has not stalled: %+v", xr.Status)
 	})
 }
@@ -80,16 +80,16 @@ func podsOwnReason(t *testing.T, message string) string {
 }
 
 func (v virtualCluster) waitEvent(parts ...string) {
-	v.t.Helper()
+	v.T.Helper()
 	var out []byte
-	expect.Eventually(v.t, func() (err error) {
-		out, err = host.Kubectl(v.t.Context(), nil, "events", "--namespace", v.Namespace, "--types", "Warning")
+	expect.Eventually(v.T, func() (err error) {
+		out, err = host.Kubectl(v.T.Context(), nil, "events", "--namespace", v.Namespace, "--types", "Warning")
 		if err == nil && !strings.Contains(string(out), parts[0]) {
 			err = fmt.Errorf("no warning event mentions %q:\n%s", parts[0], out)
 		}
 		return err
 	})
-	expect.Mentions(v.t, string(out), parts...)
+	expect.Mentions(v.T, string(out), parts...)
 }
 
 func TestCrashingServersLoseTheQuorum(t *testing.T) {
@@ -115,15 +115,15 @@ func TestCrashingServersLoseTheQuorum(t *testing.T) {
 	// The alert VirtualClusterDown reads ClusterReady, so a stall and a refusal must both leave it as it is.
 	vc.stallServers()
 	vc.waitServers("False Unavailable", 1)
-	vc.apply(`{servers: 3, version: %s, expose: {loadBalancer: {profile: nope}}}`, firstVersion)
-	vc.waitReason("SpecValid", "InvalidSpec")
-	vc.reconcile()
+	vc.Apply(`{servers: 3, version: %s, expose: {loadBalancer: {profile: nope}}}`, firstVersion)
+	vc.WaitReason("SpecValid", "InvalidSpec")
+	vc.Reconcile()
 	vc.waitServers("False Unavailable", 1)
 
-	vc.apply(versionSpec, 3, firstVersion)
+	vc.Apply(versionSpec, 3, firstVersion)
 	vc.setCrashing(false, 1, 2)
 	vc.waitServers("True Available", 3)
-	vc.waitUntil((*stack.XR).Healthy)
+	vc.WaitUntil((*stack.XR).Healthy)
 }
 
 func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.T) {
@@ -139,7 +139,7 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			vc, ready := startServers(t, c.servers), int32(c.servers-1)
-			beforeEdit := vc.waitUntil((*stack.XR).Healthy).Generation
+			beforeEdit := vc.WaitUntil((*stack.XR).Healthy).Generation
 			stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
 				if (xr.Generation > beforeEdit && xr.Healthy() == nil) || xr.Status.Version != firstVersion {
 					t.Errorf("the stuck rollout looks finished: %+v", xr.Status)
@@ -150,17 +150,17 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 			})
 			expect.NoError(t, err)
 
-			vc.apply(versionSpec, c.servers, standin.MissingVersion)
+			vc.Apply(versionSpec, c.servers, standin.MissingVersion)
 			vc.waitServers(c.stuck, ready)
-			vc.waitMessage("ClusterReady", "1 up to date")
+			vc.WaitMessage("ClusterReady", "1 up to date")
 			message := vc.stallServers().Condition("Stalled").Message
 			vc.waitServers(c.stalled, ready)
 			expect.Mentions(t, message, "no progress for 10 minutes", "an image that does not exist")
 			expect.Mentions(t, podsOwnReason(t, message), "ImagePullBackOff")
 
-			vc.apply(versionSpec, c.servers, firstVersion)
-			vc.waitMessage("ClusterReady", "delete that pod")
-			vc.reconcile()
+			vc.Apply(versionSpec, c.servers, firstVersion)
+			vc.WaitMessage("ClusterReady", "delete that pod")
+			vc.Reconcile()
 			expect.NoError(t, stop())
 
 			_, err = host.Shell(t.Context(), strings.NewReplacer(
@@ -173,7 +173,7 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 			).Replace(expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 1)[0]))
 			expect.NoError(t, err)
 			vc.waitServers("True Available", ready+1)
-			expect.Equal(t, "version", firstVersion, vc.waitUntil((*stack.XR).Healthy).Status.Version)
+			expect.Equal(t, "version", firstVersion, vc.WaitUntil((*stack.XR).Healthy).Status.Version)
 		})
 	}
 }
@@ -188,13 +188,13 @@ func TestTheOnlyServerCrashesInALoop(t *testing.T) {
 	vc.waitEvent("no progress for 10 minutes")
 
 	vc.setCrashing(false, 0)
-	vc.waitUntil((*stack.XR).Healthy)
+	vc.WaitUntil((*stack.XR).Healthy)
 }
 
 func TestAPendingVolumeClaimStallsTheFirstStart(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`persistence: {storageClassName: %s}`, standin.MissingStorageClass)
+	vc.Apply(`persistence: {storageClassName: %s}`, standin.MissingStorageClass)
 	vc.waitServers("False Provisioning", 0)
 	message := vc.stallServers().Condition("Stalled").Message
 	expect.Mentions(t, message, "0 of 1 ready", "a volume claim that is pending")
@@ -206,9 +206,9 @@ func TestARestartOfAnEphemeralClusterReportsTheLostData(t *testing.T) {
 	t.Parallel()
 	const spec = `{persistence: {type: ephemeral}, version: %s}`
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(spec, firstVersion)
-	vc.waitUntil((*stack.XR).Healthy)
-	vc.apply(spec, "v1.34.2-k3s1")
+	vc.Apply(spec, firstVersion)
+	vc.WaitUntil((*stack.XR).Healthy)
+	vc.Apply(spec, "v1.34.2-k3s1")
 	vc.waitEvent("all its data was lost", "every downloaded kubeconfig has stopped working")
 	vc.waitConnects()
 }
@@ -227,7 +227,7 @@ func TestRiskyServerSettingsWarnAndFailTheGate(t *testing.T) {
 			_, err = vc.plan(spec, "--fail-on warning")
 			expect.NoError(t, expect.Refusal("exit status 3", err))
 
-			vc.apply("%s", spec)
+			vc.Apply("%s", spec)
 			vc.waitEvent(warning)
 		})
 	}

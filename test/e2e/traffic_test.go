@@ -18,10 +18,10 @@ func TestEachPortLeadsToItsOwnCluster(t *testing.T) {
 	// Two in one namespace, so that a selector that is too wide reaches the other.
 	vcs := []virtualCluster{newVirtualCluster(t, namespace, "first"), newVirtualCluster(t, namespace, "second")}
 	for _, vc := range vcs {
-		vc.apply(port8888Spec, "", "etcdPort: 12379, additionalPorts: [{name: alt, port: 9999, targetPort: 6443}]")
+		vc.Apply(port8888Spec, "", "etcdPort: 12379, additionalPorts: [{name: alt, port: 9999, targetPort: 6443}]")
 	}
 	for _, vc := range vcs {
-		vc.waitReady()
+		vc.WaitReady()
 	}
 	for _, vc := range vcs {
 		service := vc.waitAddress(stack.Blue)
@@ -42,8 +42,8 @@ func TestEachPortLeadsToItsOwnCluster(t *testing.T) {
 func TestKubeconfigWorksWithNoLoadBalancer(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	vc.apply(`{}`)
-	url := vc.waitReady().Status.URL
+	vc.Apply(`{}`)
+	url := vc.WaitReady().Status.URL
 	expect.Equal(t, "call", stack.Call{URL: url, Answer: vc.adminAt(6443)}, vc.waitConnects())
 }
 
@@ -66,19 +66,19 @@ expose:
 		}
 	}
 
-	vc.apply(spec, stack.Blue.Class, narrow, time.Hour)
-	vc.waitReady()
+	vc.Apply(spec, stack.Blue.Class, narrow, time.Hour)
+	vc.WaitReady()
 	old := vc.kubeconfig()
 	onlyInsiderGetsIn("the Service", old)
 
-	vc.apply(spec, stack.Green.Class, narrow, time.Hour)
-	vc.waitPhase("Draining")
+	vc.Apply(spec, stack.Green.Class, narrow, time.Hour)
+	vc.WaitPhase("Draining")
 	expect.Equal(t, "URL", urlOf(vc.waitAddress(stack.Green), 443), vc.waitConnectsWith(vc.kubeconfig(), insider).URL)
 	onlyInsiderGetsIn("the new Service", vc.kubeconfig())
 	onlyInsiderGetsIn("the old Service", old)
 
 	// That the outsider now gets in shows that only the ranges kept it out.
-	vc.apply(spec, stack.Green.Class, wide, time.Hour)
+	vc.Apply(spec, stack.Green.Class, wide, time.Hour)
 	vc.waitConnectsWith(vc.kubeconfig(), outsider)
 	settled(t, vc)
 	onlyInsiderGetsIn("the old Service, once the new one is wider,", old)

@@ -90,13 +90,7 @@ func (h Host) UpgradeChart(values string) {
 // WaitUntil waits until an XR passes a check.
 func (h Host) WaitUntil(key client.ObjectKey, check func(*stack.XR) error) {
 	h.T.Helper()
-	Eventually(h.T, func() error {
-		xr, err := h.GetXR(h.T.Context(), key)
-		if err != nil {
-			return err
-		}
-		return check(xr)
-	})
+	VirtualCluster{ObjectKey: key, T: h.T, Stack: h.Stack}.WaitUntil(check)
 }
 
 // WaitServing waits until an XR's present spec is applied, and its kubeconfig reaches a server.

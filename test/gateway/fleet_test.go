@@ -22,7 +22,7 @@ func TestTwentyClustersShareOneAddress(t *testing.T) {
 			if g.Name = fmt.Sprintf("guest-%d-%d", team, i); team < 2 && i == 0 {
 				g.Name = "guest"
 			}
-			g.apply("expose: {%s}", shared)
+			g.Apply("expose: {%s}", shared)
 			fleet = append(fleet, g)
 		}
 	}
@@ -66,9 +66,9 @@ func wokenByAdding(t *testing.T, fleet []guest) []string {
 	expect.NoError(t, group.Wait())
 	before := logOnceQuiet(t)
 
-	added := guest{fleet[0].ObjectKey, t}
-	added.Name = "added"
-	added.apply("expose: {%s}", shared)
+	added := fleet[0]
+	added.Name, added.T = "added", t
+	added.Apply("expose: {%s}", shared)
 	added.waitReadyAt(sharedURL, 1)
 	added.waitKubectl()
 	after, err := host.Function.Log()

@@ -13,12 +13,12 @@ func TestAnIngressThatPassesTLSThroughHasAContext(t *testing.T) {
   annotations: {nginx.ingress.kubernetes.io/ssl-passthrough: "true"}}}}`
 	expect.NoError(t, host.PointAtNode("guest.example.com"))
 	g := newGuest(t)
-	g.apply(spec, "")
+	g.Apply(spec, "")
 	xr := g.waitReadyAt("https://k3k-guest-service."+g.Namespace+".svc:443", 1)
 	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "set expose.primary to ingress")
 	g.waitKubectl("--context", "guest-ingress")
 
-	g.apply(spec, "ingress")
+	g.Apply(spec, "ingress")
 	g.waitReadyAt("https://guest.example.com:443", 1)
 	g.waitKubectl()
 	if answer, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--tls-server-name", "kubernetes"); err == nil {

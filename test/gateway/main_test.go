@@ -43,36 +43,23 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// A guest is a test's handle on one XR.
+// A guest adds this suite's checks of an XR's route.
 type guest struct {
-	client.ObjectKey
-
-	t *testing.T
+	expect.VirtualCluster
 }
 
 func newGuest(t *testing.T) guest {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
 	expect.NoError(t, host.Client.Create(t.Context(), namespace))
-	return guest{client.ObjectKey{Namespace: namespace.Name, Name: "guest"}, t}
-}
-
-func (g guest) apply(spec string, args ...any) {
-	g.t.Helper()
-	expect.NoError(g.t, host.ApplyXR(g.t.Context(), g.ObjectKey, fmt.Sprintf(spec, args...)))
-}
-
-func (g guest) waitUntil(holds func(*stack.XR) error) *stack.XR {
-	g.t.Helper()
-	xr, err := host.WaitXR(g.t.Context(), g.ObjectKey, holds)
-	expect.NoError(g.t, err)
-	return xr
+	key := client.ObjectKey{Namespace: namespace.Name, Name: "guest"}
+	return guest{expect.VirtualCluster{ObjectKey: key, T: t, Stack: host}}
 }
 
 // waitReadyAt waits until all is well, with a number of endpoints.
 func (g guest) waitReadyAt(url string, endpoints int) *stack.XR {
-	g.t.Helper()
-	return g.waitUntil(func(xr *stack.XR) error {
+	g.T.Helper()
+	return g.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.URL != url || len(xr.Status.Endpoints) != endpoints {
 			return fmt.Errorf("want the URL %s and %d endpoints: %+v", url, endpoints, xr.Status)
 		}
@@ -82,12 +69,12 @@ func (g guest) waitReadyAt(url string, endpoints int) *stack.XR {
 
 // waitKubectl waits until kubectl gets through, and checks that it has reached this cluster.
 func (g guest) waitKubectl(flags ...string) {
-	g.t.Helper()
+	g.T.Helper()
 	var answer standin.Answer
-	expect.Eventually(g.t, func() (err error) {
-		answer, err = host.KubectlGuest(g.t.Context(), g.ObjectKey, flags...)
+	expect.Eventually(g.T, func() (err error) {
+		answer, err = host.KubectlGuest(g.T.Context(), g.ObjectKey, flags...)
 		return err
 	})
 	want := standin.Answer{User: "system:admin", Pod: standin.ChildKey(g.ObjectKey, "server-0"), Port: 6443}
-	expect.Equal(g.t, "who answered", want, answer)
+	expect.Equal(g.T, "who answered", want, answer)
 }

@@ -18,16 +18,16 @@ const (
 
 // ownHost returns a DNS name that leads to Traefik, and that no other cluster has.
 func (g guest) ownHost(domain string) string {
-	g.t.Helper()
+	g.T.Helper()
 	name := g.Namespace + "." + domain
-	expect.NoError(g.t, host.PointAtNode(name))
+	expect.NoError(g.T, host.PointAtNode(name))
 	return name
 }
 
 // waitHealth waits until the STATUS column has a reason for the XR's present spec.
 func (g guest) waitHealth(reason string) *stack.XR {
-	g.t.Helper()
-	return g.waitUntil(func(xr *stack.XR) error {
+	g.T.Helper()
+	return g.WaitUntil(func(xr *stack.XR) error {
 		if xr.Condition("Stalled").Reason != reason || xr.Status.ObservedGeneration != xr.Generation {
 			return fmt.Errorf("want %s at generation %d: %+v", reason, xr.Generation, xr.Status)
 		}
@@ -63,7 +63,7 @@ func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 				"NodePort":     nodePort,
 			}
 			moveTo := func(kind string) string {
-				g.apply("{tlsSANs: [%s], expose: {%s}}", name, kinds[kind])
+				g.Apply("{tlsSANs: [%s], expose: {%s}}", name, kinds[kind])
 				xr := g.waitHealth("Healthy")
 				expect.Equal(t, "endpoints", 1, len(xr.Status.Endpoints))
 				expect.Equal(t, "the endpoint's type", kind, xr.Status.Endpoints[0].Type)
@@ -72,7 +72,7 @@ func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 			stops := strings.Split(tour, "-")
 			urls := []string{moveTo(stops[0])}
 			g.waitKubectl()
-			servers := g.servers()
+			servers := g.Servers()
 			stop := host.Follow(t.Context(), stack.KubeconfigKey(g.ObjectKey))
 			defer stop()
 			for _, kind := range stops[1:] {
@@ -83,7 +83,7 @@ func TestNoCallFailsInAMoveBetweenKinds(t *testing.T) {
 			t.Logf("%d calls were answered", traffic.Answered)
 			expect.NoError(t, traffic.Err())
 			expect.Equal(t, "URLs that answered, in turn", urls, traffic.URLs)
-			expect.Equal(t, "servers", servers, g.servers())
+			expect.Equal(t, "servers", servers, g.Servers())
 		})
 	}
 }
@@ -104,18 +104,18 @@ func TestANewServerNameWaitsForRestartedAt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			g := newGuest(t)
-			g.apply("expose: {%s}", shared)
+			g.Apply("expose: {%s}", shared)
 			g.waitHealth("Healthy")
 			g.waitKubectl()
-			servers := g.servers()
+			servers := g.Servers()
 			stop := host.Follow(t.Context(), stack.KubeconfigKey(g.ObjectKey))
 			defer stop()
 
 			fields, url := specOf(g)
 			for _, spec := range []string{"{%s}", "{version: v1.34.3+k3s1, %s}"} { // That version already runs.
-				g.apply(spec, fields)
+				g.Apply(spec, fields)
 				g.waitHealth("Stalled")
-				expect.Equal(t, "servers", servers, g.servers())
+				expect.Equal(t, "servers", servers, g.Servers())
 				xr := g.waitHealth("Stalled")
 				expect.Mentions(t, xr.Condition("Stalled").Message, "spec.restartedAt")
 				expect.Equal(t, "status.url", sharedURL, xr.Status.URL)
@@ -123,13 +123,13 @@ func TestANewServerNameWaitsForRestartedAt(t *testing.T) {
 			}
 			expect.NoError(t, stop().Err())
 
-			g.apply("{restartedAt: now, version: v1.34.3+k3s1, %s}", fields)
+			g.Apply("{restartedAt: now, version: v1.34.3+k3s1, %s}", fields)
 			expect.Equal(t, "status.url after the restart", url, g.waitHealth("Healthy").Status.URL)
 			g.waitKubectl()
-			servers = g.servers()
-			g.apply("{version: v1.34.3+k3s1, %s}", fields)
+			servers = g.Servers()
+			g.Apply("{version: v1.34.3+k3s1, %s}", fields)
 			g.waitHealth("Healthy")
-			expect.Equal(t, "servers, once restartedAt is removed", servers, g.servers())
+			expect.Equal(t, "servers, once restartedAt is removed", servers, g.Servers())
 		})
 	}
 }

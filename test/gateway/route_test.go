@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
@@ -19,15 +18,15 @@ const balancer = "loadBalancer: {loadBalancerClass: example.com/blue}"
 var routeKind = schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "TLSRoute"}
 
 func (g guest) routes() []unstructured.Unstructured {
-	g.t.Helper()
-	routes, err := host.List(g.t.Context(), g.Namespace, routeKind)
-	expect.NoError(g.t, err)
+	g.T.Helper()
+	routes, err := host.List(g.T.Context(), g.Namespace, routeKind)
+	expect.NoError(g.T, err)
 	return routes
 }
 
 func (g guest) waitNoRoute() {
-	g.t.Helper()
-	expect.Eventually(g.t, func() error {
+	g.T.Helper()
+	expect.Eventually(g.T, func() error {
 		if routes := g.routes(); len(routes) > 0 {
 			return fmt.Errorf("TLSRoute %s is left", routes[0].GetName())
 		}
@@ -35,35 +34,28 @@ func (g guest) waitNoRoute() {
 	})
 }
 
-func (g guest) servers() map[string]types.UID {
-	g.t.Helper()
-	servers, err := host.Servers(g.t.Context(), g.ObjectKey)
-	expect.NoError(g.t, err)
-	return servers
-}
-
 // waitExplained waits until the cluster runs, and its gateway has no URL for a reason. It returns the message.
 func (g guest) waitExplained(reason string) string {
-	g.t.Helper()
-	xr := g.waitUntil(func(xr *stack.XR) error {
+	g.T.Helper()
+	xr := g.WaitUntil(func(xr *stack.XR) error {
 		explained := strings.Contains(xr.Condition("EndpointsReady").Message, reason)
 		if !explained || xr.Condition("Ready").Status != "False" {
 			return fmt.Errorf("want it not Ready, for %q: %+v", reason, xr.Status)
 		}
 		return xr.Holds("Synced", "ClusterReady")
 	})
-	expect.Equal(g.t, "EndpointsReady", "False", xr.Condition("EndpointsReady").Status)
-	expect.Equal(g.t, "status.url", "", xr.Status.URL)
+	expect.Equal(g.T, "EndpointsReady", "False", xr.Condition("EndpointsReady").Status)
+	expect.Equal(g.T, "status.url", "", xr.Status.URL)
 	message := xr.Condition("EndpointsReady").Message
-	g.t.Log(message)
+	g.T.Log(message)
 	return message
 }
 
 func TestTheDocsCommandsMoveACluster(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)
-	g.apply("expose: {%s}", balancer)
-	g.waitUntil((*stack.XR).AllIsWell)
+	g.Apply("expose: {%s}", balancer)
+	g.WaitUntil((*stack.XR).AllIsWell)
 	here := strings.NewReplacer("testing", g.Namespace, "test-cluster", g.Name,
 		`"k8s.example.com"`, `"`+stack.NodeAddress+`","port":8443`)
 	h := expect.Host{Stack: host, T: t}
@@ -77,10 +69,10 @@ func TestTheDocsCommandsMoveACluster(t *testing.T) {
 func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)
-	g.apply("expose: {%s}", balancer)
-	first := g.waitUntil((*stack.XR).AllIsWell).Status.URL
+	g.Apply("expose: {%s}", balancer)
+	first := g.WaitUntil((*stack.XR).AllIsWell).Status.URL
 	g.waitKubectl()
-	servers := g.servers()
+	servers := g.Servers()
 	stop := host.Follow(t.Context(), stack.KubeconfigKey(g.ObjectKey))
 	defer stop()
 
@@ -88,12 +80,12 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	expect.NoError(t, host.PointAtNode("k8s.example.com"))
 	const url = "https://k8s.example.com:8443"
 	gateway := strings.Replace(shared, stack.NodeAddress, "k8s.example.com", 1)
-	g.apply("expose: {%s, %s}", balancer, gateway)
+	g.Apply("expose: {%s, %s}", balancer, gateway)
 	g.waitReadyAt(first, 2)
 	g.waitKubectl("--context", "guest-gateway")
-	g.apply("expose: {%s, %s, primary: gateway}", balancer, gateway)
+	g.Apply("expose: {%s, %s, primary: gateway}", balancer, gateway)
 	g.waitReadyAt(url, 2)
-	g.apply("expose: {%s, primary: gateway}", gateway)
+	g.Apply("expose: {%s, primary: gateway}", gateway)
 	xr := g.waitReadyAt(url, 1)
 	expect.Eventually(t, func() error {
 		_, err := host.KubectlGuest(t.Context(), g.ObjectKey, "--server", first, "--request-timeout=2s")
@@ -107,7 +99,7 @@ func TestARunningClusterMovesToTheGateway(t *testing.T) {
 	t.Logf("%d calls were answered", traffic.Answered)
 	expect.NoError(t, traffic.Err())
 	expect.Equal(t, "URLs that answered, in turn", []string{first, url}, traffic.URLs)
-	expect.Equal(t, "servers", servers, g.servers())
+	expect.Equal(t, "servers", servers, g.Servers())
 	expect.Equal(t, "SpecValid", "Valid", xr.Condition("SpecValid").Reason)
 }
 
@@ -118,7 +110,7 @@ func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
 	start := func(routeBy string) (guest, string) {
 		g := newGuest(t)
 		expect.NoError(t, host.PointAtNode(g.Namespace+".k8s.example.com"))
-		g.apply(spec, g.Namespace, routeBy)
+		g.Apply(spec, g.Namespace, routeBy)
 		return g, "https://" + g.Namespace + ".k8s.example.com:8444"
 	}
 	byHostname, url := start("Hostname")
@@ -128,7 +120,7 @@ func TestAWildcardListenerNeedsRoutingByHostname(t *testing.T) {
 	byHostname.waitKubectl()
 
 	expect.Mentions(t, byService.waitExplained("NoMatchingListenerHostname"), "set expose.gateway.routeBy to Hostname")
-	byService.apply(spec, byService.Namespace, "Hostname")
+	byService.Apply(spec, byService.Namespace, "Hostname")
 	byService.waitReadyAt(laterURL, 1)
 	byService.waitKubectl()
 }
@@ -137,9 +129,9 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	t.Parallel()
 	missing, private, stale := newGuest(t), newGuest(t), newGuest(t)
 	toNowhere := strings.Replace(shared, "name: shared, sectionName: kube", "name: nowhere, sectionName: api", 1)
-	missing.apply("expose: {%s}", toNowhere)
-	private.apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
-	stale.apply("expose: {%s}", shared)
+	missing.Apply("expose: {%s}", toNowhere)
+	private.Apply("expose: {%s}", strings.Replace(shared, "sectionName: kube", "sectionName: private", 1))
+	stale.Apply("expose: {%s}", shared)
 
 	expect.Mentions(t, missing.waitExplained("gateways/nowhere"), "has not answered", "check that the Gateway exists")
 	expect.Mentions(t, private.waitExplained("NotAllowedByListeners"), private.Namespace, "allowedRoutes")
@@ -148,8 +140,8 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	stale.waitKubectl()
 	stop := host.Follow(t.Context(), stack.KubeconfigKey(stale.ObjectKey))
 	defer stop()
-	stale.apply("expose: {%s}", toNowhere)
-	xr := stale.waitUntil(func(xr *stack.XR) error {
+	stale.Apply("expose: {%s}", toNowhere)
+	xr := stale.WaitUntil(func(xr *stack.XR) error {
 		if !strings.Contains(
 			xr.Condition("EndpointsReady").Message,
 			"gateways/nowhere (listener api) has not answered",
@@ -159,7 +151,7 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 		return nil
 	})
 	expect.Equal(t, "status.url with a mistyped parent", sharedURL, xr.Status.URL)
-	stale.apply("expose: {%s}", shared)
+	stale.Apply("expose: {%s}", shared)
 	stale.waitReadyAt(sharedURL, 1)
 	expect.NoError(t, stop().Err())
 }
@@ -169,11 +161,11 @@ func TestAMistypedParentThatTraefikAcceptsSendsClientsToTheLoadBalancer(t *testi
 	t.Parallel()
 	g := newGuest(t)
 	const spec = "expose: {primary: gateway, %s, %s}"
-	g.apply(spec, balancer, shared)
+	g.Apply(spec, balancer, shared)
 	fallback := g.waitReadyAt(sharedURL, 2).Status.Endpoints[1].URL
 
-	g.apply(spec, balancer, strings.Replace(shared, "name: shared", "name: shraed", 1))
-	xr := g.waitUntil(func(xr *stack.XR) error {
+	g.Apply(spec, balancer, strings.Replace(shared, "name: shared", "name: shraed", 1))
+	xr := g.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.URL != fallback {
 			return fmt.Errorf("the URL is not %s: %+v", fallback, xr.Status)
 		}
@@ -182,7 +174,7 @@ func TestAMistypedParentThatTraefikAcceptsSendsClientsToTheLoadBalancer(t *testi
 	expect.Mentions(t, xr.Condition("EndpointsReady").Message, "gateways/shraed", "check that the Gateway exists")
 	g.waitKubectl()
 
-	g.apply(spec, balancer, shared)
+	g.Apply(spec, balancer, shared)
 	g.waitReadyAt(sharedURL, 2)
 	g.waitKubectl()
 }
@@ -190,9 +182,9 @@ func TestAMistypedParentThatTraefikAcceptsSendsClientsToTheLoadBalancer(t *testi
 func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)
-	g.apply("{deletionPolicy: Retain, expose: {%s}}", shared)
+	g.Apply("{deletionPolicy: Retain, expose: {%s}}", shared)
 	g.waitReadyAt(sharedURL, 1)
-	g.waitUntil(func(xr *stack.XR) error {
+	g.WaitUntil(func(xr *stack.XR) error {
 		if xr.Status.DeletionPolicy != "Retain" {
 			return fmt.Errorf("it is not retained: %+v", xr.Status)
 		}
@@ -210,7 +202,7 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 	})
 	g.waitKubectl()
 
-	g.apply("expose: {%s}", shared)
+	g.Apply("expose: {%s}", shared)
 	g.waitReadyAt(sharedURL, 1)
 	expect.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
 
@@ -226,16 +218,16 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 func TestAGatewayKeepsItsURLWhileTheServerRestarts(t *testing.T) {
 	t.Parallel()
 	g := newGuest(t)
-	g.apply("expose: {%s}", shared)
+	g.Apply("expose: {%s}", shared)
 	g.waitReadyAt(sharedURL, 1)
-	before := g.servers()
+	before := g.Servers()
 	stop, err := host.WatchXRs(t.Context(), g.Namespace, func(xr *stack.XR) {
 		expect.Equal(t, "status.url", sharedURL, xr.Status.URL)
 	})
 	expect.NoError(t, err)
-	g.apply("{serverArgs: [--debug], expose: {%s}}", shared)
+	g.Apply("{serverArgs: [--debug], expose: {%s}}", shared)
 	expect.Eventually(t, func() error {
-		if now := g.servers(); now["k3k-guest-server-0"] == before["k3k-guest-server-0"] {
+		if now := g.Servers(); now["k3k-guest-server-0"] == before["k3k-guest-server-0"] {
 			return fmt.Errorf("the server has not restarted: %v", now)
 		}
 		return nil

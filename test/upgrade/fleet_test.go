@@ -51,24 +51,24 @@ var names = []string{"pending", "ready", "replacing", "draining", "in-cluster"}
 func startFleet(t *testing.T, host *stack.Stack) fleet {
 	t.Helper()
 	f := fleet{t: t, host: host}
-	f.apply("in-cluster", `{}`)
-	f.apply("pending", loadBalancer(unservedClass, "1h"))
+	f.xr("in-cluster").Apply("%s", `{}`)
+	f.xr("pending").Apply("%s", loadBalancer(unservedClass, "1h"))
 	served := []string{"ready", "replacing", "draining"}
 	for _, name := range served {
-		f.apply(name, loadBalancer(stack.Blue.Class, "1h"))
+		f.xr(name).Apply("%s", loadBalancer(stack.Blue.Class, "1h"))
 	}
 	for _, name := range served {
-		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("Ready") })
+		f.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("Ready") })
 	}
-	f.apply("replacing", loadBalancer(unservedClass, "1h"))
-	f.apply("draining", loadBalancer(stack.Green.Class, "1h"))
+	f.xr("replacing").Apply("%s", loadBalancer(unservedClass, "1h"))
+	f.xr("draining").Apply("%s", loadBalancer(stack.Green.Class, "1h"))
 
-	f.waitPhase("pending", "Pending")
-	f.waitPhase("ready", "Ready")
-	f.waitPhase("replacing", "Replacing")
-	f.waitPhase("draining", "Draining")
+	f.xr("pending").WaitPhase("Pending")
+	f.xr("ready").WaitPhase("Ready")
+	f.xr("replacing").WaitPhase("Replacing")
+	f.xr("draining").WaitPhase("Draining")
 	for _, name := range names {
-		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("ClusterReady") })
+		f.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("ClusterReady") })
 	}
 	return f
 }
@@ -81,7 +81,7 @@ func (f fleet) settled() map[string]state {
 	states := map[string]state{}
 	for _, name := range names {
 		// A status field that the XRD lacks shows here, as Synced=False.
-		f.waitUntil(name, func(xr *stack.XR) error { return xr.Holds("Synced", "SpecValid", "ClusterReady") })
+		f.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "SpecValid", "ClusterReady") })
 		states[name] = f.state(name)
 	}
 	return states
@@ -93,7 +93,7 @@ func (f fleet) waitForNewStatusFields() {
 	f.t.Helper()
 	for _, name := range names {
 		expect.NoError(f.t, f.host.ReconcileK3k(f.t.Context(), key(name)))
-		f.waitUntil(name, func(xr *stack.XR) error {
+		f.xr(name).WaitUntil(func(xr *stack.XR) error {
 			if s := xr.Status; s.ObservedGeneration != xr.Generation || s.Version == "" || s.Servers.Ready != 1 {
 				return fmt.Errorf("%s lacks the new status fields: %+v", name, s)
 			}
@@ -102,30 +102,8 @@ func (f fleet) waitForNewStatusFields() {
 	}
 }
 
-func (f fleet) apply(name, spec string) {
-	f.t.Helper()
-	expect.NoError(f.t, f.host.ApplyXR(f.t.Context(), key(name), spec))
-}
-
-func (f fleet) waitPhase(name, phase string) {
-	f.t.Helper()
-	f.waitUntil(name, func(xr *stack.XR) error {
-		if len(xr.Status.Endpoints) == 0 || xr.Status.Endpoints[0].Phase != phase {
-			return fmt.Errorf("the endpoint of %s is not %s: %+v", name, phase, xr.Status)
-		}
-		return xr.Current()
-	})
-}
-
-func (f fleet) waitUntil(name string, check func(*stack.XR) error) {
-	f.t.Helper()
-	expect.Eventually(f.t, func() error {
-		xr, err := f.host.GetXR(f.t.Context(), key(name))
-		if err != nil {
-			return err
-		}
-		return check(xr)
-	})
+func (f fleet) xr(name string) expect.VirtualCluster {
+	return expect.VirtualCluster{ObjectKey: key(name), T: f.t, Stack: f.host}
 }
 
 func key(name string) client.ObjectKey {

@@ -65,8 +65,8 @@ func upgrade(t *testing.T, host *stack.Stack, released, today checkout.Packages)
 	}
 
 	// The new function must also be able to finish what the released one began.
-	f.apply("draining", loadBalancer(stack.Green.Class, "1s"))
-	f.waitPhase("draining", "Ready")
+	f.xr("draining").Apply("%s", loadBalancer(stack.Green.Class, "1s"))
+	f.xr("draining").WaitPhase("Ready")
 	expect.Eventually(t, func() error {
 		if services := f.state("draining").Services; len(services) != 1 {
 			return fmt.Errorf("the drain left the Services %v", services)
