@@ -23,6 +23,10 @@ type judge struct {
 	workingSince map[target]time.Time
 	published    map[target]bool
 
+	// served holds the address of each Service that its load balancer's context has led to, under any
+	// name or port. Going back to such a Service needs no warm-up.
+	served map[string]bool
+
 	// writesFailed excuses the length of a warm-up, which a lost write can upset.
 	writesFailed bool
 
@@ -227,7 +231,12 @@ func (w *world) checkServers(cluster testkit.Object, hadStatus bool) {
 
 func (w *world) checkPublished(before, after clients, mustKeepWorking bool) {
 	from, to := before.published(), after.published()
-	defer func() { w.published = mapWith(w.published, to) }()
+	defer func() {
+		w.published = mapWith(w.published, to)
+		for name := range after.contexts {
+			w.served = mapWith(w.served, w.addressOfEndpoint(name))
+		}
+	}()
 	if !mustKeepWorking {
 		return
 	}
@@ -247,6 +256,10 @@ func (w *world) checkPublished(before, after clients, mustKeepWorking bool) {
 		return
 	}
 	w.count("moved from " + kindOf(before.current) + " to " + kindOf(after.current))
+	address := w.addressOfEndpoint(after.current)
+	if before.current == after.current && address != "" && w.served[address] {
+		return
+	}
 	since, timed := w.workingSince[to]
 	if warmup := w.warmupOf(after.current); timed && !w.published[to] && !w.writesFailed && w.Now.Sub(since) < warmup {
 		w.fail("clients went to %v after %s, and its warm-up is %s", to, w.Now.Sub(since), warmup)
@@ -264,8 +277,18 @@ func (w *world) noteOutage(before, after clients, worked map[string]bool) {
 	}
 }
 
-func mapWith(m map[target]bool, t target) map[target]bool {
-	next := map[target]bool{t: true}
+// addressOfEndpoint returns the address of a load balancer's current Service, or "".
+func (w *world) addressOfEndpoint(name string) string {
+	for _, e := range w.XR.Objects("status", "endpoints") {
+		if addresses := e.Texts("addresses"); e.Text("name") == name && len(addresses) > 0 {
+			return addresses[0]
+		}
+	}
+	return ""
+}
+
+func mapWith[K comparable](m map[K]bool, key K) map[K]bool {
+	next := map[K]bool{key: true}
 	maps.Copy(next, m)
 	return next
 }

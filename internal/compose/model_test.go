@@ -47,6 +47,17 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 	}
 }
 
+// These histories are beyond the default number, and each once broke a promise.
+func TestHistoriesThatOnceFailed(t *testing.T) {
+	for name, seed := range map[string]uint64{
+		"BackToADrainingServiceOnAnotherPort": 2398, "UnrecordedRoute": 5361, "UnrecordedRouteIsTakenBack": 4684,
+	} {
+		if broken := play(seed, nil, func(string, ...any) {}); broken != "" {
+			t.Errorf("%s: %s", name, broken)
+		}
+	}
+}
+
 // A draft is an XR's spec, in a form that is easy to edit. An endpoint is left out if it is "".
 type draft struct {
 	*rand.Rand

@@ -121,7 +121,7 @@ func (a answer) advice(route *gatewayv1.TLSRoute, wanted attachment) string {
 		return "Ask the Gateway's owner to allow TLSRoutes from namespace " + report.Word(route.Namespace) +
 			" in the listener's allowedRoutes."
 	case gatewayv1.RouteReasonNoMatchingParent:
-		return "Check that expose.gateway.parentRef.sectionName names a listener with protocol TLS. " +
+		return "Check that expose.gateway.parentRef names a Gateway, and its sectionName a TLS listener. " +
 			"The Gateway's owner can list the listeners."
 	default:
 		return "The Gateway's owner can read more in its status, and in its controller's log."

@@ -168,7 +168,15 @@ func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied 
 // and has warmed up. If nothing else can serve, the target does not wait.
 func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 	target, last := d.Target, lastServed(services)
-	if last == nil || last.Key == target.Key || d.recreates() {
+	if last == nil || last.Key == target.Key {
+		return target
+	}
+	// An edit that goes back to a draining Service may also change the port. That Service's present URL
+	// is then about to stop working, so clients stay until the Service has the new port.
+	if target.works() && last.works() && target.port() != target.settings.Ports[0].Port {
+		return last
+	}
+	if d.recreates() {
 		return target
 	}
 	warm := !now.Before(target.next.warmup.since.Add(d.Wanted.WarmupPeriod))

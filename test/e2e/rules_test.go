@@ -49,6 +49,7 @@ func TestEveryCELRuleRefusesSomething(t *testing.T) {
 	refused("new", `expose: {nodePort: {}, ingress: {}}`)
 	refused("new", `expose: {annotations: {"a b": c, crossplane.io/a: b}}`)
 	refused("new", `expose: {additionalLoadBalancers: [{name: default}]}`)
+	refused("new", `access: {grants: [{provider: corp}]}`)
 	refused("new", `{mode: hcp, expose: {loadBalancer: {}}}`)
 	refused("new", `expose: {gateway: {hostname: 192.0.2.1, routeBy: Hostname}}`)
 	refused("new", `kubeconfig: {annotations: {"a b": c, crossplane.io/a: b}, labels: {"a b": c, crossplane.io/a: b}}`)

@@ -142,10 +142,8 @@ func TestARouteThatNoGatewayTakesIsExplained(t *testing.T) {
 	defer stop()
 	stale.Apply("expose: {%s}", toNowhere)
 	xr := stale.WaitUntil(func(xr *stack.XR) error {
-		if !strings.Contains(
-			xr.Condition("EndpointsReady").Message,
-			"gateways/nowhere (listener api) has not answered",
-		) {
+		// Beside a parent that exists, Traefik soon rejects the mistyped parent. Until then it has not answered.
+		if !strings.Contains(xr.Condition("EndpointsReady").Message, "Gateway gateways/nowhere (listener api)") {
 			return fmt.Errorf("the new parent is not awaited: %+v", xr.Status)
 		}
 		return nil
