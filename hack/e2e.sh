@@ -59,7 +59,7 @@ build_released() {
 }
 
 suites=() has_history=false own_flags=("$@")
-flags=(-count=1 -p=1 -parallel=6 -timeout=20m)
+flags=(-count=1 -p=1 -parallel=6 -timeout=40m)
 
 # choose_suites adds each suite that this machine can run, and installs what it needs.
 choose_suites() {

@@ -27,6 +27,7 @@ type Endpoints struct {
 
 	certificate *servers.Certificate
 	candidates  []endpoint.Candidate
+	editApplied bool
 }
 
 func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.InUse, editApplied bool) Endpoints {
@@ -34,6 +35,7 @@ func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.I
 		LoadBalancers: loadbalancer.Decide(wanted.LoadBalancers, o, editApplied),
 		Route:         gateway.Read(o, wanted.Gateway, inUse),
 		certificate:   servers.ReadCertificate(o, wanted),
+		editApplied:   editApplied,
 	}
 	var k3kServer string
 	if o.Exposure().Ingress != nil {
@@ -58,7 +60,7 @@ func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.I
 func (e *Endpoints) compose(o *model.Observed, choice *endpoint.Choice) (_ model.Part, hosts []string) {
 	e.LoadBalancers = loadbalancer.Follow(e.LoadBalancers, choice)
 	part, hosts := loadbalancer.Build(e.LoadBalancers, o)
-	route, routeHosts := e.Route.Compose(choice)
+	route, routeHosts := e.Route.Compose(choice, e.editApplied)
 	part.Resources = append(part.Resources, route.Resources...)
 	part.Events = append(part.Events, route.Events...)
 	part.Deadlines = slices.Concat(part.Deadlines, route.Deadlines, choice.Deadlines())

@@ -51,6 +51,7 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 func TestHistoriesThatOnceFailed(t *testing.T) {
 	for name, seed := range map[string]uint64{
 		"BackToADrainingServiceOnAnotherPort": 2398, "UnrecordedRoute": 5361, "UnrecordedRouteIsTakenBack": 4684,
+		"UnrecordedRouteWithNoContext": 46401, "HostnameThatTheServiceLacks": 48912,
 	} {
 		if broken := play(seed, nil, func(string, ...any) {}); broken != "" {
 			t.Errorf("%s: %s", name, broken)

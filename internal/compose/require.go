@@ -42,7 +42,7 @@ func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) ma
 			all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
 		}
 	}
-	mayHaveRoute := wanted.Gateway != nil || k3k.RecordsRoute(o.Cluster.Object) || mayHaveUnrecordedRoute(o)
+	mayHaveRoute := wanted.Gateway != nil || k3k.RecordsRoute(o.Cluster.Object)
 	if mayHaveRoute && o.Route.Ownership != model.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}
@@ -66,15 +66,6 @@ func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) ma
 		}
 	}
 	return all
-}
-
-// mayHaveUnrecordedRoute is for an XR that does not list its Cluster. A route that was made while the Cluster
-// refused every write is not recorded on the Cluster, but status or the kubeconfig still shows the gateway.
-func mayHaveUnrecordedRoute(o *model.Observed) bool {
-	inStatus := o.XR.Endpoint(v1alpha1.TypeGateway, v1alpha1.EndpointGateway).Name != ""
-	hasContext := o.KubeconfigURLs[v1alpha1.EndpointGateway] != "" &&
-		!slices.Contains(o.LoadBalancers(), v1alpha1.EndpointGateway) // A load balancer may have that name.
-	return o.Cluster.Ownership != model.Composed && o.Cluster.Object != nil && (inStatus || hasContext)
 }
 
 // allServices asks for every Service that was made for an XR of this name, listed or not.

@@ -167,7 +167,7 @@ func (r *Route) waitingSince() time.Time {
 }
 
 // Compose returns the route, and the DNS names of its attachments.
-func (r *Route) Compose(choice *endpoint.Choice) (_ model.Part, hosts []string) {
+func (r *Route) Compose(choice *endpoint.Choice, editApplied bool) (_ model.Part, hosts []string) {
 	o, decision := r.observed, choice.Find(v1alpha1.TypeGateway, v1alpha1.EndpointGateway)
 	if r.wanted == nil {
 		return r.composeRemoved(decision)
@@ -185,6 +185,12 @@ func (r *Route) Compose(choice *endpoint.Choice) (_ model.Part, hosts []string) 
 		}
 	}
 	if o.Route.Ownership == model.Unknown { // Until Crossplane has looked, someone else's route may have the name.
+		return model.Part{}, dnsNames(attachments)
+	}
+	// An XR that loses its references finds its route again only by the record on the Cluster. So beside an
+	// existing Cluster, the route is made once the Cluster has accepted that record.
+	awaitsRecord := o.Cluster.Object != nil && !editApplied && !k3k.RecordsRoute(o.Cluster.Object)
+	if o.Route.Object == nil && awaitsRecord {
 		return model.Part{}, dnsNames(attachments)
 	}
 

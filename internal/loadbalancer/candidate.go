@@ -39,6 +39,10 @@ func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.
 		case used == "" || used == d.URL:
 		case d.canKeep(used, decisions):
 			c.Live = d.offer(used)
+			// A new hostname starts its warm-up only once the Service is seen to have that hostname.
+			if c.Wanted != nil && !d.Current.worksAt(d.URL) {
+				c.Wanted.Ready = false
+			}
 		case slices.ContainsFunc(servicesOf(d.Name, observed.Services), worksAt):
 			c.Superseded = []endpoint.Target{{URL: used, ServerName: k3k.ServerName}}
 		}
