@@ -120,8 +120,9 @@ func TestSpecHasEveryFieldOfTheNewestK3k(t *testing.T) {
 	ours := xrd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
 	compareSchemas(t, "spec", schemas[releases[len(releases)-1]].Properties["spec"], ours)
 
-	delete(ours.Properties, "deletionPolicy") // These two are not k3k's.
-	delete(ours.Properties, "kubeconfig")
+	for _, notK3ks := range []string{"access", "deletionPolicy", "kubeconfig", "profile", "restartedAt"} {
+		delete(ours.Properties, notK3ks)
+	}
 	for name, field := range ours.Properties {
 		i := slices.IndexFunc(
 			releases,
