@@ -52,6 +52,7 @@ func TestHistoriesThatOnceFailed(t *testing.T) {
 	for name, seed := range map[string]uint64{
 		"BackToADrainingServiceOnAnotherPort": 2398, "UnrecordedRoute": 5361, "UnrecordedRouteIsTakenBack": 4684,
 		"UnrecordedRouteWithNoContext": 46401, "HostnameThatTheServiceLacks": 48912,
+		"BackToADrainingServiceWithANewHostname": 37224, "TimerOfARouteThatLosesItsListener": 34340,
 	} {
 		if broken := play(seed, nil, func(string, ...any) {}); broken != "" {
 			t.Errorf("%s: %s", name, broken)

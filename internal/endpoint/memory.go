@@ -40,9 +40,11 @@ type Warming struct {
 // warming returns the timer of an endpoint's target. If none is recorded, it returns a timer that has not started.
 func (m *Memory) warming(e *Endpoint, offer *Offer) (_ Warming, recorded bool) {
 	timer := Warming{Endpoint: e.Entry.Name, URL: offer.URL, ServerName: offer.ServerName, Via: offer.Via}
+	// Via matters only while there are two offers to tell apart. The live offer's own Via changes when an
+	// edit adds or removes the listener's name, so its target alone identifies it wherever that is enough.
+	ignoresVia := e.Live == nil || (offer == e.Live && (e.Wanted == nil || e.Wanted.Target != offer.Target))
 	for _, stored := range m.Warming {
-		// Via matters only while there are two offers to tell apart.
-		sameOffer := Target{stored.URL, stored.ServerName} == offer.Target && (stored.Via == offer.Via || e.Live == nil)
+		sameOffer := Target{stored.URL, stored.ServerName} == offer.Target && (stored.Via == offer.Via || ignoresVia)
 		if stored.Endpoint == e.Entry.Name && sameOffer {
 			timer.Since = stored.Since
 			return timer, true

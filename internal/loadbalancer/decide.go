@@ -171,9 +171,7 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 	if last == nil || last.Key == target.Key {
 		return target
 	}
-	// An edit that goes back to a draining Service may also change the port. That Service's present URL
-	// is then about to stop working, so clients stay until the Service has the new port.
-	if target.works() && last.works() && target.port() != target.settings.Ports[0].Port {
+	if target.works() && last.works() && target.lacksItsURL(last) {
 		return last
 	}
 	if d.recreates() {
@@ -184,6 +182,16 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 		return target
 	}
 	return last
+}
+
+// lacksItsURL reports whether a Service has yet to get the port or the hostname of its wanted URL. That
+// happens when an edit goes back to a draining Service and also changes one of those. A hostname that
+// the current Service holds does not count, because that hostname moves only when the clients do.
+func (s *Planned) lacksItsURL(current *Planned) bool {
+	hostname := s.settings.Hostname
+	lacksHostname := hostname != "" && !s.hasNameIn(model.Address(hostname).URL(s.port())) &&
+		!slices.Contains(DNSNames(&current.settings), hostname)
+	return lacksHostname || s.port() != s.settings.Ports[0].Port
 }
 
 // lastServed returns the Service that served last among those that still work, or else among

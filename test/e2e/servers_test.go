@@ -178,6 +178,17 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 	}
 }
 
+func TestTheDocsCommandRestartsTheServers(t *testing.T) {
+	t.Parallel()
+	vc := startServers(t, 1)
+	before := vc.Servers()
+	here := strings.NewReplacer("testing", vc.Namespace, "test-cluster", vc.Name)
+	_, err := host.Shell(t.Context(), here.Replace(expect.Blocks(t, "endpoints.md#a-name-needs-a-restart", 2)[0]))
+	expect.NoError(t, err)
+	vc.WaitUntil((*stack.XR).Healthy)
+	expect.Equal(t, "the server is the same", false, before["k3k-guest-server-0"] == vc.Servers()["k3k-guest-server-0"])
+}
+
 func TestTheOnlyServerCrashesInALoop(t *testing.T) {
 	t.Parallel()
 	vc := startServers(t, 1)
