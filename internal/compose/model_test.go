@@ -53,6 +53,7 @@ func TestHistoriesThatOnceFailed(t *testing.T) {
 		"BackToADrainingServiceOnAnotherPort": 2398, "UnrecordedRoute": 5361, "UnrecordedRouteIsTakenBack": 4684,
 		"UnrecordedRouteWithNoContext": 46401, "HostnameThatTheServiceLacks": 48912,
 		"BackToADrainingServiceWithANewHostname": 37224, "TimerOfARouteThatLosesItsListener": 34340,
+		"FirstContextWithAHostnameThatTheServiceLacks": 29892,
 	} {
 		if broken := play(seed, nil, func(string, ...any) {}); broken != "" {
 			t.Errorf("%s: %s", name, broken)

@@ -34,15 +34,17 @@ func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.
 		}
 
 		used := inUse.Contexts[d.Name].URL
+		// A new hostname is offered only once the Service is seen to have it. A hostname that another
+		// Service of the load balancer may hold is different, because that hostname moves with the clients.
+		isFirst := used == "" && len(d.Old)+len(d.Dropped) == 0
+		if c.Wanted != nil && used != d.URL && (isFirst || d.canKeep(used, decisions)) && d.lacksHostname() {
+			c.Wanted.Ready = false
+		}
 		worksAt := func(s *Service) bool { return s.worksAt(used) }
 		switch {
 		case used == "" || used == d.URL:
 		case d.canKeep(used, decisions):
 			c.Live = d.offer(used)
-			// A new hostname starts its warm-up only once the Service is seen to have that hostname.
-			if c.Wanted != nil && !d.Current.worksAt(d.URL) {
-				c.Wanted.Ready = false
-			}
 		case slices.ContainsFunc(servicesOf(d.Name, observed.Services), worksAt):
 			c.Superseded = []endpoint.Target{{URL: used, ServerName: k3k.ServerName}}
 		}
@@ -54,6 +56,11 @@ func (d *Decision) offer(url string) *endpoint.Offer {
 	target := endpoint.Target{URL: url, ServerName: k3k.ServerName}
 	portChanging := d.Current.port() != d.Current.settings.Ports[0].Port
 	return &endpoint.Offer{Target: target, Ready: url != "", Via: d.Current.Name, PortChanging: portChanging}
+}
+
+func (d *Decision) lacksHostname() bool {
+	settings := &d.Current.settings
+	return settings.Hostname != "" && settings.ExternalAddress == "" && !d.Current.hasNameIn(d.URL)
 }
 
 func (d *Decision) fillWanted(c *endpoint.Candidate, observed *model.Observed) {

@@ -21,6 +21,10 @@ func TestCircuitBreaker(t *testing.T) {
 	)))
 }
 
+// The breaker lets one event a second through in the long run, and a change of a pod causes a few dozen.
+// k3k's readiness probe waits 60 seconds, so a real server flaps more slowly than this.
+const flapInterval = 20 * time.Second
+
 // flap checks that each change of a pod costs a few reconciles, which then end.
 func flap(h expect.Host) {
 	const flaps, mostReconcilesPerChange = 3, 8
@@ -34,6 +38,7 @@ func flap(h expect.Host) {
 		if crashing {
 			reason = "Degraded"
 		}
+		time.Sleep(flapInterval)
 		expect.NoError(t, h.SetCrashing(t.Context(), key, 2, crashing))
 		h.WaitUntil(key, func(xr *stack.XR) error {
 			if c := xr.Condition("ClusterReady"); c.Reason != reason {

@@ -158,6 +158,10 @@ func TestKstatusJudgesEachState(t *testing.T) {
 			mergePatch(vc.T, vc.object(), `{"spec": {"crossplane": {"compositionRef": {"name": "`+vc.Namespace+`"}}}}`)
 		}, "InvalidInput", inProgress},
 		"NoCredentials": {func(vc virtualCluster) {
+			// The function would otherwise wake k3k, which repairs its Secret. It does so only once in 10 minutes.
+			const woken = `{"metadata": {"annotations": {"` + stack.Group + `/woken-at": %q}}}`
+			mergePatch(vc.T, vc.cluster(), fmt.Sprintf(woken, time.Now().UTC().Format(time.RFC3339)))
+			vc.Reconcile()
 			source, ours := vc.secret("k3k-guest-kubeconfig"), vc.secret("guest-kubeconfig")
 			vc.waitK3kRests()
 			vc.WaitUntil(func(xr *stack.XR) error {

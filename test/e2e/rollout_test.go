@@ -52,7 +52,9 @@ func (f *firstWrites[State]) wait(t *testing.T, state State) (write uint64) {
 // watchRollouts records when all servers first ran each version.
 func (v virtualCluster) watchRollouts() *firstWrites[string] {
 	v.T.Helper()
-	events, err := host.Client.Watch(v.T.Context(), &appsv1.StatefulSetList{}, client.InNamespace(v.Namespace))
+	// With no resource version, the stack's etcd can fail a watch on a kind that is seldom written.
+	options := &client.ListOptions{Namespace: v.Namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}}
+	events, err := host.Client.Watch(v.T.Context(), &appsv1.StatefulSetList{}, options)
 	expect.NoError(v.T, err)
 	finished := &firstWrites[string]{}
 	go func() {
