@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -72,7 +73,10 @@ func (v virtualCluster) watchRollouts() *firstWrites[string] {
 
 func TestAnUpgradeIsNeverHealthyBeforeItsRolloutHasFinished(t *testing.T) {
 	t.Parallel()
-	for _, servers := range []int{1, 3} {
+	// Each size gets 20 tries on four clusters, because 20 upgrades of one cluster in a row would trip
+	// Crossplane's circuit breaker.
+	const triesOfEachCluster = 5
+	for _, servers := range slices.Repeat([]int{1, 3}, 4) {
 		t.Run(fmt.Sprint(servers, "Servers"), func(t *testing.T) {
 			t.Parallel()
 			vc, healthy := startServers(t, servers), &firstWrites[int64]{}
@@ -85,7 +89,7 @@ func TestAnUpgradeIsNeverHealthyBeforeItsRolloutHasFinished(t *testing.T) {
 			expect.NoError(t, err)
 			defer func() { expect.NoError(t, stop()) }()
 
-			for try := range 20 {
+			for try := range triesOfEachCluster {
 				version := fmt.Sprintf("v1.34.%d-k3s1", try+2)
 				vc.Apply(versionSpec, servers, version)
 				xr := vc.WaitUntil((*stack.XR).Healthy)
