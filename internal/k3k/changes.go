@@ -22,9 +22,7 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 		// Name the field that the user edited, and not the variable that carries it.
 		changes = append(changes, report.Change{Path: "restartedAt", From: report.Quote(from), To: report.Quote(to)})
 		restartedBy = append(restartedBy, "restartedAt")
-		before := *cluster
-		before.Spec, spec = WithoutRestartedAt(cluster.Spec), WithoutRestartedAt(spec)
-		cluster = &before
+		cluster, spec = cluster.WithSpec(WithoutRestartedAt(cluster.Spec)), WithoutRestartedAt(spec)
 	}
 	affected := spec
 	if appliedBefore {
@@ -52,9 +50,7 @@ func HasValue(cluster *model.Cluster, wanted *model.Blueprint, path ...string) b
 	only := func(spec fields.Map) fields.Map {
 		return fields.With(nil, fields.Get[any](usersPart(spec, wanted), path...), path...)
 	}
-	existing := *cluster
-	existing.Spec = only(cluster.Spec)
-	changes, _ := Changes(only(WithImageTag(wanted.Cluster, cluster)), &existing, true)
+	changes, _ := Changes(only(WithImageTag(wanted.Cluster, cluster)), cluster.WithSpec(only(cluster.Spec)), true)
 	return len(changes) == 0
 }
 

@@ -49,9 +49,7 @@ func KeepImmutable(spec, written fields.Map, cluster *model.Cluster, problems *r
 // the gateway, which we add to tlsSANs.
 func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Cluster, problems *report.Problems) {
 	spec := fields.Without(WithoutEntries(WithImageTag(wanted.Cluster, cluster), wanted.AddedEntries), "tlsSANs")
-	existing := *cluster
-	existing.Spec = WithoutEntries(cluster.Spec, wanted.AddedEntries)
-	changes, _ := Changes(spec, &existing, false)
+	changes, _ := Changes(spec, cluster.WithSpec(WithoutEntries(cluster.Spec, wanted.AddedEntries)), false)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "adopting the Cluster would change it from %s to %s; "+
 			"copy the Cluster's value here, and edit it once adopted", c.From, c.To)
@@ -72,12 +70,11 @@ func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *model.Clust
 // ourselves are not compared.
 func CheckTakeBack(wanted *model.Blueprint, cluster *model.Cluster, problems *report.Problems) {
 	compared := func(spec fields.Map) fields.Map { return fields.Without(usersPart(spec, wanted), "tlsSANs", "expose") }
-	existing := *cluster
-	existing.Spec = compared(cluster.Spec)
+	existing := cluster.WithSpec(compared(cluster.Spec))
 	// If the Cluster's digest matches, this XR asks for just what was last applied, and so removes nothing.
 	// Any field of the Cluster that the XR lacks was then written by someone else.
 	mayRemove := !HasEdit(cluster, wanted)
-	changes, _ := Changes(compared(WithImageTag(wanted.Cluster, cluster)), &existing, mayRemove)
+	changes, _ := Changes(compared(WithImageTag(wanted.Cluster, cluster)), existing, mayRemove)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "taking the Cluster back would change it from %s to %s; "+
 			"make it match the Cluster here, and edit it once it is back", c.From, c.To)

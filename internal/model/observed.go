@@ -168,6 +168,13 @@ type Cluster struct {
 	} `json:"status"`
 }
 
+// WithSpec returns a shallow copy of the Cluster with another spec, so that a caller can compare part of the spec.
+func (c *Cluster) WithSpec(spec fields.Map) *Cluster {
+	copied := *c
+	copied.Spec = spec
+	return &copied
+}
+
 // ReadCluster converts a Cluster.
 func ReadCluster(object fields.Map) *Cluster {
 	cluster := fields.As[Cluster](fields.Without(object, "spec"))

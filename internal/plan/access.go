@@ -10,9 +10,8 @@ import (
 
 // clusterChanges names spec.access as the cause of a restart, and not the two entries that carry it.
 func (p *plan) clusterChanges(spec fields.Map, cluster *model.Cluster, mayRemove bool) ([]report.Change, []string) {
-	existing := *cluster
-	existing.Spec = k3k.WithoutEntries(cluster.Spec, p.Wanted.AddedEntries)
-	changes, restartedBy := k3k.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), &existing, mayRemove)
+	existing := cluster.WithSpec(k3k.WithoutEntries(cluster.Spec, p.Wanted.AddedEntries))
+	changes, restartedBy := k3k.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), existing, mayRemove)
 	if p.Wanted.Access != nil && !access.IsOn(p.Observed) {
 		return append(changes, report.Change{Path: "access", From: "off", To: "on"}), append(restartedBy, "access")
 	}
