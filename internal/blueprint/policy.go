@@ -47,8 +47,8 @@ func (e enforcer) enforce(balancers []*loadBalancer) {
 		e.checkLoadBalancer(lb)
 	}
 	if gateway, written := e.ownGateway(); gateway != nil {
-		if !fields.Has(written, "profile") {
-			e.requireProfile(gatewayPart, gatewayPath(), e.routeHas(wholeEndpoint))
+		if e.policy.RequireProfile && !fields.Has(written, "profile") {
+			e.missingProfile(gatewayPart, gatewayPath(), e.routeHas(wholeEndpoint))
 		}
 		e.guardParts(fieldGateway, fields.Without(written, "profile"), e.routeHas)
 		e.checkHostname(written, gatewayPath(), e.routeHas("hostname"))
@@ -57,8 +57,8 @@ func (e enforcer) enforce(balancers []*loadBalancer) {
 
 func (e enforcer) checkLoadBalancer(lb *loadBalancer) {
 	own := &lb.own
-	if lb.profile == "" {
-		e.requireProfile(loadBalancerPart, own.path, e.serviceHasField(lb, wholeEndpoint))
+	if e.policy.RequireProfile && lb.profile == "" {
+		e.missingProfile(loadBalancerPart, own.path, e.serviceHasField(lb, wholeEndpoint))
 	}
 	e.checkClass(lb)
 	e.checkPorts(lb)
@@ -91,11 +91,9 @@ func (e enforcer) warn(fault model.Fault) {
 	e.verdict.Warnings.Add(field.NewPath(fault.Path.String()+" (policy)"), "%s", fault.Detail)
 }
 
-func (e enforcer) requireProfile(part profilePart, parent *field.Path, inObject bool) {
-	if e.policy.RequireProfile {
-		e.violation(origin{path: parent.Child("profile")}, inObject,
-			"is required; the profiles are: %s", e.usableProfiles(part))
-	}
+func (e enforcer) missingProfile(part profilePart, parent *field.Path, inObject bool) {
+	e.violation(origin{path: parent.Child("profile")}, inObject,
+		"is required; the profiles are: %s", e.usableProfiles(part))
 }
 
 // orDefault returns the fallback only if the list is unset. An empty list is kept, since it means "allow nothing".
