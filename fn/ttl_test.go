@@ -138,6 +138,8 @@ func TestNoSecretIsReadWhileAClusterFirstStarts(t *testing.T) {
 	w := newWorld(`{}`)
 	w.reconcile()
 	w.startCluster()
+	w.set(keyCluster, `{status: {phase: Unknown}}`)
+	testkit.Equal(t, "before k3k reports", nil, required(w))
 	w.set(keyCluster, provisioning)
 	testkit.Equal(t, "while it starts", nil, required(w))
 

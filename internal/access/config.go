@@ -22,6 +22,8 @@ import (
 // they may do. Kubernetes reloads the config only once every issuer answers, but a changed binding
 // acts at once. So the bindings are what takes a removed grant's rights away.
 
+const defaultUsernameClaim, defaultGroupsClaim = "sub", "groups"
+
 // prefix keeps a token from naming a user or a group of the cluster's own, such as system:masters.
 func prefix(provider v1alpha1.Name) string {
 	return string(provider) + ":"
@@ -60,7 +62,8 @@ func authenticator(p v1alpha1.IdentityProvider, grants []v1alpha1.Grant) apiserv
 			URL: p.IssuerURL, Audiences: []string{p.ClientID}, CertificateAuthority: p.CertificateAuthority,
 		},
 		ClaimMappings: apiserver.ClaimMappings{
-			Username: prefixed(cmp.Or(p.UsernameClaim, "sub")), Groups: prefixed(cmp.Or(p.GroupsClaim, "groups")),
+			Username: prefixed(cmp.Or(p.UsernameClaim, defaultUsernameClaim)),
+			Groups:   prefixed(cmp.Or(p.GroupsClaim, defaultGroupsClaim)),
 		},
 		UserValidationRules: []apiserver.UserValidationRule{{
 			Expression: hasGrant(p.Name, grants),

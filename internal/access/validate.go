@@ -82,8 +82,8 @@ func checkAuthority(pem string, path *field.Path, problems *report.Problems) {
 
 func checkClaims(p *v1alpha1.IdentityProvider, path *field.Path, problems *report.Problems) {
 	checkText(p.ClientID, path.Child("clientID"), problems)
-	checkText(cmp.Or(p.UsernameClaim, "sub"), path.Child("usernameClaim"), problems)
-	checkText(cmp.Or(p.GroupsClaim, "groups"), path.Child("groupsClaim"), problems)
+	checkText(cmp.Or(p.UsernameClaim, defaultUsernameClaim), path.Child("usernameClaim"), problems)
+	checkText(cmp.Or(p.GroupsClaim, defaultGroupsClaim), path.Child("groupsClaim"), problems)
 	for _, claim := range slices.Sorted(maps.Keys(p.RequiredClaims)) {
 		at := path.Child("requiredClaims").Key(report.Word(claim))
 		checkText(claim, at, problems)

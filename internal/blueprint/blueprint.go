@@ -50,14 +50,14 @@ func inputPath(names ...string) *field.Path { return field.NewPath("input", name
 // if the pipeline step has none.
 func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
 	verdict := &model.Verdict{}
-	r := resolver{observed: observed, verdict: verdict, input: readInput(input, &verdict.Input)}
+	r := resolver{observed: observed, verdict: verdict}
+	r.input, r.profiles = readInput(input, &verdict.Input)
 	r.spec = readSpec(&observed.XR, r.input.value.ExtraFields, &verdict.Spec)
 	if verdict.Input.Len() > 0 {
 		// The remaining checks rely on the Input, so with an invalid Input they could wrongly blame the user.
 		return &model.Blueprint{}, verdict
 	}
 
-	r.profiles = profilesOf(r.input)
 	r.applyWholeProfile()
 
 	b := &model.Blueprint{Cluster: r.cluster()}

@@ -16,9 +16,9 @@ import (
 )
 
 // readInput decodes and checks an Input, which no API server has seen.
-func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.Input] {
+func readInput(written fields.Map, problems *report.Problems) (document[v1alpha1.Input], []profile) {
 	if len(written) == 0 {
-		return document[v1alpha1.Input]{}
+		return document[v1alpha1.Input]{}, nil
 	}
 	if misplaced := []string{"defaults", "cluster", "expose", "loadBalancer"}; fields.Has(written, misplaced...) {
 		problems.Add(inputPath(misplaced...), "unknown field here; move it to input.defaults.loadBalancer")
@@ -47,7 +47,7 @@ func readInput(written fields.Map, problems *report.Problems) document[v1alpha1.
 	if in.Policy != nil {
 		checkPolicy(in.Policy, inputPath("policy"), problems)
 	}
-	return input
+	return input, profiles
 }
 
 func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Problems) {

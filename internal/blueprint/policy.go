@@ -115,11 +115,10 @@ func (e enforcer) checkMode() {
 
 // checkVersion allows a cluster with no version. That is the host's version, which is no tenant's choice.
 func (e enforcer) checkVersion() {
-	asTag := func(version string) string { return strings.ReplaceAll(version, "+", "-") }
 	version, allowed := fields.Get[string](e.wanted.Cluster, "version"), e.policy.AllowedVersions
-	if allowed != nil && version != "" && !matchesAny(e.expandAll(allowed, asTag), asTag(version)) {
+	if allowed != nil && version != "" && !matchesAny(e.expandAll(allowed, k3k.AsTag), k3k.AsTag(version)) {
 		// Until an upgrade has finished, servers still run the version in status, so the upgrade can be undone.
-		inObject := e.clusterHas("version") || asTag(version) == e.observed.XR.Status.Version
+		inObject := e.clusterHas("version") || k3k.AsTag(version) == e.observed.XR.Status.Version
 		e.violation(e.clusterOrigin("version"), inObject, "%s is not allowed; allowed versions: %s",
 			report.Quote(version), report.List(allowed))
 	}

@@ -19,7 +19,10 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-const maxAdditionalLoadBalancers = 7
+const (
+	maxAdditionalLoadBalancers = 7
+	maxRestartedAtLength       = 63
+)
 
 // composite is a VirtualCluster as Crossplane sends it, of any group and kind.
 type composite struct {
@@ -57,7 +60,7 @@ func readSpec(xr *model.XR, extraFields []string, problems *report.Problems) doc
 	spec.value = decoded.VirtualClusterSpec
 	checkCluster(&spec.value.ClusterSpec, specPath(), problems)
 	restartedAt := utf8.RuneCountInString(spec.value.RestartedAt)
-	checkLength(restartedAt, maxRevisionLength, "characters", specPath(fieldRestartedAt), problems)
+	checkLength(restartedAt, maxRestartedAtLength, "characters", specPath(fieldRestartedAt), problems)
 	if spec.value.Kubeconfig != nil {
 		checkKubeconfig(*spec.value.Kubeconfig, specPath("kubeconfig"), problems)
 	}

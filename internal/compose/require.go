@@ -75,7 +75,7 @@ func allServices(o *model.Observed) Requirement {
 
 // startsForTheFirstTime reports whether k3k is still at work on a Cluster that has never had our Secret.
 func startsForTheFirstTime(o *model.Observed) bool {
-	return o.Cluster.Ownership == model.Composed && k3k.Provisions(o.Cluster.Object) &&
+	return o.Cluster.Ownership == model.Composed && k3k.IsStarting(o.Cluster.Object) &&
 		o.Secret.Ownership != model.Composed && o.XR.Status.KubeconfigSecretRef == nil
 }
 

@@ -153,6 +153,22 @@ func TestAClusterThatNeverStartsStalls(t *testing.T) {
 	}
 }
 
+func TestAFirstStartKeepsOneMessageUntilItIsSlow(t *testing.T) {
+	s := starting(t, `{version: `+missingVersion+`}`)
+	s.reconcile()
+	s.reconcile()
+	first := s.Condition("ClusterReady").Text("message")
+	testkit.Mentions(t, first, "start the servers")
+	for range 3 {
+		s.rollOut(1)
+		s.wait(39 * time.Second)
+		s.reconcile()
+		testkit.Equal(t, "the message", first, s.Condition("ClusterReady").Text("message"))
+	}
+	s.wait(3 * time.Second)
+	s.expectServers("False/Provisioning", "Progressing", "0 of 1 ready")
+}
+
 func TestAnEditWaitsOnlyIfItMayRestartServers(t *testing.T) {
 	for edit, waits := range map[string]bool{
 		`agents: 2`: false, `tlsSANs: [a.example.com]`: false, `version: v1.34.1+k3s1`: false,

@@ -83,9 +83,8 @@ func (r *Route) Candidates(names endpoint.Certificate) []endpoint.Candidate {
 	return []endpoint.Candidate{c}
 }
 
-// offer returns the Offer for an attachment, which is ready once the parent has accepted the route.
-// An attachment that clients use stays
-// ready while the parent has yet to answer for an edit, and while the servers restart.
+// offer returns the Offer for an attachment, which is ready once the parent has accepted the route. An attachment
+// that clients use stays ready while the parent has yet to answer for an edit, and while the servers restart.
 func (r *Route) offer(a attachment, names endpoint.Certificate) *endpoint.Offer {
 	offer := &endpoint.Offer{Target: a.target(), Via: string(a.Parent.Namespace) + "/" + a.Parent.Name}
 	if a.Parent.SectionName != "" {
@@ -184,13 +183,7 @@ func (r *Route) Compose(choice *endpoint.Choice, editApplied bool) (_ model.Part
 			attachments = []attachment{kept, *r.wanted}
 		}
 	}
-	if o.Route.Ownership == model.Unknown { // Until Crossplane has looked, someone else's route may have the name.
-		return model.Part{}, dnsNames(attachments)
-	}
-	// An XR that loses its references finds its route again only by the record on the Cluster. So beside an
-	// existing Cluster, the route is made once the Cluster has accepted that record.
-	awaitsRecord := o.Cluster.Object != nil && !editApplied && !k3k.RecordsRoute(o.Cluster.Object)
-	if o.Route.Object == nil && awaitsRecord {
+	if o.Route.Object == nil && !mayCreateRoute(o, editApplied) {
 		return model.Part{}, dnsNames(attachments)
 	}
 
@@ -205,6 +198,15 @@ func (r *Route) Compose(choice *endpoint.Choice, editApplied bool) (_ model.Part
 		part.Deadlines = []time.Time{since.Add(traefikAnswersWithin)}
 	}
 	return part, dnsNames(attachments)
+}
+
+func mayCreateRoute(o *model.Observed, editApplied bool) bool {
+	if o.Route.Ownership == model.Unknown {
+		return false // Until Crossplane has looked, someone else's route may have the name.
+	}
+	// An XR that loses its references finds its route again only by the record on the Cluster. So beside an
+	// existing Cluster, the route is made once the Cluster has accepted that record.
+	return o.Cluster.Object == nil || editApplied || k3k.RecordsRoute(o.Cluster.Object)
 }
 
 // composeRemoved sends a route that the XR no longer asks for as it is, or leaves it out.

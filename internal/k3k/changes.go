@@ -22,7 +22,7 @@ func Changes(spec fields.Map, cluster *model.Cluster, appliedBefore bool) (_ []r
 		// Name the field that the user edited, and not the variable that carries it.
 		changes = append(changes, report.Change{Path: "restartedAt", From: report.Quote(from), To: report.Quote(to)})
 		restartedBy = append(restartedBy, "restartedAt")
-		cluster, spec = cluster.WithSpec(WithoutRestartedAt(cluster.Spec)), WithoutRestartedAt(spec)
+		cluster, spec = cluster.WithSpec(withoutRestartedAt(cluster.Spec)), withoutRestartedAt(spec)
 	}
 	affected := spec
 	if appliedBefore {

@@ -60,6 +60,12 @@ func Provisions(cluster *model.Cluster) bool {
 	return cluster != nil && cluster.Status.Phase == "Provisioning"
 }
 
+// IsStarting is like Provisions, but is also true before k3k first reports on the Cluster. Until then,
+// the Cluster has the phase Unknown, which is the default of k3k's CRD.
+func IsStarting(cluster *model.Cluster) bool {
+	return Provisions(cluster) || (cluster != nil && cluster.Status.Phase == "Unknown")
+}
+
 // Refuses reports whether k3k has found a Cluster, which may be nil, to be invalid. Its
 // phase Failed is not that: it is usually an error that k3k will retry.
 func Refuses(cluster *model.Cluster) bool {

@@ -27,17 +27,23 @@ func WithoutEntries(spec, entries fields.Map) fields.Map {
 				return reflect.DeepEqual(ours, item)
 			})
 		}
-		rest := slices.DeleteFunc(slices.Clone(fields.Get[[]any](spec, name)), isOurs)
-		if spec = fields.Without(spec, name); len(rest) > 0 {
-			spec[name] = rest
-		}
+		spec = withoutItems(spec, name, isOurs)
 	}
 	return spec
 }
 
+// withoutItems returns a spec whose list lacks some items. A list that is left empty is removed.
+func withoutItems(spec fields.Map, name string, remove func(item any) bool) fields.Map {
+	rest := slices.DeleteFunc(slices.Clone(fields.Get[[]any](spec, name)), remove)
+	if len(rest) == 0 {
+		return fields.Without(spec, name)
+	}
+	return fields.With(spec, rest, name)
+}
+
 // usersPart returns a spec without anything that the function has added to its lists.
 func usersPart(spec fields.Map, wanted *model.Blueprint) fields.Map {
-	return WithoutEntries(WithoutRestartedAt(spec), wanted.AddedEntries)
+	return WithoutEntries(withoutRestartedAt(spec), wanted.AddedEntries)
 }
 
 // HasUnlistedEntries reports whether sending our first entry of a list would drop entries of an

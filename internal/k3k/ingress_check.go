@@ -2,7 +2,6 @@ package k3k
 
 import (
 	"maps"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ func checkIngressHosts(asked, running model.Exposure, verdict *model.Verdict) {
 			hasNoHost(running))
 		return
 	}
-	if i := slices.IndexFunc(asked.TLSSANs, isAddress); i >= 0 {
+	if i := slices.IndexFunc(asked.TLSSANs, model.IsIP); i >= 0 {
 		verdict.Warnings.Add(path, "%s is an IP address, for which k3k before v1.2 makes an Ingress rule "+
 			"that the API server refuses; remove it", report.Quote(asked.TLSSANs[i]))
 	}
@@ -36,7 +35,7 @@ func checkIngressHosts(asked, running model.Exposure, verdict *model.Verdict) {
 	first := firstRule(asked)
 	for _, name := range asked.TLSSANs {
 		switch {
-		case isAddress(name):
+		case model.IsIP(name):
 		case !isRuleHost(name):
 			fault(report.Quote(name)+" cannot be the host of an Ingress rule, which k3k makes of each entry; "+
 				"write a lower-case DNS name with no scheme, port or last dot", slices.Contains(running.TLSSANs, name))
@@ -48,12 +47,7 @@ func checkIngressHosts(asked, running model.Exposure, verdict *model.Verdict) {
 }
 
 func hasNoHost(e model.Exposure) bool {
-	return !slices.ContainsFunc(e.TLSSANs, func(name string) bool { return name != "" && !isAddress(name) })
-}
-
-func isAddress(name string) bool {
-	_, err := netip.ParseAddr(name)
-	return err == nil
+	return !slices.ContainsFunc(e.TLSSANs, func(name string) bool { return name != "" && !model.IsIP(name) })
 }
 
 // isRuleHost reports whether the API server takes a name as the host of an Ingress rule.

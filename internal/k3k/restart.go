@@ -37,17 +37,13 @@ func WithRestartedAt(spec fields.Map, value string, existing *model.Cluster) fie
 	if value == "" {
 		return spec
 	}
-	variables := fields.Get[[]any](WithoutRestartedAt(spec), "serverEnvs")
+	variables := fields.Get[[]any](withoutRestartedAt(spec), "serverEnvs")
 	return fields.With(spec, append(variables, fields.Map{"name": restartVariable, "value": value}), "serverEnvs")
 }
 
-// WithoutRestartedAt returns a spec with only the variables that users wrote.
-func WithoutRestartedAt(spec fields.Map) fields.Map {
-	variables := slices.DeleteFunc(slices.Clone(fields.Get[[]any](spec, "serverEnvs")), isRestartVariable)
-	if len(variables) == 0 {
-		return fields.Without(spec, "serverEnvs")
-	}
-	return fields.With(spec, variables, "serverEnvs")
+// withoutRestartedAt returns a spec with only the variables that users wrote.
+func withoutRestartedAt(spec fields.Map) fields.Map {
+	return withoutItems(spec, "serverEnvs", isRestartVariable)
 }
 
 // CheckRestart refuses a new spec.restartedAt that would cost the user something. The spec is the

@@ -86,15 +86,19 @@ func withRunningExpose(spec fields.Map, cluster *model.Cluster) fields.Map {
 	return fields.With(spec, fields.Without(fields.Get[fields.Map](cluster.Spec, "expose"), "loadBalancer"), "expose")
 }
 
-// WithImageTag returns a spec whose version is an image tag. k3s names its releases with a plus,
-// which a tag cannot hold. An adopted Cluster that already has the plus keeps it, because an edit
-// would restart its servers.
+// AsTag returns a version as an image tag. k3s names its releases with a plus, which a tag cannot hold.
+func AsTag(version string) string {
+	return strings.ReplaceAll(version, "+", "-")
+}
+
+// WithImageTag returns a spec whose version is an image tag. An adopted Cluster whose version
+// has a plus keeps that plus, because an edit would restart its servers.
 func WithImageTag(spec fields.Map, existing *model.Cluster) fields.Map {
 	version := fields.Get[string](spec, "version")
 	if version == "" || version == specOf(existing)["version"] {
 		return spec
 	}
-	return fields.With(spec, strings.ReplaceAll(version, "+", "-"), "version")
+	return fields.With(spec, AsTag(version), "version")
 }
 
 func specOf(cluster *model.Cluster) fields.Map {

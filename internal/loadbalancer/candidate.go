@@ -37,7 +37,7 @@ func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.
 		// A new hostname is offered only once the Service is seen to have it. A hostname that another
 		// Service of the load balancer may hold is different, because that hostname moves with the clients.
 		isFirst := used == "" && len(d.Old)+len(d.Dropped) == 0
-		if c.Wanted != nil && used != d.URL && (isFirst || d.canKeep(used, decisions)) && d.lacksHostname() {
+		if c.Wanted != nil && used != d.URL && (isFirst || d.canKeep(used, decisions)) && d.Current.awaitsHostname() {
 			c.Wanted.Ready = false
 		}
 		worksAt := func(s *Service) bool { return s.worksAt(used) }
@@ -54,13 +54,7 @@ func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.
 
 func (d *Decision) offer(url string) *endpoint.Offer {
 	target := endpoint.Target{URL: url, ServerName: k3k.ServerName}
-	portChanging := d.Current.port() != d.Current.settings.Ports[0].Port
-	return &endpoint.Offer{Target: target, Ready: url != "", Via: d.Current.Name, PortChanging: portChanging}
-}
-
-func (d *Decision) lacksHostname() bool {
-	settings := &d.Current.settings
-	return settings.Hostname != "" && settings.ExternalAddress == "" && !d.Current.hasNameIn(d.URL)
+	return &endpoint.Offer{Target: target, Ready: url != "", Via: d.Current.Name, PortChanging: d.Current.awaitsPort()}
 }
 
 func (d *Decision) fillWanted(c *endpoint.Candidate, observed *model.Observed) {

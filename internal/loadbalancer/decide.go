@@ -67,6 +67,17 @@ type Planned struct {
 	next     history
 }
 
+// awaitsPort reports whether the Service has yet to get the API port that it is sent.
+func (s *Planned) awaitsPort() bool {
+	return s.port() != s.settings.Ports[0].Port
+}
+
+// awaitsHostname reports whether clients are to dial a hostname that the Service has yet to get.
+func (s *Planned) awaitsHostname() bool {
+	hostname := model.Address(s.settings.Hostname)
+	return hostname != "" && s.settings.ExternalAddress == "" && !s.hasNameIn(hostname.URL(s.port()))
+}
+
 // Decide returns a Decision for each load balancer that is wanted or observed:
 // the load balancer named "default" first, and then the others sorted by name.
 //
@@ -171,7 +182,10 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 	if last == nil || last.Key == target.Key {
 		return target
 	}
-	if target.works() && last.works() && target.lacksItsURL(last) {
+	// An edit may go back to a draining Service, and also change its port or its hostname. A hostname that the
+	// last Service holds is no reason to wait, because that hostname moves only when the clients do.
+	hostnameMoves := slices.Contains(DNSNames(&last.settings), target.settings.Hostname)
+	if target.works() && last.works() && (target.awaitsPort() || (target.awaitsHostname() && !hostnameMoves)) {
 		return last
 	}
 	if d.recreates() {
@@ -182,16 +196,6 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 		return target
 	}
 	return last
-}
-
-// lacksItsURL reports whether a Service has yet to get the port or the hostname of its wanted URL. That
-// happens when an edit goes back to a draining Service and also changes one of those. A hostname that
-// the current Service holds does not count, because that hostname moves only when the clients do.
-func (s *Planned) lacksItsURL(current *Planned) bool {
-	hostname := s.settings.Hostname
-	lacksHostname := hostname != "" && !s.hasNameIn(model.Address(hostname).URL(s.port())) &&
-		!slices.Contains(DNSNames(&current.settings), hostname)
-	return lacksHostname || s.port() != s.settings.Ports[0].Port
 }
 
 // lastServed returns the Service that served last among those that still work, or else among

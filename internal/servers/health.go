@@ -24,6 +24,9 @@ const (
 
 	// rolloutShowsWithin is how long k3k is given to start on an edit that may restart the servers.
 	rolloutShowsWithin = 15 * time.Second
+
+	// usualFirstStart is about how long a new cluster takes to become ready.
+	usualFirstStart = 2 * time.Minute
 )
 
 // Health is the verdict on the servers.
@@ -87,7 +90,19 @@ func Judge(o *model.Observed) *Health {
 		h.Deadlines = append(h.Deadlines, w.Since.Add(rolloutShowsWithin))
 	}
 	h.Condition.Message = s.describe(h.Condition.Reason, h.Stalled)
+	if until := s.startsAsUsualUntil(w, h.Condition.Reason); o.Now.Before(until) {
+		h.Condition.Message, h.Deadlines = s.describeUsualStart(), append(h.Deadlines, until)
+	}
 	return h
+}
+
+// startsAsUsualUntil returns the time from which a first start counts as slow. It returns zero if the
+// servers are not in a first start, or if k3k has reported an error.
+func (s *state) startsAsUsualUntil(w wait, reason string) time.Time {
+	if !w.FirstStart || reason != v1alpha1.ReasonProvisioning || !s.hasLiveCluster() {
+		return time.Time{}
+	}
+	return s.cluster.CreationTimestamp.Add(usualFirstStart)
 }
 
 func (s *state) hasLiveCluster() bool {

@@ -53,6 +53,13 @@ func (s *state) describe(reason string, stalled bool) string {
 	return report.Sentences(append(sentences, k3k.RecreatedNotice(s.cluster))...)
 }
 
+// describeUsualStart leaves out the counts and k3k's message, which change several times as the servers start.
+// Each change of a condition costs a write of the XR, and that write brings up to two more reconciles.
+func (s *state) describeUsualStart() string {
+	return report.Sentences("Waiting for k3k to start the servers, which usually takes a minute or two.",
+		k3k.RecreatedNotice(s.cluster))
+}
+
 func (s *state) describeRestart(stalled bool) string {
 	switch {
 	case s.awaitsK3k && stalled:

@@ -15,7 +15,6 @@ import (
 )
 
 var (
-	example   = client.ObjectKey{Namespace: "testing", Name: "test-cluster"}
 	retained  = client.ObjectKey{Namespace: "testing", Name: "retained"}
 	restarted = client.ObjectKey{Namespace: "testing", Name: "restarted"}
 )
@@ -53,7 +52,7 @@ func (r releases) install(h expect.Host) {
 	h.Run(commands[2])
 	expect.NoError(t, h.ApplyXR(t.Context(), retained, "deletionPolicy: Retain\n"+blue))
 	expect.NoError(t, h.ApplyXR(t.Context(), restarted, blue))
-	expectServing(h, example, retained, restarted)
+	expectServing(h, expect.Example, retained, restarted)
 }
 
 // expectServing also checks that the retained cluster is still retained.
@@ -74,7 +73,7 @@ func (r releases) upgrade(h expect.Host) {
 	before := h.Fleet()
 	h.Run("touch values.yaml\n" + expect.Blocks(h.T, "upgrade.md#upgrade", 1)[0])
 	expect.NoError(h.T, h.AwaitInstall(h.T.Context(), r.built))
-	expectServing(h, example, retained, restarted)
+	expectServing(h, expect.Example, retained, restarted)
 	expect.Equal(h.T, "objects", before, h.Fleet())
 }
 
@@ -100,7 +99,7 @@ func (r releases) rollBack(h expect.Host) {
 
 	expect.NoError(t, expect.Refusal("this XRD lacks spec.", h.Try(commands[2])))
 	expect.NoError(t, h.AwaitInstall(t.Context(), r.released))
-	expectServing(h, example, retained)
+	expectServing(h, expect.Example, retained)
 	expect.NoError(t, h.Reconcile(t.Context(), restarted))
 	h.WaitRefused(restarted, "InvalidSpec")
 	expect.Equal(t, "objects", before, h.Fleet())
