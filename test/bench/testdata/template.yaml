@@ -20,10 +20,7 @@ inline:
         gotemplating.fn.crossplane.io/ready: "{{ ternary "True" "False" (eq $phase "Ready") }}"
     spec:
       mode: {{ $xr.spec.mode }}
-      tlsSANs:
-      {{- range $ingress }}
-      - {{ .ip }}
-      {{- end }}
+      tlsSANs: [{{ range $ingress }}{{ .ip }},{{ end }}]
     ---
     apiVersion: v1
     kind: Service

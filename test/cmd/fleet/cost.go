@@ -44,23 +44,33 @@ func pause(d time.Duration) func(context.Context) error {
 }
 
 // costs are for one XR: until it is ready, for a minute at rest, and for a minute in which
-// none is due. The last is the control plane's own upkeep, which the others include.
+// no XR is due. The last is the control plane's own upkeep, which the others include.
 type costs struct {
 	toReady, atRest, upkeep cost
 }
 
-// XRs that were made together are reconciled together. So the time at rest is of whole
-// periods, and starts half way between two such waves.
-func (f fleet) measure(ctx context.Context, period time.Duration) (costs, error) {
+// measure creates the fleet and returns its costs.
+//
+// XRs that were made together are reconciled together, once in each period. So the upkeep is counted before the
+// first such wave, and the time at rest is a whole number of periods.
+func (f fleet) measure(ctx context.Context, untilReady bool) (costs, error) {
+	const shortestRest = 3 * time.Minute
 	toReady, err := during(ctx, f.Stack, f.create)
 	if err != nil {
 		return costs{}, err
 	}
 	log.Printf("%s: ready after %.1f minutes", f.name, toReady.minutes)
-	time.Sleep(period / 5)
-	upkeep, upkeepErr := during(ctx, f.Stack, pause(period/2-period/5))
-	atRest, atRestErr := during(ctx, f.Stack, pause(max(period, 2*time.Minute)))
 	size := float64(f.size)
+	if untilReady {
+		return costs{toReady: toReady.over(size)}, nil
+	}
+	settling, err := during(ctx, f.Stack, f.waitAtRest)
+	if err != nil {
+		return costs{}, err
+	}
+	log.Printf("%s: at rest after another %.1f minutes", f.name, settling.minutes)
+	upkeep, upkeepErr := during(ctx, f.Stack, pause(f.period/5))
+	atRest, atRestErr := during(ctx, f.Stack, pause(max(f.period, shortestRest)))
 	return costs{toReady.over(size), atRest.over(size * atRest.minutes), upkeep.over(size * upkeep.minutes)},
 		errors.Join(upkeepErr, atRestErr)
 }

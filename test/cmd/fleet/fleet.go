@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"time"
@@ -17,6 +18,9 @@ type fleet struct {
 
 	name string
 	size int
+
+	// period is how often Crossplane reconciles each XR at rest.
+	period time.Duration
 }
 
 func (f fleet) key(i int) client.ObjectKey {
@@ -65,6 +69,24 @@ func (f fleet) waitReady(ctx context.Context, deadline time.Time) error {
 		}
 	}
 	return nil
+}
+
+// waitAtRest waits until no XR has been written for a while. Being ready is not enough. When Crossplane is
+// busy, it reconciles an outdated copy of an XR, writes that copy's conditions back, and then corrects them.
+// Those two writes bring further reconciles, and that can go on for minutes after the last real change.
+func (f fleet) waitAtRest(ctx context.Context) error {
+	const quiet, patience = 15 * time.Second, 15 * time.Minute
+	var before []byte
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(quiet) {
+		versions, err := f.Kubectl(ctx, nil, "--namespace", f.name, "get", "virtualclusters",
+			"--output", "jsonpath={.items[*].metadata.resourceVersion}")
+		if err != nil || bytes.Equal(versions, before) {
+			return err
+		}
+		before = versions
+	}
+	return fmt.Errorf("the XRs in namespace %s are still being written after %s; stop other work on this machine, "+
+		"or lower -xrs", f.name, patience)
 }
 
 // changesOnReissue has k3k reissue each certificate once over the period.

@@ -18,7 +18,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-// These are the TTLs at rest. Each XR is then reconciled once in such a period.
+// These are the TTLs at rest. The peer has its default TTL.
 const (
 	ourPeriod  = 10 * time.Minute
 	peerPeriod = time.Minute
@@ -31,46 +31,50 @@ const reconnection = 10 * time.Second
 
 func main() {
 	size := flag.Int("xrs", 100, "How many VirtualClusters to create, for each function.")
+	untilReady := flag.Bool("until-ready", false, "Measure only the way to Ready, and not the time at rest.")
 	flag.Parse()
 	log.SetFlags(0)
 	if *size < 1 {
 		log.Fatal("-xrs must be at least 1")
 	}
 	err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
-		return compare(ctx, s, *size)
+		return compare(ctx, s, *size, *untilReady)
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(ctx context.Context, s *stack.Stack, size int) error {
-	peerFleet, ourFleet := fleet{s, "peer", size}, fleet{s, "virtualcluster", size}
+func compare(ctx context.Context, s *stack.Stack, size int, untilReady bool) error {
+	peerFleet, ourFleet := fleet{s, "peer", size, peerPeriod}, fleet{s, "virtualcluster", size, ourPeriod}
 	if err := startPeer(ctx, s); err != nil {
 		return err
 	}
-	peer, err := peerFleet.measure(ctx, peerPeriod)
+	peer, err := peerFleet.measure(ctx, untilReady)
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(peerFleet.remove(ctx), s.Function.Restart(ctx), pause(reconnection)(ctx)); err != nil {
 		return err
 	}
-	ours, err := ourFleet.measure(ctx, ourPeriod)
+	ours, err := ourFleet.measure(ctx, untilReady)
 	if err != nil {
 		return err
 	}
-	err = ourFleet.checkSteady(ctx)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(table, "For each of %d XRs\tRequests\tReconciles\tCPU\n", size)
 	_, _ = fmt.Fprintf(table, "Until Ready, ours\t%s\nUntil Ready, peer\t%s\n", ours.toReady, peer.toReady)
+	if untilReady {
+		return table.Flush()
+	}
 	_, _ = fmt.Fprintf(table, "A minute at rest, ours\t%s\nA minute at rest, peer\t%s\n", ours.atRest, peer.atRest)
 	_, _ = fmt.Fprintf(table, "Of that, upkeep with no reconcile\t%s\n", ours.upkeep)
+	err = errors.Join(table.Flush(), ourFleet.checkSteady(ctx))
 	if ours.atRest.requests > mostRequestsAMinute {
 		err = errors.Join(err, fmt.Errorf("ours makes over %d request a minute at rest", mostRequestsAMinute))
 	}
-	return errors.Join(table.Flush(), err)
+	return err
 }
 
 // startPeer runs it in place of our function, with the template that make bench gives it.
