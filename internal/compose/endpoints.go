@@ -71,7 +71,7 @@ func (e *Endpoints) compose(o *model.Observed, choice *endpoint.Choice) (_ model
 
 func warnOfMissingNames(o *model.Observed, choice *endpoint.Choice, warnings *report.Problems) {
 	for _, e := range choice.Endpoints {
-		if e.Wanted == nil || e.Wanted.Name != endpoint.NameMissing {
+		if e.Wanted == nil || e.Wanted.NameState != endpoint.NameMissing {
 			continue
 		}
 		path := field.NewPath("spec", "expose", "ingress")

@@ -12,9 +12,10 @@
 //  1. Clients never move from a target that works to a target that does not.
 //  2. While clients have a working external target, a new target warms up before they move.
 //  3. The old target is kept until the Secret is seen to have moved. It closes sooner only if
-//     its successor cannot start beside it, or if the XR asks for the in-cluster URL.
-//  4. If the published target stops working, clients go to another external endpoint that
-//     works, other than an Ingress. They get the in-cluster URL only if there is none.
+//     its successor cannot start beside it, or if the XR asks for the in-cluster URL. A removed
+//     endpoint that is not published closes as soon as k3k's Cluster object has accepted the edit.
+//  4. If the published target stops working, clients go to the primary endpoint if that works, or else to
+//     a working endpoint that is not an Ingress. They get the in-cluster URL only if there is none.
 //  5. Each endpoint waits on its own timer, and holds back no other endpoint.
 //
 // Read candidate.go for the inputs, and then choose.go for the rules.
@@ -41,15 +42,15 @@ type Offer struct {
 	// Ready is whether the target's object is ready, such as a Service with an address.
 	Ready bool
 
-	// Name is whether the servers' certificate has the server name.
-	Name NameState
+	// NameState is whether the servers' certificate has the server name.
+	NameState NameState
 
 	// Via tells apart two offers of the same target, such as one hostname on two Gateways.
 	Via string
 
-	// NeedsRepair is true if the target is down now, and this reconcile's apply brings it back, as
-	// when the hostname of a load balancer was last put on a Service that is now gone. Clients may
-	// stay on such a target, but the XR is not healthy yet.
+	// NeedsRepair is true if the target is down, but this reconcile restores it. For example, a load
+	// balancer's hostname may still lead to a deleted Service. Ready is then true, so that clients are
+	// not moved, but the XR is not healthy yet.
 	NeedsRepair bool
 
 	// PortChanging is true if the target is about to stop working, because its object is being given a new port.
@@ -91,16 +92,18 @@ type Candidate struct {
 	EventualURL string
 
 	// Live is the target that clients were given before an edit, if that is not the wanted target.
-	// It may have stopped working since.
+	// It is set only while the Secret still has that target, and it may have stopped working.
 	Live *Offer
 
 	// Superseded are targets that still work, but that clients leave with no warm-up: the URL of
 	// a draining Service, or the URL from before a new port or external address.
 	Superseded []Target
 
-	// Warmup is how long the wanted target must work before clients move to it. That time
-	// does not run while WarmupPaused is set.
-	Warmup       time.Duration
+	// Warmup is how long the wanted target must work before clients move to it.
+	Warmup time.Duration
+
+	// WarmupPaused is true while k3k connects through this endpoint and does not report Ready.
+	// The target is then not warm, and an unfinished warm-up starts again from zero afterwards.
 	WarmupPaused bool
 
 	// Blocks names the endpoints that may be unable to start until this removed endpoint is
@@ -152,13 +155,13 @@ type Situation struct {
 
 	InUse *InUse
 
-	// Edit identifies what the XR asks for. EditApplied is whether the Cluster has accepted that edit.
+	// Edit is a hash that changes whenever the XR asks for something else. EditApplied is whether
+	// k3k's Cluster object has accepted that edit.
 	Edit        string
 	EditApplied bool
 
-	// WasWaiting is whether the last call reported a wait too. Most objects are there one reconcile
-	// after they are sent. A timer is stored only from the second call on, so that such a brief
-	// wait costs no write of the Secret.
+	// WasWaiting is whether the previous reconcile reported a wait too. A new timer is stored only then,
+	// so that a wait of a single reconcile, as for an object to be created, does not rewrite the Secret.
 	WasWaiting bool
 
 	// RestartAdvice tells a user how to get a name into the certificate.

@@ -58,10 +58,11 @@ func (s *Situation) inUse(e *Endpoint, offer *Offer) bool {
 	return offer != nil && s.InUse.Has(e.Entry.Name, offer.Target)
 }
 
-// works reports whether a context may lead to a target. A target that is already in the Secret still counts if
-// its server name seems to be missing from the certificate, because someone may have restarted the servers by hand.
+// works reports whether a context may lead to a target. The function cannot see a restart that someone made by
+// hand, so NameMissing may be out of date. A target that is already in the Secret is therefore trusted. Any other
+// target waits for a restart that the function can see.
 func (s *Situation) works(e *Endpoint, offer *Offer) bool {
-	return offer != nil && offer.Ready && (offer.Name == NameInCertificate || s.inUse(e, offer))
+	return offer != nil && offer.Ready && (offer.NameState == NameInCertificate || s.inUse(e, offer))
 }
 
 // serve picks the target of a wanted endpoint's context. The context stays on the live target
@@ -74,9 +75,9 @@ func (s *Situation) serve(e *Endpoint) {
 	case liveWorks:
 		e.Serving = e.Live
 	}
-	// A candidate has a Live offer only while the Secret has that target, so Keep turns false once
-	// the Secret has moved. If both offers have the same target, as on a new Gateway with the same
-	// hostname, the Secret never changes, so the live offer is kept only until the wanted offer serves.
+	// Keep the old target until the Secret has moved, after which there is no Live offer. If both offers
+	// have the same target, as on a new Gateway with the same hostname, the Secret never changes. The
+	// Live offer is then kept only until the Wanted offer serves.
 	e.Keep = e.Live != nil && (e.Serving != e.Wanted || e.Live.Target != e.Wanted.Target)
 	e.Outage = e.Recreating
 }
@@ -87,7 +88,7 @@ func (s *Situation) retire(e, current, primary *Endpoint) {
 	blocksSuccessor := hasSuccessor && slices.Contains(e.Blocks, primary.Entry.Name)
 	// The endpoint closes early for its successor only if the certificate has the successor's server name.
 	// Otherwise the successor could not serve until the servers restart, and clients would have nothing.
-	makesWay := blocksSuccessor && primary.Wanted.Name == NameInCertificate
+	makesWay := blocksSuccessor && primary.Wanted.NameState == NameInCertificate
 
 	// Crossplane deletes before it applies. If the Cluster then refused the edit, clients would
 	// have lost the endpoint for nothing, so every endpoint stays until the edit has applied.
@@ -96,7 +97,7 @@ func (s *Situation) retire(e, current, primary *Endpoint) {
 		e.Serving = e.Live
 	}
 	// Outage is a forecast, so it also covers a successor whose restart is still under way.
-	e.Outage = blocksSuccessor && primary.Wanted.Name != NameMissing
+	e.Outage = blocksSuccessor && primary.Wanted.NameState != NameMissing
 }
 
 // warmUp works out whether the wanted target has worked for its whole warm-up.
@@ -105,8 +106,8 @@ func (s *Situation) warmUp(e *Endpoint) {
 		return
 	}
 	timer, recorded := s.InUse.Memory.warming(e, e.Wanted)
-	// A target that has a context and no timer counts as warm, because the timer is dropped once clients have been
-	// sent to the target. The same goes for a Secret that holds no timers at all.
+	// A target that is in the Secret with no timer has been published, or its timer was lost. It counts as warm,
+	// unless an old target remains for clients to use, or the object itself records when it became ready.
 	if !recorded && s.inUse(e, e.Wanted) && e.Live == nil && e.Wanted.ReadySince.IsZero() {
 		e.warm = !e.WarmupPaused
 		return
@@ -153,10 +154,10 @@ func (s *Situation) publish(endpoints []Endpoint, current, primary *Endpoint) *E
 
 // takesNewClients reports whether the endpoint's target is known to work, and to go on working.
 func (e *Endpoint) takesNewClients() bool {
-	return e.Serving != nil && e.Serving.Name == NameInCertificate && !e.Serving.PortChanging
+	return e.Serving != nil && e.Serving.NameState == NameInCertificate && !e.Serving.PortChanging
 }
 
-// hadExternalTarget reports whether clients have, or were forced to leave, a target outside the host.
+// hadExternalTarget reports whether clients have, or were forced to leave, an external target.
 func (s *Situation) hadExternalTarget() bool {
 	return s.InUse.Memory.Displaced || (s.InUse.Current != "" && s.InUse.Current != v1alpha1.EndpointInCluster)
 }
@@ -195,6 +196,7 @@ func (s *Situation) record(c *Choice, current, published *Endpoint) {
 		c.Publish = published.context()
 		c.StatusURL = c.Publish.URL
 	case s.Primary == v1alpha1.EndpointInCluster, s.InUse.StatusURL == s.InCluster.URL:
+		// A status.url that is already the in-cluster URL stays while a new primary endpoint comes up.
 		c.StatusURL = c.Publish.URL
 	default:
 		c.Memory.Displaced = s.hadExternalTarget()
@@ -242,12 +244,12 @@ func (s *Situation) contextWorks(e *Endpoint) bool {
 
 // forecast works out where clients end up if every object becomes ready and nobody acts.
 func (s *Situation) forecast(c *Choice, primary *Endpoint) {
-	needsRestart := primary != nil && primary.Wanted.Name == NameMissing
+	needsRestart := primary != nil && primary.Wanted.NameState == NameMissing
 	c.Eventual = Context{v1alpha1.EndpointInCluster, s.InCluster}
 	for i := range c.Endpoints {
 		e := &c.Endpoints[i]
 		switch {
-		case e.Wanted != nil && (e.Wanted.Name != NameMissing || s.inUse(e, e.Wanted)):
+		case e.Wanted != nil && (e.Wanted.NameState != NameMissing || s.inUse(e, e.Wanted)):
 			e.Eventual = &Target{cmp.Or(e.EventualURL, e.Wanted.URL), e.Wanted.ServerName}
 		case e.Serving != nil && (e.Wanted != nil || (needsRestart && e.published)):
 			e.Eventual = &e.Serving.Target

@@ -40,8 +40,8 @@ type Warming struct {
 // warming returns the timer of an endpoint's target. If none is recorded, it returns a timer that has not started.
 func (m *Memory) warming(e *Endpoint, offer *Offer) (_ Warming, recorded bool) {
 	timer := Warming{Endpoint: e.Entry.Name, URL: offer.URL, ServerName: offer.ServerName, Via: offer.Via}
-	// Via matters only while there are two offers to tell apart. The live offer's own Via changes when an
-	// edit adds or removes the listener's name, so its target alone identifies it wherever that is enough.
+	// Via is ignored if there is only one offer, and for a Live offer whose target differs from the Wanted target.
+	// The Live offer's Via changes when an edit adds or removes a Gateway's sectionName, which must not reset a timer.
 	ignoresVia := e.Live == nil || (offer == e.Live && (e.Wanted == nil || e.Wanted.Target != offer.Target))
 	for _, stored := range m.Warming {
 		sameOffer := Target{stored.URL, stored.ServerName} == offer.Target && (stored.Via == offer.Via || ignoresVia)

@@ -102,7 +102,7 @@ func (s *Situation) waitForName(e, published *Endpoint) *Wait {
 	if e.Wait != nil && e.Wait.Cause == NotAccepted { // Say so now, or the user would learn of it only after a restart.
 		meanwhile = report.Sentences(meanwhile, e.Wait.Message)
 	}
-	switch e.Wanted.Name {
+	switch e.Wanted.NameState {
 	case NameMissing:
 		return &Wait{Cause: NameNotInCertificate, Message: report.Sentences(
 			"Clients cannot verify", name, "until the servers restart:", s.RestartAdvice+".", meanwhile)}
@@ -259,7 +259,7 @@ func WhileRefused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoi
 	s := &Situation{InUse: inUse}
 	var lines []line
 	for _, name := range slices.Sorted(maps.Keys(endpoints)) {
-		lines = append(lines, s.describeKept(endpoints[name]))
+		lines = append(lines, s.describeWhileRefused(endpoints[name]))
 	}
 	lines = append(lines, line{v1alpha1.ReasonAvailable, "No endpoint is made or changed until SpecValid is True."})
 	if inUse.FromSecret {
@@ -268,7 +268,7 @@ func WhileRefused(candidates []Candidate, inUse *InUse, listed []v1alpha1.Endpoi
 	return summarize(lines), broken
 }
 
-func (s *Situation) describeKept(e *Endpoint) line {
+func (s *Situation) describeWhileRefused(e *Endpoint) line {
 	title := Title(e.Entry)
 	context, hasContext := s.InUse.Contexts[e.Entry.Name]
 	switch {

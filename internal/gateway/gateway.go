@@ -91,7 +91,7 @@ func (r *Route) offer(a attachment, names endpoint.Certificate) *endpoint.Offer 
 		offer.Via += "/" + a.Parent.SectionName
 	}
 	if a.ServerName != k3k.ServiceHost(&r.observed.XR) {
-		offer.Name = names.State(a.ServerName)
+		offer.NameState = names.State(a.ServerName)
 	}
 	route := r.observed.Route.Object
 	if route == nil || route.DeletionTimestamp != nil || !slices.ContainsFunc(r.existing, a.sameRoute) {

@@ -26,7 +26,7 @@ func IngressCandidates(
 		made := host == running.IngressHost() && k3kServer == "https://"+firstRule(running) &&
 			!Provisions(o.Cluster.Object)
 		ready := running.Ingress != nil && (stillListed || made)
-		return &endpoint.Offer{Target: target, Ready: ready, Name: names.State(host)}
+		return &endpoint.Offer{Target: target, Ready: ready, NameState: names.State(host)}
 	}
 
 	c := endpoint.Candidate{

@@ -41,11 +41,6 @@ func (s *Stack) StartKubeStateMetrics(ctx context.Context, namespace, account, c
 	))
 }
 
-// FunctionCalls returns how many times Crossplane has called a function, by its own count.
-func (s *Stack) FunctionCalls(ctx context.Context) (int, error) {
-	return crossplaneCounter(ctx, "function_run_function_request_total", "")
-}
-
 // CircuitOpenings returns how many times Crossplane has throttled an XR for changing too often.
 func (s *Stack) CircuitOpenings(ctx context.Context) (int, error) {
 	return crossplaneCounter(ctx, "circuit_breaker_opens_total", "")
