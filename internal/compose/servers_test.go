@@ -169,6 +169,15 @@ func TestAFirstStartKeepsOneMessageUntilItIsSlow(t *testing.T) {
 	s.expectServers("False/Provisioning", "Progressing", "0 of 1 ready")
 }
 
+func TestAStalledFirstStartSaysWhyHoweverYoungTheClusterSeems(t *testing.T) {
+	s := starting(t, `{version: `+missingVersion+`}`)
+	s.reconcile()
+	s.wait(-time.Hour) // The API server's clock, which dated the Cluster, is ahead of the function's.
+	s.rollOut(3)
+	s.wait(10 * time.Minute)
+	s.expectServers("False/Provisioning", "ServersNotReady", "0 of 1 ready", "describe pods", "usual causes")
+}
+
 func TestAnEditWaitsOnlyIfItMayRestartServers(t *testing.T) {
 	for edit, waits := range map[string]bool{
 		`agents: 2`: false, `tlsSANs: [a.example.com]`: false, `version: v1.34.1+k3s1`: false,

@@ -90,7 +90,7 @@ func Judge(o *model.Observed) *Health {
 		h.Deadlines = append(h.Deadlines, w.Since.Add(rolloutShowsWithin))
 	}
 	h.Condition.Message = s.describe(h.Condition.Reason, h.Stalled)
-	if until := s.startsAsUsualUntil(w, h.Condition.Reason); o.Now.Before(until) {
+	if until := s.startsAsUsualUntil(w, h.Condition.Reason); o.Now.Before(until) && !h.Stalled {
 		h.Condition.Message, h.Deadlines = s.describeUsualStart(), append(h.Deadlines, until)
 	}
 	return h
