@@ -9,39 +9,26 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
 
-// replace does what kubectl replace does with a file that lacks Crossplane's fields.
-func (v virtualCluster) replace(spec string, args ...any) {
-	v.T.Helper()
-	xr, err := stack.NewXR(v.ObjectKey, fmt.Sprintf(spec, args...))
-	expect.NoError(v.T, err)
-	text, err := xr.MarshalJSON()
-	expect.NoError(v.T, err)
-	expect.Eventually(v.T, func() error { // A reconcile under way makes it conflict.
-		_, err := host.Kubectl(v.T.Context(), text, "replace", "--filename", "-")
-		return err
-	})
-}
-
 func TestReplacingTheXRLeaksNoService(t *testing.T) {
 	t.Parallel()
 	vc, blue := startOnBlue(t)
 	settled(t, vc)
 	secret := vc.secret("guest-kubeconfig")
 
-	vc.replace(classSpec, stack.Blue.Class, shortDrain)
+	vc.Replace(classSpec, stack.Blue.Class, shortDrain)
 	vc.WaitReady()
 	settled(t, vc)
 	expect.Equal(t, "the Secret's version", secret.ResourceVersion, vc.secret(secret.Name).ResourceVersion)
 	stillLive(t, blue)
 
-	vc.replace(classSpec, stack.Green.Class, shortDrain)
+	vc.Replace(classSpec, stack.Green.Class, shortDrain)
 	vc.waitReadyAt(urlOf(vc.waitAddress(stack.Green), 443))
 	vc.waitOnlyService(stack.Green.Class)
 	settled(t, vc)
 	vc.waitConnects()
 	kubeconfig := vc.kubeconfig()
 
-	vc.replace(`{}`)
+	vc.Replace(`{}`)
 	vc.waitReadyAt("https://k3k-guest-service." + vc.Namespace + ".svc:443")
 	_ = vc.waitUnreachable(kubeconfig) // Any failure will do.
 }

@@ -25,6 +25,20 @@ func (v VirtualCluster) Apply(spec string, args ...any) {
 	NoError(v.T, v.Stack.ApplyXR(v.T.Context(), v.ObjectKey, fmt.Sprintf(spec, args...)))
 }
 
+// Replace runs kubectl replace with a file that has only the spec, and so lacks Crossplane's fields.
+// It tries again after a conflict, which any reconcile that is under way can cause.
+func (v VirtualCluster) Replace(spec string, args ...any) {
+	v.T.Helper()
+	xr, err := stack.NewXR(v.ObjectKey, fmt.Sprintf(spec, args...))
+	NoError(v.T, err)
+	text, err := xr.MarshalJSON()
+	NoError(v.T, err)
+	Eventually(v.T, func() error {
+		_, err := v.Stack.Kubectl(v.T.Context(), text, "replace", "--filename", "-")
+		return err
+	})
+}
+
 // Reconcile returns once Crossplane has reconciled the XR again.
 func (v VirtualCluster) Reconcile() {
 	v.T.Helper()

@@ -205,10 +205,7 @@ func TestARouteIsRetainedTakenBackAndRemoved(t *testing.T) {
 	expect.Equal(t, "the route's UID", uid, g.routes()[0].GetUID())
 
 	// kubectl replace loses the XR's references, so only the Cluster tells of the route.
-	replaced := fmt.Appendf(nil,
-		`{"apiVersion": %q, "kind": "VirtualCluster", "metadata": {"name": "guest"}, "spec": {}}`, xr.GetAPIVersion())
-	_, err := host.Kubectl(t.Context(), replaced, "replace", "--namespace", g.Namespace, "--filename", "-")
-	expect.NoError(t, err)
+	g.Replace("{}")
 	g.waitNoRoute()
 	g.waitReadyAt("https://k3k-guest-service."+g.Namespace+".svc:443", 0)
 }
