@@ -40,6 +40,7 @@ func startOnBlue(t *testing.T) (virtualCluster, *corev1.Service) {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.Apply(classSpec, stack.Blue.Class, shortDrain)
+	vc.WaitStaysHealthy()
 	vc.WaitReady()
 	return vc, vc.waitOnlyService(stack.Blue.Class)
 }

@@ -3,9 +3,7 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -19,52 +17,21 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
-// firstWrites records the first write at which each of some states was seen. All objects of the
-// stack are in one etcd, so their resource versions tell which of two writes came first.
-type firstWrites[State comparable] struct {
-	mu sync.Mutex
-	at map[State]uint64
-}
-
-func (f *firstWrites[State]) note(state State, object metav1.Object) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.at == nil {
-		f.at = map[State]uint64{}
-	}
-	if f.at[state] == 0 {
-		f.at[state], _ = strconv.ParseUint(object.GetResourceVersion(), 10, 64)
-	}
-}
-
-func (f *firstWrites[State]) wait(t *testing.T, state State) (write uint64) {
-	t.Helper()
-	expect.Eventually(t, func() error {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if write = f.at[state]; write == 0 {
-			return fmt.Errorf("%v has not been seen", state)
-		}
-		return nil
-	})
-	return write
-}
-
 // watchRollouts records when all servers first ran each version.
-func (v virtualCluster) watchRollouts() *firstWrites[string] {
+func (v virtualCluster) watchRollouts() *expect.FirstWrites[string] {
 	v.T.Helper()
 	// With no resource version, the stack's etcd can fail a watch on a kind that is seldom written.
 	options := &client.ListOptions{Namespace: v.Namespace, Raw: &metav1.ListOptions{ResourceVersion: "0"}}
 	events, err := host.Client.Watch(v.T.Context(), &appsv1.StatefulSetList{}, options)
 	expect.NoError(v.T, err)
-	finished := &firstWrites[string]{}
+	finished := &expect.FirstWrites[string]{}
 	go func() {
 		for event := range events.ResultChan() {
 			set, ok := event.Object.(*appsv1.StatefulSet)
 			if ok && set.Status.ObservedGeneration == set.Generation &&
 				set.Status.UpdatedReplicas == *set.Spec.Replicas && set.Status.ReadyReplicas == *set.Spec.Replicas {
 				_, version, _ := strings.Cut(set.Spec.Template.Spec.Containers[0].Image, ":")
-				finished.note(version, set)
+				finished.Note(version, set)
 			}
 		}
 	}()
@@ -79,22 +46,15 @@ func TestAnUpgradeIsNeverHealthyBeforeItsRolloutHasFinished(t *testing.T) {
 	for _, servers := range slices.Repeat([]int{1, 3}, 4) {
 		t.Run(fmt.Sprint(servers, "Servers"), func(t *testing.T) {
 			t.Parallel()
-			vc, healthy := startServers(t, servers), &firstWrites[int64]{}
-			finished := vc.watchRollouts()
-			stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
-				if xr.Healthy() == nil {
-					healthy.note(xr.Generation, xr)
-				}
-			})
-			expect.NoError(t, err)
-			defer func() { expect.NoError(t, stop()) }()
+			vc := startServers(t, servers)
+			healthy, finished := vc.WatchHealthy(), vc.watchRollouts()
 
 			for try := range triesOfEachCluster {
 				version := fmt.Sprintf("v1.34.%d-k3s1", try+2)
 				vc.Apply(versionSpec, servers, version)
 				xr := vc.WaitUntil((*stack.XR).Healthy)
 				expect.Equal(t, "status.version", version, xr.Status.Version)
-				if healthy.wait(t, xr.Generation) < finished.wait(t, version) {
+				if healthy.Wait(t, xr.Generation) < finished.Wait(t, version) {
 					t.Fatalf("the XR was Healthy before its servers ran %s", version)
 				}
 			}
@@ -137,7 +97,7 @@ func TestAnEditThatRestartsNothingWaitsForNoRollout(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.Apply(`{}`)
-	running := vc.WaitUntil((*stack.XR).Healthy).Status.Version
+	running := vc.WaitStaysHealthy().Status.Version
 	servers := vc.Servers()
 	stop, err := host.WatchXRs(t.Context(), vc.Namespace, func(xr *stack.XR) {
 		if c := xr.Condition("ClusterReady"); c.Reason != "Available" {

@@ -21,7 +21,7 @@ func startServers(t *testing.T, count int) virtualCluster {
 	t.Helper()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
 	vc.Apply(versionSpec, count, firstVersion)
-	vc.WaitUntil((*stack.XR).Healthy)
+	vc.WaitStaysHealthy()
 	return vc
 }
 

@@ -87,10 +87,15 @@ func (h Host) UpgradeChart(values string) {
 	h.Run(Blocks(h.T, "upgrade.md#upgrade", 1)[0])
 }
 
+// VirtualCluster returns the test's handle on an XR.
+func (h Host) VirtualCluster(key client.ObjectKey) VirtualCluster {
+	return VirtualCluster{ObjectKey: key, T: h.T, Stack: h.Stack}
+}
+
 // WaitUntil waits until an XR passes a check.
 func (h Host) WaitUntil(key client.ObjectKey, check func(*stack.XR) error) {
 	h.T.Helper()
-	VirtualCluster{ObjectKey: key, T: h.T, Stack: h.Stack}.WaitUntil(check)
+	h.VirtualCluster(key).WaitUntil(check)
 }
 
 // WaitServing waits until an XR's present spec is applied, and its kubeconfig reaches a server.

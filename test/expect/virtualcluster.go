@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func (v VirtualCluster) Apply(spec string, args ...any) {
 }
 
 // Replace runs kubectl replace with a file that has only the spec, and so lacks Crossplane's fields.
-// It tries again after a conflict, which any reconcile that is under way can cause.
+// It tries until kubectl succeeds, because any reconcile that is under way can cause a conflict.
 func (v VirtualCluster) Replace(spec string, args ...any) {
 	v.T.Helper()
 	xr, err := stack.NewXR(v.ObjectKey, fmt.Sprintf(spec, args...))
@@ -57,6 +58,32 @@ func (v VirtualCluster) WaitUntil(check func(*stack.XR) error) *stack.XR {
 func (v VirtualCluster) WaitReady() *stack.XR {
 	v.T.Helper()
 	return v.WaitUntil((*stack.XR).AllIsWell)
+}
+
+// WaitStaysHealthy waits until the XR is Healthy at every write of a further reconcile. Use it before
+// a check that reads the conditions only once.
+//
+// Crossplane begins each write of status by putting back the conditions of its cached copy of the XR.
+// Just after the conditions have changed, that copy may be outdated, and the old conditions return for a moment.
+func (v VirtualCluster) WaitStaysHealthy() *stack.XR {
+	v.T.Helper()
+	var xr *stack.XR
+	Eventually(v.T, func() error {
+		v.WaitUntil((*stack.XR).Healthy)
+		var relapse error
+		stop, err := v.Stack.WatchXRs(v.T.Context(), v.Namespace, func(written *stack.XR) {
+			if written.Name == v.Name && relapse == nil {
+				relapse = written.Healthy()
+			}
+		})
+		NoError(v.T, err)
+		v.Reconcile()
+		NoError(v.T, stop())
+		xr, err = v.Stack.GetXR(v.T.Context(), v.ObjectKey) // The watch may not have shown the last write.
+		NoError(v.T, err)
+		return errors.Join(relapse, xr.Healthy())
+	})
+	return xr
 }
 
 // WaitReason waits until a condition has a reason, for the XR's present spec.

@@ -45,7 +45,7 @@ func follow(h expect.Host) {
 	expect.NoError(t, try(h, "4-make-a-namespace"))
 	h.Run("kubectl label namespace testing " + standin.RealAPIServerLabel + "=true")
 	expect.NoError(t, try(h, "5-make-a-cluster"))
-	h.WaitUntil(expect.Example, (*stack.XR).Healthy)
+	h.VirtualCluster(expect.Example).WaitStaysHealthy()
 	h.WaitServing(expect.Example)
 	expect.NoError(t, try(h, "6-check-its-health"))
 	expect.NoError(t, try(h, "7-use-the-cluster"))

@@ -83,11 +83,14 @@ func waitWithKubectl(h expect.Host) {
 	expect.NoError(t, h.ApplyXR(t.Context(), restarted, "expose: {loadBalancer: {profile: nope}}"))
 	expect.NoError(t, expect.Refusal("timed out", h.Try(strings.Replace(wait, "seq 180", "seq 1", 1))))
 
+	healthy := h.VirtualCluster(restarted).WatchHealthy()
 	expect.NoError(t, h.ApplyXR(t.Context(), restarted, "restartedAt: now\n"+blue))
 	h.Run(wait)
 	xr, err := h.GetXR(t.Context(), restarted)
 	expect.NoError(t, err)
-	expect.NoError(t, xr.Healthy())
+	if expect.WriteOf(xr) < healthy.Wait(t, xr.Generation) {
+		t.Fatalf("kubectl returned before the XR was Healthy: %+v", xr.Status)
+	}
 }
 
 func (r releases) rollBack(h expect.Host) {
