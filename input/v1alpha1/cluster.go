@@ -69,6 +69,7 @@ type ClusterSpec struct {
 	ServerEnvs []runtime.RawExtension `json:"serverEnvs,omitempty"`
 
 	// AgentEnvs are environment variables for the agents, in the format of a container's env.
+	// In shared mode, a VirtualCluster may set only HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 	// +listType=atomic
 	AgentEnvs []runtime.RawExtension `json:"agentEnvs,omitempty"`
 
@@ -97,7 +98,7 @@ type ClusterSpec struct {
 	AgentAffinity *runtime.RawExtension `json:"agentAffinity,omitempty"`
 
 	// PriorityClass is the priority class of the server and agent pods. In shared mode, it also
-	// applies to workloads.
+	// applies to workloads. Only a default or a profile may name a class that begins with system-.
 	PriorityClass string `json:"priorityClass,omitempty"`
 
 	// RuntimeClassName is the runtime class of the server and agent pods. Needs k3k v1.1.
@@ -113,10 +114,12 @@ type ClusterSpec struct {
 	// Needs k3k v1.1.
 	HostUsers *bool `json:"hostUsers,omitempty"`
 
-	// MirrorHostNodes makes the host's nodes visible in the virtual cluster.
+	// MirrorHostNodes makes the host's nodes visible in the virtual cluster. In shared mode, only a
+	// default or a profile may turn it on.
 	MirrorHostNodes *bool `json:"mirrorHostNodes,omitempty"`
 
 	// Sync chooses the kinds of object that k3k copies between the virtual cluster and the host.
+	// Only a default or a profile may turn on ingresses or priorityClasses.
 	Sync *runtime.RawExtension `json:"sync,omitempty"`
 
 	// Addons are Secrets with manifests to apply when the cluster starts.
@@ -159,18 +162,20 @@ type Persistence struct {
 
 // An Addon is a Secret with manifests to apply when the cluster starts.
 type Addon struct {
-	// SecretNamespace is the Secret's namespace.
+	// SecretNamespace is the Secret's namespace. Only a default or a profile may name another namespace
+	// than the VirtualCluster's.
 	SecretNamespace string `json:"secretNamespace,omitempty"`
 
 	// SecretRef is the Secret's name.
 	SecretRef string `json:"secretRef,omitempty"`
 }
 
-// A SecretReference names a Secret in any namespace.
+// A SecretReference names a Secret.
 type SecretReference struct {
 	// Name of the Secret.
 	Name string `json:"name,omitempty"`
 
-	// Namespace of the Secret.
+	// Namespace of the Secret. Only a default or a profile that also gives the name may give another
+	// namespace than the VirtualCluster's.
 	Namespace string `json:"namespace,omitempty"`
 }

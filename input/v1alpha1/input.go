@@ -44,7 +44,7 @@ type Input struct {
 type Defaults struct {
 	// Cluster holds defaults for the k3k Cluster's spec, except expose.loadBalancer. Changing a default
 	// never alters an immutable field of an existing Cluster. The placeholders {name} and {namespace}
-	// are expanded in tlsSANs and serverArgs.
+	// are expanded in tlsSANs, serverArgs, addons and tokenSecretRef.
 	Cluster *ClusterDefaults `json:"cluster,omitempty"`
 
 	// LoadBalancer holds defaults for every load balancer that a VirtualCluster asks for. It does not
@@ -86,7 +86,7 @@ type Profile struct {
 
 	// Cluster holds settings for the k3k Cluster's spec, except expose. Changing a profile never
 	// alters an immutable field of an existing Cluster. The placeholders {name} and {namespace} are
-	// expanded in tlsSANs and serverArgs.
+	// expanded in tlsSANs, serverArgs, addons and tokenSecretRef.
 	Cluster *ClusterSpec `json:"cluster,omitempty"`
 
 	// LoadBalancer holds settings for expose.loadBalancer. The placeholders {name} and {namespace} are
@@ -125,7 +125,8 @@ type Policy struct {
 	// other fields can be edited. A new or changed violation is still refused.
 	AllowExistingViolations bool `json:"allowExistingViolations,omitempty"`
 
-	// ExemptNamespaces are patterns for the namespaces in which the policy does not apply.
+	// ExemptNamespaces are patterns for the namespaces in which the policy does not apply. A VirtualCluster
+	// there may also use the settings that reach outside its namespace, such as another namespace's Secret.
 	// +listType=atomic
 	ExemptNamespaces []string `json:"exemptNamespaces,omitempty"`
 

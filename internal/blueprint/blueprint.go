@@ -82,8 +82,13 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	r.warnOfPlatformTraps()
 	r.checkExclusiveNames(b.LoadBalancers, balancers)
 	r.warnOfLoopbackPorts(b.Cluster, balancers)
+	r.refuseGuestLabel(b, balancers)
 	policy := r.input.value.Policy
-	if policy != nil && !matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
+	if policy != nil && matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
+		return b, verdict
+	}
+	r.confine(b.Cluster)
+	if policy != nil {
 		enforcer{&r, policy, b}.enforce(balancers)
 	}
 	return b, verdict
@@ -155,10 +160,6 @@ func k3kExpose(defaults, written fields.Map) fields.Map {
 	return nil
 }
 
-func modeOf(cluster fields.Map) v1alpha1.Mode {
-	return cmp.Or(v1alpha1.Mode(fields.Get[string](cluster, "mode")), v1alpha1.ModeShared)
-}
-
 // noteModeProblem is called for each problem that follows from the mode. If the XR leaves the mode unset, an
 // existing Cluster's mode wins over the default, so the problem may go away once Crossplane finds a Cluster.
 func (r *resolver) noteModeProblem() {
@@ -169,7 +170,7 @@ func (r *resolver) noteModeProblem() {
 
 // checkMode refuses endpoints that the cluster's mode cannot serve.
 func (r *resolver) checkMode(b *model.Blueprint, balancers []*loadBalancer) {
-	mode, problems := modeOf(b.Cluster), &r.verdict.Spec
+	mode, problems := k3k.ModeOf(b.Cluster), &r.verdict.Spec
 	if mode == v1alpha1.ModeVirtual || problems.Has(specPath("mode")) {
 		return
 	}

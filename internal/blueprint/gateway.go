@@ -3,7 +3,6 @@ package blueprint
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -75,15 +74,7 @@ func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 
 // warnOfSharedName is for a profile that would give every cluster the same server name.
 func (r *resolver) warnOfSharedName(routeBy v1alpha1.RouteBy, pattern string, at origin) {
-	// The two placeholders must be separated by a dot, which no name or namespace can contain. With
-	// {name}-{namespace}, cluster a-b in namespace c would get the same hostname as cluster a in namespace b-c.
-	labels := strings.Split(pattern, ".")
-	labelWith := func(placeholder string) int {
-		return slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, placeholder) })
-	}
-	name, namespace := labelWith("{name}"), labelWith("{namespace}")
-	unique := name >= 0 && namespace >= 0 && name != namespace
-	if routeBy == v1alpha1.RouteByHostname && !unique {
+	if routeBy == v1alpha1.RouteByHostname && !isUniquePerCluster(pattern) {
 		r.verdict.Warnings.Add(at.path, "%s can be the same for two clusters, and with routeBy Hostname one would "+
 			"take the other's clients; put {name}.{namespace} in it%s", report.Quote(pattern), at.remedy())
 	}

@@ -36,6 +36,18 @@ func expandValues[M ~map[string]S, S ~string](m M, name, namespace string) M {
 	return m
 }
 
+// isUniquePerCluster reports whether a pattern expands differently for every XR. For that, a dot must separate
+// the two placeholders, because no name or namespace can contain a dot. With {name}-{namespace}, cluster a-b in
+// namespace c would get the same text as cluster a in namespace b-c.
+func isUniquePerCluster(pattern string) bool {
+	labels := strings.Split(pattern, ".")
+	labelWith := func(placeholder string) int {
+		return slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, placeholder) })
+	}
+	name, namespace := labelWith("{name}"), labelWith("{namespace}")
+	return name >= 0 && namespace >= 0 && name != namespace
+}
+
 func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {
 	if strings.ContainsAny(expand(s, "name", "namespace"), "{}") {
 		problems.Add(path, "%s", report.Quote(s)+unknownPlaceholder)
@@ -80,24 +92,21 @@ func (r *resolver) checkExpanded(lb *loadBalancer, merged *v1alpha1.LoadBalancer
 	}
 }
 
-// expandCluster fills in the placeholders in the tlsSANs and serverArgs of a profile or the defaults. If the
-// running Cluster already has an argument with its placeholders unfilled, that argument stays as it is, because
-// editing it would restart the servers.
+// expandCluster fills in the placeholders in the cluster settings of a profile or the defaults. If the running
+// Cluster already has a string with its placeholders unfilled, that string stays as it is, because editing it
+// could restart the servers. Editing tlsSANs restarts nothing.
 func (r *resolver) expandCluster(cluster fields.Map) fields.Map {
-	var runningArgs []any
-	if existing := r.observed.Cluster.Object; existing != nil {
-		runningArgs = fields.Get[[]any](existing.Spec, "serverArgs")
-	}
-	for name, literals := range map[string][]any{"tlsSANs": nil, "serverArgs": runningArgs} {
-		items := slices.Clone(fields.Get[[]any](cluster, name))
-		for i, item := range items {
-			if text, isText := item.(string); isText && !slices.Contains(literals, item) {
-				items[i] = r.expand(text)
+	for _, name := range []string{"tlsSANs", "serverArgs", "addons", "tokenSecretRef"} {
+		var literals []string
+		if existing := r.observed.Cluster.Object; existing != nil && name != "tlsSANs" {
+			literals = fields.Strings(existing.Spec[name])
+		}
+		cluster = fields.With(cluster, fields.MapStrings(cluster[name], func(text string) string {
+			if slices.Contains(literals, text) {
+				return text
 			}
-		}
-		if items != nil {
-			cluster = fields.With(cluster, items, name)
-		}
+			return r.expand(text)
+		}), name)
 	}
 	return cluster
 }

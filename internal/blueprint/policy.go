@@ -106,7 +106,7 @@ func orDefault[T any](list []T, fallback T) []T {
 
 func (e enforcer) checkMode() {
 	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
-	if mode := modeOf(e.wanted.Cluster); !slices.Contains(modes, mode) {
+	if mode := k3k.ModeOf(e.wanted.Cluster); !slices.Contains(modes, mode) {
 		e.noteModeProblem()
 		e.violation(origin{path: specPath("mode")}, e.clusterHas("mode"), "%s is not allowed; allowed modes: %s",
 			report.Quote(mode), report.List(modes))

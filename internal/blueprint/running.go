@@ -90,8 +90,8 @@ func (e enforcer) mayChangeFamily(lb *loadBalancer) bool {
 }
 
 // serviceHas reports whether a Service of one load balancer was last sent with some settings.
-func (e enforcer) serviceHas(loadBalancer string, match func(*model.Settings) bool) bool {
-	return slices.ContainsFunc(e.observed.Services, func(s model.Service) bool {
+func (r *resolver) serviceHas(loadBalancer string, match func(*model.Settings) bool) bool {
+	return slices.ContainsFunc(r.observed.Services, func(s model.Service) bool {
 		leftBehind := s.Unlisted && metav1.GetControllerOfNoCopy(s.Object) == nil
 		return s.LoadBalancer == loadBalancer && !leftBehind && match(&s.Applied)
 	})
@@ -124,9 +124,9 @@ func (e enforcer) serviceHasAnnotation(lb *model.LoadBalancer, key string) bool 
 	return e.serviceHas(lb.Name, func(s *model.Settings) bool { return hasEntry(s.Annotations, key, value) })
 }
 
-func (e enforcer) serviceHasLabel(lb *model.LoadBalancer, key string) bool {
+func (r *resolver) serviceHasLabel(lb *model.LoadBalancer, key string) bool {
 	value := lb.Settings.Labels[key]
-	return e.serviceHas(lb.Name, func(s *model.Settings) bool { return hasEntry(s.Labels, key, value) })
+	return r.serviceHas(lb.Name, func(s *model.Settings) bool { return hasEntry(s.Labels, key, value) })
 }
 
 // hasSharedAnnotation is for a key of expose.annotations, which goes on every load balancer and on k3k's own Service.

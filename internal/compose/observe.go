@@ -175,6 +175,7 @@ func observeUnlistedServices(o *model.Observed, found []fields.Map) {
 		service.Unlisted = true
 		head := &metav1.PartialObjectMetadata{TypeMeta: service.Object.TypeMeta, ObjectMeta: service.Object.ObjectMeta}
 		switch owner, _ := ownership.Judge(&o.XR, head); {
+		case ownership.IsGuests(head, o.XR.Name):
 		case head.DeletionTimestamp != nil || !lostReferences: // Sending a dropped Service could make it again.
 			o.Dropped = append(o.Dropped, service)
 		case owner == model.LeftBehind, owner == model.Unlisted:

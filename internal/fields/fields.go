@@ -76,6 +76,39 @@ func Merge(layers ...Map) Map {
 	return out
 }
 
+// MapStrings returns a copy of a JSON value in which each string is replaced, at any depth. It visits the keys
+// of an object in sorted order, and leaves the keys themselves as they are.
+func MapStrings(v any, replace func(string) string) any {
+	switch v := v.(type) {
+	case string:
+		return replace(v)
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = MapStrings(item, replace)
+		}
+		return items
+	case Map:
+		out := Without(v)
+		for _, key := range Keys(v) {
+			out[key] = MapStrings(v[key], replace)
+		}
+		return out
+	default:
+		return v
+	}
+}
+
+// Strings returns the strings in a JSON value, in the order of MapStrings.
+func Strings(v any) []string {
+	var all []string
+	MapStrings(v, func(s string) string {
+		all = append(all, s)
+		return s
+	})
+	return all
+}
+
 // As converts a value to another type, through JSON. A field that does not fit is
 // skipped and the rest are still read, which apimachinery's converter does not do.
 // As must not fail, because an observed object that we could not read would be left out of the response, and

@@ -3,6 +3,7 @@
 package k3k
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -10,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -57,6 +60,11 @@ func ControlPlanePorts() []int32 {
 // IsCluster reports whether a type is k3k's Cluster, in any version.
 func IsCluster(gvk schema.GroupVersionKind) bool {
 	return gvk.Group == Group && gvk.Kind == Kind
+}
+
+// ModeOf returns the mode that a Cluster's spec runs in.
+func ModeOf(spec fields.Map) v1alpha1.Mode {
+	return cmp.Or(v1alpha1.Mode(fields.Get[string](spec, "mode")), v1alpha1.ModeShared)
 }
 
 // ServerSelector returns the labels of a cluster's server pods.

@@ -230,7 +230,7 @@ func (s *Planned) difference() string {
 	}
 	if strays := s.strayPorts(); len(strays) > 0 {
 		return fmt.Sprintf("also has port %d, which someone else wrote and Crossplane cannot remove. "+
-			"Anyone who may edit Services can remove it with kubectl edit.", strays[0].Port)
+			"Ask the platform team to remove it with kubectl edit.", strays[0].Port)
 	}
 	if len(want.SourceRanges) > 0 && !slices.Equal(want.SourceRanges, s.live.Spec.LoadBalancerSourceRanges) {
 		return "does not have the source ranges that were asked for yet" + advice

@@ -20,6 +20,9 @@ func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, ob
 	switch controller := metav1.GetControllerOfNoCopy(o); {
 	case controller != nil && controller.UID == xr.UID && controller.Name == xr.Name:
 		return model.Unlisted, ""
+	case IsGuests(o, xr.Name):
+		return model.Taken, "has the label " + k3k.LabelGuestCopy + ", so it counts as a guest's; " +
+			"choose another name, or ask the platform team to remove the label"
 	case o.DeletionTimestamp != nil:
 		return model.Taken, "is being deleted; wait until it is gone, or choose another name"
 	case controller != nil:
@@ -38,4 +41,12 @@ func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, ob
 		return model.Taken, notOurs + "choose another name, or adopt it with the annotation " +
 			v1alpha1.AnnotationAdopt + `: "true"`
 	}
+}
+
+// IsGuests reports whether an object is k3k's copy of a guest's object, and so is not the XR's whatever else it
+// says. A guest can forge our labels and annotations on a copy, but not an owner reference.
+func IsGuests(o metav1.Object, xrName string) bool {
+	_, isCopy := o.GetLabels()[k3k.LabelGuestCopy]
+	controller := metav1.GetControllerOfNoCopy(o)
+	return isCopy && (controller == nil || controller.Name != xrName || controller.Kind == k3k.Kind)
 }

@@ -13,6 +13,7 @@ import (
 func TestJudge(t *testing.T) {
 	const (
 		label    = `labels: {virtualcluster.fn.crossplane.io/owner: guest}`
+		guests   = `labels: {virtualcluster.fn.crossplane.io/owner: guest, k3k.io/clusterName: a}`
 		adopt    = `annotations: {virtualcluster.fn.crossplane.io/adopt: "true"}`
 		ours     = `ownerReferences: [{name: guest, uid: xr, controller: true}]`
 		namesake = `ownerReferences: [{kind: VirtualCluster, name: guest, uid: old, controller: true}]`
@@ -29,6 +30,8 @@ func TestJudge(t *testing.T) {
 		"OwnedButUncontrolled": {"Secret", label + `, ownerReferences: [{name: a}]`, ``, model.LeftBehind, ""},
 		"LabelledAndDeleted":   {"Cluster", label + ", " + deleted, adopt, model.Taken, "being deleted"},
 		"OfAnEarlierNamesake":  {"Cluster", label + ", " + namesake, adopt, model.Taken, "(UID old)"},
+		"GuestsCopy":           {"Secret", guests, ``, model.Taken, "counts as a guest's"},
+		"GuestsLabelOnOurs":    {"Secret", guests + ", " + ours, ``, model.Unlisted, ""},
 		"Unmarked":             {"Cluster", ``, ``, model.Taken, "adopt it with the annotation"},
 		"Adopted":              {"Cluster", ``, adopt, model.Adopted, ""},
 		"SecretIsNeverAdopted": {"Secret", ``, adopt, model.Taken, "delete or rename the Secret"},

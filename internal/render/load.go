@@ -21,6 +21,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/manifest"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -153,7 +154,7 @@ func (in *inputs) assign(observed []manifest.Document, r *reader) error {
 		case identify(o).kind == in.kind.GroupKind(), o.GetKind() == extv1.CompositionRevisionKind:
 		case xr == nil && in.existing.byName[identity{in.kind.GroupKind(), o.GetNamespace(), owner}] != nil:
 			// The resource belongs to an XR that is observed but is not being rendered, so it needs no note.
-		case key == "" || xr == nil:
+		case key == "" || xr == nil || ownership.IsGuests(o, owner):
 			r.skip(d, "which has no annotation "+keyAnnotation+" or belongs to none of the XRs, and so counts only "+
 				"as a required resource")
 		case xr.observed[key] != nil:

@@ -15,7 +15,8 @@ const (
 		"too little memory, and wrong serverArgs. If a pod is missing, the StatefulSet's events say why."
 
 	deleteStuckPod = "A StatefulSet never replaces a pod that is not ready. " +
-		"So if an earlier edit left a pod stuck, delete that pod, or ask the platform team to."
+		"So if an earlier edit left a pod stuck, delete that pod. " +
+		"If the pod then stays Terminating, ask the platform team to free the rollout."
 )
 
 // describe returns the message of ClusterReady.
