@@ -7,12 +7,11 @@ TOOLS := $(CURDIR)/.tools/bin
 
 .PHONY: test e2e lint generate check-generated examples package bench bench-render fleet fuzz
 
-test: ## Every test. What this machine cannot run is skipped, and named.
-	LONG_TESTS=1 go test -timeout 30m $(TESTFLAGS) ./...
-	hack/e2e.sh $(TESTFLAGS)
+test: ## The tests that need only Go.
+	go test $(TESTFLAGS) ./...
 
-e2e: ## Only the packages, and the real control plane.
-	hack/e2e.sh $(TESTFLAGS)
+e2e: ## The tests that need a control plane or k3k's CRDs. SUITE names some of them.
+	hack/e2e.sh $(SUITE) $(TESTFLAGS)
 
 # A shared cache would bring in another checkout's paths, which the exclusions miss.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
@@ -25,7 +24,7 @@ generate: ## The XRD, the Input's CRD, the chart's values schema, the field refe
 	hack/tools.sh controller-gen
 	PATH="$(TOOLS):$$PATH" go generate ./...
 
-GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/configuration/definition.yaml package/function/input/input.yaml \
+GENERATED := input/v1alpha1/zz_generated.deepcopy.go package/chart/files/definition.yaml package/function/input/input.yaml \
 	package/chart/values.schema.json package/schemas/*.json docs/reference.md
 
 check-generated: ## Fail if generated files or a go.mod are out of date.

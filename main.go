@@ -22,7 +22,7 @@ import (
 // version is set by the linker when a package is built.
 var version string
 
-// heapLimit leaves room under the 256Mi that package/cluster/runtime-config.yaml allows.
+// heapLimit leaves room under the 256Mi that package/chart/files/runtime-config.yaml allows.
 const heapLimit = 160 << 20
 
 type cli struct {
@@ -34,8 +34,7 @@ type cli struct {
 type serveCmd struct {
 	server.Config
 
-	Debug          bool `help:"Log each call." short:"d"`
-	ObserveServers bool `env:"OBSERVE_SERVERS" help:"Read k3k's StatefulSets. Crossplane must be allowed to."`
+	Debug bool `help:"Log each call." short:"d"`
 }
 
 func (c *serveCmd) Run() error {
@@ -53,7 +52,7 @@ func (c *serveCmd) Run() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
-	return server.Serve(ctx, &fn.Function{Log: log, ObserveServers: c.ObserveServers}, c.Config, log)
+	return server.Serve(ctx, &fn.Function{Log: log}, c.Config, log)
 }
 
 type renderCmd struct {

@@ -38,7 +38,7 @@ func examples(t *testing.T) []example {
 		}
 		compositions, _ := filepath.Glob(filepath.Join(dir, "composition*.yaml"))
 		if len(compositions) == 0 {
-			compositions = []string{"package/configuration/composition.yaml"}
+			compositions = []string{"package/chart/files/composition.yaml"}
 		}
 		for _, composition := range compositions {
 			variant := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(composition), "composition"), ".yaml")

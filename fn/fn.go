@@ -30,10 +30,6 @@ type Function struct {
 
 	// Now tells the time. Nil means time.Now.
 	Now func() time.Time
-
-	// ObserveServers makes the function require k3k's StatefulSet, to see when the servers have
-	// restarted. Every reconcile fails if Crossplane may not read StatefulSets.
-	ObserveServers bool
 }
 
 // RunFunction composes one VirtualCluster. It leaves the request as it is, and
@@ -55,7 +51,6 @@ func (f *Function) RunFunction(
 	if err != nil {
 		return internalError(req, err.Error()), nil
 	}
-	in.ObserveServers = f.ObserveServers
 	result := compose.Run(in)
 	rsp = response.To(req, result.TTL)
 	if err := writeResult(rsp, req, result); err != nil {

@@ -16,8 +16,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-const oneLoadBalancer = `{expose: {loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}}}`
-
 func TestClusterSpec(t *testing.T) {
 	cases := map[string]struct{ spec, want string }{
 		"NothingUnsetIsSent": {`{}`, `{}`},
@@ -53,14 +51,14 @@ func TestClusterSpec(t *testing.T) {
 				t,
 				"spec",
 				tc.want,
-				running(tc.spec).call().accepted(t).desired(keyCluster).Object("spec"),
+				testkit.Running(tc.spec).Call().Accepted(t).Desired(testkit.KeyCluster).Object("spec"),
 			)
 		})
 	}
 }
 
 func TestServiceHasEveryField(t *testing.T) {
-	w := running(`
+	w := testkit.Running(`
 mode: virtual
 expose:
   annotations: {shared: a, both: a}
@@ -79,7 +77,7 @@ expose:
     annotations: {both: b}
     labels: {team: a}
 `)
-	service := w.call().accepted(t).services()[0]
+	service := w.Call().Accepted(t).Services()[0]
 	testkit.EqualYAML(t, "spec", `
 type: LoadBalancer
 selector: {cluster: guest, role: server}
@@ -99,7 +97,7 @@ ipFamilyPolicy: PreferDualStack
 	testkit.EqualYAML(
 		t,
 		"labels",
-		`{team: a, `+ours+`owner: guest, `+ours+`endpoint: default}`,
+		`{team: a, `+testkit.Ours+`owner: guest, `+testkit.Ours+`endpoint: default}`,
 		service.Object("metadata", "labels"),
 	)
 	testkit.EqualYAML(
@@ -107,12 +105,12 @@ ipFamilyPolicy: PreferDualStack
 		"annotations",
 		`{shared: a, both: b, external-dns.alpha.kubernetes.io/hostname: api.example.com,
 			external-dns.kubernetes.io/hostname: api.example.com}`,
-		service.Object("metadata", "annotations").Without(ours+"applied", ours+"served"),
+		service.Object("metadata", "annotations").Without(testkit.Ours+"applied", testkit.Ours+"served"),
 	)
 
-	w.edit(`{mode: virtual, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`)
-	services := w.settle().services()
-	testkit.Equal(t, "Services after the fields are removed", []string{service.Name()}, names(services))
+	w.Edit(`{mode: virtual, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`)
+	services := w.Settle().Services()
+	testkit.Equal(t, "Services after the fields are removed", []string{service.Name()}, testkit.Names(services))
 	testkit.EqualYAML(
 		t,
 		"their spec",
@@ -122,47 +120,42 @@ ipFamilyPolicy: PreferDualStack
 	)
 }
 
-func names(objects []testkit.Object) []string {
-	var out []string
-	for _, o := range objects {
-		out = append(out, o.Name())
-	}
-	return out
-}
-
 func TestReadyOnlyWithClusterAddressAndKubeconfig(t *testing.T) {
-	w := newWorld(oneLoadBalancer)
-	a := w.reconcile()
-	a.expect(t, "SpecValid=True/Valid")
-	a.expect(t, "ClusterReady=False/Provisioning", "does not exist yet", "events")
-	a.expect(t, "EndpointsReady=False/Pending", "(class example.com/blue, port 8888) does not exist yet", "events")
-	a.expect(t, "KubeconfigReady=False/Pending", "k3k-guest-kubeconfig")
-	testkit.Equal(t, "TTL while waiting", 15*time.Second, a.ttl())
-	testkit.Equal(t, "status has a URL", false, a.status().Has("url"))
+	w := testkit.NewWorld(testkit.OneLoadBalancer)
+	a := w.Reconcile()
+	a.Expect(t, "SpecValid=True/Valid")
+	a.Expect(t, "ClusterReady=False/Provisioning", "does not exist yet", "events")
+	a.Expect(t, "EndpointsReady=False/Pending", "(class example.com/blue, port 8888) does not exist yet", "events")
+	a.Expect(t, "KubeconfigReady=False/Pending", "k3k-guest-kubeconfig")
+	testkit.Equal(t, "TTL while waiting", 15*time.Second, a.TTL())
+	testkit.Equal(t, "status has a URL", false, a.Status().Has("url"))
 
-	ready := running(oneLoadBalancer)
-	a = ready.call()
-	testkit.Equal(t, "ready", true, a.ready())
-	testkit.Equal(t, "TTL at rest", 10*time.Minute, a.ttl())
+	ready := testkit.Running(testkit.OneLoadBalancer)
+	a = ready.Call()
+	testkit.Equal(t, "ready", true, a.Ready())
+	testkit.Equal(t, "TTL at rest", 10*time.Minute, a.TTL())
 	testkit.EqualYAML(t, "status", `
 url: https://203.0.113.1:8888
+observedGeneration: 1
+version: v1.34.1-k3s1
+servers: {desired: 1, ready: 1, updated: 1}
 deletionPolicy: Delete
-clusterCreatedAt: "`+start.UTC().Format(time.RFC3339)+`"
+clusterCreatedAt: "`+testkit.Start.UTC().Format(time.RFC3339)+`"
 kubeconfigSecretRef: {name: guest-kubeconfig, key: value}
-kubeconfigExpiresAt: "`+start.Add(testkit.Year).UTC().Format(time.RFC3339)+`"
+kubeconfigExpiresAt: "`+testkit.Start.Add(testkit.Year).UTC().Format(time.RFC3339)+`"
 endpoints:
-- {name: default, type: LoadBalancer, phase: Ready, serviceName: `+a.services()[0].Name()+`, loadBalancerClass: `+
+- {name: default, type: LoadBalancer, phase: Ready, serviceName: `+a.Services()[0].Name()+`, loadBalancerClass: `+
 		`example.com/blue, port: 8888, addresses: [203.0.113.1], url: "https://203.0.113.1:8888"}
-`, a.status())
+`, a.Status())
 
-	for name, remove := range map[string]func(w *world){
-		"Cluster":    func(w *world) { w.set(keyCluster, `{status: {phase: Provisioning}}`) },
-		"Address":    func(w *world) { delete(w.Composed[w.serviceKeys()[0]], "status") },
-		"Kubeconfig": func(w *world) { delete(w.Composed, keySecret); w.Others = nil },
+	for name, remove := range map[string]func(w *testkit.World){
+		"Cluster":    func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Provisioning}}`) },
+		"Address":    func(w *testkit.World) { delete(w.Composed[w.ServiceKeys()[0]], "status") },
+		"Kubeconfig": func(w *testkit.World) { delete(w.Composed, testkit.KeySecret); w.Others = nil },
 	} {
-		w := running(oneLoadBalancer)
+		w := testkit.Running(testkit.OneLoadBalancer)
 		remove(w)
-		testkit.Equal(t, "ready without "+name, false, w.call().ready())
+		testkit.Equal(t, "ready without "+name, false, w.Call().Ready())
 	}
 }
 
@@ -172,14 +165,14 @@ func TestStatusURL(t *testing.T) {
 		`{expose: {additionalLoadBalancers: [{name: b}, {name: a, serverPort: 1}]}}`:      "https://203.0.113.1:1",
 		`{expose: {loadBalancer: {serverPort: 2}, additionalLoadBalancers: [{name: a}]}}`: "https://203.0.113.2:2",
 	} {
-		a := running(spec).call()
-		testkit.Equal(t, spec, want, a.status().Text("url"))
-		testkit.Equal(t, "the Secret's server", want, string(testkit.Data(a.desired(keySecret), "server")))
-		testkit.Equal(t, "ready", true, a.ready())
+		a := testkit.Running(spec).Call()
+		testkit.Equal(t, spec, want, a.Status().Text("url"))
+		testkit.Equal(t, "the Secret's server", want, string(testkit.Data(a.Desired(testkit.KeySecret), "server")))
+		testkit.Equal(t, "ready", true, a.Ready())
 	}
 }
 
-func TestClusterReady(t *testing.T) {
+func TestWithNoStatefulSetClusterReadyFollowsK3ksPhase(t *testing.T) {
 	for status, want := range map[string][2]string{
 		`{phase: Provisioning}`: {"ClusterReady=False/Unavailable", "describe pods"},
 		`{phase: Unknown}`:      {"ClusterReady=False/Provisioning", "controller runs"},
@@ -190,17 +183,18 @@ func TestClusterReady(t *testing.T) {
 			"ClusterReady=False/Failed", "mode",
 		},
 	} {
-		w := running(`{}`)
-		w.set(keyCluster, `{status: `+status+`}`)
-		w.call().expect(t, want[0], want[1])
+		w := testkit.Running(`{}`)
+		w.HideStatefulSet()
+		w.Set(testkit.KeyCluster, `{status: `+status+`}`)
+		w.Call().Expect(t, want[0], want[1])
 	}
 }
 
 func TestResultsMarkChangesOnly(t *testing.T) {
-	w := running(oneLoadBalancer)
-	w.edit(`{expose: {loadBalancer: {loadBalancerClass: tailscale, loadBalancerIP: 203.0.113.9}}}`)
+	w := testkit.Running(testkit.OneLoadBalancer)
+	w.Edit(`{expose: {loadBalancer: {loadBalancerClass: tailscale, loadBalancerIP: 203.0.113.9}}}`)
 	reasons := func() (out []string) {
-		for _, r := range w.reconcile().GetResults() {
+		for _, r := range w.Reconcile().GetResults() {
 			out = append(out, r.GetReason())
 		}
 		return out
@@ -210,23 +204,23 @@ func TestResultsMarkChangesOnly(t *testing.T) {
 	w.Now = w.Now.Add(5 * time.Minute)
 	testkit.Equal(t, "once stalled", []string{"Stalled"}, reasons())
 	testkit.Equal(t, "while stalled", nil, reasons())
-	testkit.Equal(t, "ready through a stalled overlap", true, w.call().ready())
+	testkit.Equal(t, "ready through a stalled overlap", true, w.Call().Ready())
 }
 
 func TestTTLEndsAtTheNearestDeadline(t *testing.T) {
-	w := running(oneLoadBalancer)
-	w.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
-	w.settle()
+	w := testkit.Running(testkit.OneLoadBalancer)
+	w.Edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
+	w.Settle()
 	w.Now = w.Now.Add(15*time.Minute - 11*time.Second)
-	testkit.Equal(t, "TTL, less a tenth for jitter", 10*time.Second, w.call().ttl().Round(time.Millisecond))
+	testkit.Equal(t, "TTL, less a tenth for jitter", 10*time.Second, w.Call().TTL().Round(time.Millisecond))
 }
 
 func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
-	w := running(oneLoadBalancer)
+	w := testkit.Running(testkit.OneLoadBalancer)
 	w.Input = testkit.Input(`{policy: {}}`)
-	w.edit(`{servers: 0, serverArgs: [--x], expose: {loadBalancer: {serverPort: 0, loadBalancerClas: a}}}`)
-	a := w.call()
-	a.expectRefusal(
+	w.Edit(`{servers: 0, serverArgs: [--x], expose: {loadBalancer: {serverPort: 0, loadBalancerClas: a}}}`)
+	a := w.Call()
+	a.ExpectRefusal(
 		t,
 		"InvalidSpec",
 		"spec.servers",
@@ -235,55 +229,55 @@ func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 		"loadBalancerClas:",
 		"repair and certificate renewal are paused",
 	)
-	a.expect(t, "ClusterReady=True/Available")
-	a.expect(t, "EndpointsReady=True/Available", "https://203.0.113.1:8888")
-	a.expect(t, "KubeconfigReady=True/Available")
+	a.Expect(t, "ClusterReady=True/Available")
+	a.Expect(t, "EndpointsReady=True/Available", "https://203.0.113.1:8888")
+	a.Expect(t, "KubeconfigReady=True/Available")
 
-	delete(w.Composed, w.serviceKeys()[0])
+	delete(w.Composed, w.ServiceKeys()[0])
 	w.Now = w.Now.Add(testkit.Year)
-	a = w.call()
-	a.expect(t, "EndpointsReady=False/Pending", "default no longer serves https://203.0.113.1:8888")
-	a.expect(t, "KubeconfigReady=False/Expired")
+	a = w.Call()
+	a.Expect(t, "EndpointsReady=False/Pending", "default no longer serves https://203.0.113.1:8888")
+	a.Expect(t, "KubeconfigReady=False/Expired")
 
-	if message := newWorld(`{servers: 0}`).call().fatal(); strings.Contains(message, "paused") {
+	if message := testkit.NewWorld(`{servers: 0}`).Call().Fatal(); strings.Contains(message, "paused") {
 		t.Errorf("nothing runs, so nothing is paused: %s", message)
 	}
 }
 
 func TestMessageFitsAConditionHoweverManyProblems(t *testing.T) {
-	w := running(`{}`)
+	w := testkit.Running(`{}`)
 	spec := testkit.Object{}
 	for i := range 20_000 {
 		spec[strings.Repeat("x", 100)+time.Duration(i).String()] = 1
 	}
 	w.XR = w.XR.With(spec, "spec")
-	a := w.call()
-	a.expectRefusal(t, "InvalidSpec", " more\n", "paused")
-	if n := len(a.fatal()); n > report.MaxMessageBytes+200 {
+	a := w.Call()
+	a.ExpectRefusal(t, "InvalidSpec", " more\n", "paused")
+	if n := len(a.Fatal()); n > report.MaxMessageBytes+200 {
 		t.Errorf("the message has %d bytes", n)
 	}
 }
 
 func TestRequestWithoutANamespacedXR(t *testing.T) {
-	w := newWorld(`{}`)
-	w.run(&fnv1.RunFunctionRequest{}).expectRefusal(t, "InvalidSpec", "metadata.name")
+	w := testkit.NewWorld(`{}`)
+	w.Respond(&fnv1.RunFunctionRequest{}).ExpectRefusal(t, "InvalidSpec", "metadata.name")
 	w.XR = w.XR.With(nil, "metadata", "namespace")
-	w.call().expectRefusal(t, "InvalidSpec", "metadata.namespace")
+	w.Call().ExpectRefusal(t, "InvalidSpec", "metadata.namespace")
 }
 
 func TestGroupAndKindDoNotMatter(t *testing.T) {
-	w := newWorld(`{}`)
+	w := testkit.NewWorld(`{}`)
 	w.XR = testkit.Merge(w.XR, testkit.Parse(`{apiVersion: example.com/v1, kind: Sandbox}`))
-	testkit.Equal(t, "keys", []string{keyCluster}, w.call().accepted(t).keys())
+	testkit.Equal(t, "keys", []string{testkit.KeyCluster}, w.Call().Accepted(t).Keys())
 }
 
 func TestPanicBecomesAFatalResultWithNoSecret(t *testing.T) {
 	f := &fn.Function{Now: func() time.Time { panic(errors.New("hunter2")) }}
 	rsp, err := f.RunFunction(t.Context(), &fnv1.RunFunctionRequest{Meta: &fnv1.RequestMeta{Tag: "tag"}})
 	testkit.Must(t, err)
-	a := answer{rsp}
-	a.expect(t, "KubeconfigReady=Unknown/InternalError")
-	testkit.Mentions(t, a.fatal(), "Nothing was changed")
+	a := testkit.Answer{rsp}
+	a.Expect(t, "KubeconfigReady=Unknown/InternalError")
+	testkit.Mentions(t, a.Fatal(), "Nothing was changed")
 	testkit.Equal(t, "tag", "tag", rsp.GetMeta().GetTag())
 	testkit.Omits(t, rsp.String(), "hunter2")
 }
@@ -305,33 +299,33 @@ func verdicts(tb testing.TB) []verdict {
 func TestVerdicts(t *testing.T) {
 	for _, v := range verdicts(t) {
 		t.Run(v.Name, func(t *testing.T) {
-			w := newWorld(`{}`)
+			w := testkit.NewWorld(`{}`)
 			if v.Old != nil {
-				w = running(string(v.Old))
+				w = testkit.Running(string(v.Old))
 			}
-			if w.edit(string(v.Spec)); v.Spec == nil {
+			if w.Edit(string(v.Spec)); v.Spec == nil {
 				delete(w.XR, "spec")
 			}
 			if v.XRName != "" {
 				w.XR = w.XR.With(v.XRName, "metadata", "name")
 			}
 			if v.Function == "accepts" {
-				w.call().accepted(t)
+				w.Call().Accepted(t)
 			} else {
-				w.call().expectRefusal(t, "InvalidSpec", v.Message)
+				w.Call().ExpectRefusal(t, "InvalidSpec", v.Message)
 			}
 		})
 	}
 }
 
 func TestSecretFollowsItsLabelsAndAnnotations(t *testing.T) {
-	w := running(`{kubeconfig: {labels: {team: a}, annotations: {note: b}}}`)
-	labelled := w.call().desired(keySecret)
+	w := testkit.Running(`{kubeconfig: {labels: {team: a}, annotations: {note: b}}}`)
+	labelled := w.Call().Desired(testkit.KeySecret)
 	testkit.Equal(t, "values", []string{"a", "b", "guest"},
-		[]string{labelled.Label("team"), labelled.Annotation("note"), labelled.Label(ours + "owner")})
-	testkit.Equal(t, "sent to k3k", false, w.call().desired(keyCluster).Has("spec", "kubeconfig"))
+		[]string{labelled.Label("team"), labelled.Annotation("note"), labelled.Label(testkit.Ours + "owner")})
+	testkit.Equal(t, "sent to k3k", false, w.Call().Desired(testkit.KeyCluster).Has("spec", "kubeconfig"))
 
-	w.edit(`{}`)
+	w.Edit(`{}`)
 	plain := labelled.With(nil, "metadata", "labels", "team").With(nil, "metadata", "annotations", "note")
-	testkit.Equal(t, "the Secret", plain, w.call().desired(keySecret))
+	testkit.Equal(t, "the Secret", plain, w.Call().Desired(testkit.KeySecret))
 }

@@ -16,15 +16,15 @@ import (
 )
 
 // sound checks what holds of any response at all, and returns all that it says.
-func (a answer) sound(t *testing.T) string {
+func sound(a testkit.Answer, t *testing.T) string {
 	t.Helper()
-	if a.condition("SpecValid").GetReason() == "InternalError" {
-		t.Fatal(a.fatal())
+	if a.Condition("SpecValid").GetReason() == "InternalError" {
+		t.Fatal(a.Fatal())
 	}
 	if _, err := proto.Marshal(a.RunFunctionResponse); err != nil {
 		t.Fatal(err)
 	}
-	said, _ := a.status().Struct().MarshalJSON()
+	said, _ := a.Status().Struct().MarshalJSON()
 	texts := []string{string(said)}
 	for _, c := range a.GetConditions() {
 		texts = append(texts, c.GetMessage())
@@ -44,17 +44,17 @@ func (a answer) sound(t *testing.T) string {
 // No word or name of ours is this long, and any line of a key is.
 var encoded = regexp.MustCompile(`[A-Za-z0-9+/]{32}`)
 
-func parseJSON(t *testing.T, text []byte) testkit.Object {
-	t.Helper()
+// parseJSON returns nil for a text that Crossplane could not send.
+func parseJSON(text []byte) testkit.Object {
 	s := &structpb.Struct{}
 	if s.UnmarshalJSON(text) != nil {
-		t.Skip()
+		return nil
 	}
 	return testkit.From(s)
 }
 
 func FuzzSpecAndInput(f *testing.F) {
-	input, _ := testkit.Input(platform + `policy: {enforcement: Warn, allowedClasses: ["a*"],
+	input, _ := testkit.Input(testkit.Platform + `policy: {enforcement: Warn, allowedClasses: ["a*"],
 		allowedSourceRanges: [10.0.0.0/8], allowedFields: ["*"], forbiddenPorts: [80]}`).
 		Struct().
 		MarshalJSON()
@@ -64,21 +64,21 @@ func FuzzSpecAndInput(f *testing.F) {
 			f.Add([]byte(v.Spec), input)
 		}
 	}
-	base := running(oneLoadBalancer)
+	base := testkit.Running(testkit.OneLoadBalancer)
 	f.Fuzz(func(t *testing.T, spec, input []byte) {
-		w := base.clone()
-		w.XR, w.Input = w.XR.With(parseJSON(t, spec), "spec"), parseJSON(t, input)
-		a := w.call()
-		if a.sound(t); a.fatal() != "" {
+		w := base.Clone()
+		w.XR, w.Input = w.XR.With(parseJSON(spec), "spec"), parseJSON(input)
+		a := w.Call()
+		if sound(a, t); a.Fatal() != "" {
 			return
 		}
-		if a.desired(keyCluster) == nil || a.desired(keySecret) == nil {
-			t.Errorf("dropped something of %v", a.keys())
+		if a.Desired(testkit.KeyCluster) == nil || a.Desired(testkit.KeySecret) == nil {
+			t.Errorf("dropped something of %v", a.Keys())
 		}
-		for _, service := range a.services() {
+		for _, service := range a.Services() {
 			// The hostname comes first. The rest are the annotation's own.
 			name, _, _ := strings.Cut(service.Annotation("external-dns.kubernetes.io/hostname"), ",")
-			if strings.Contains(service.Annotation(ours+"applied"), `"hostname":`) && name != "" &&
+			if strings.Contains(service.Annotation(testkit.Ours+"applied"), `"hostname":`) && name != "" &&
 				validation.IsDNS1123Subdomain(name) != nil {
 				t.Errorf("external-dns is given %q", name)
 			}
@@ -87,11 +87,11 @@ func FuzzSpecAndInput(f *testing.F) {
 }
 
 func FuzzStoredAnnotations(f *testing.F) {
-	base := running(oneLoadBalancer)
-	key := base.serviceKeys()[0]
-	base.edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
-	base.reconcile()
-	f.Add(base.Composed[key].Annotation(ours+"applied"), "1", "", "")
+	base := testkit.Running(testkit.OneLoadBalancer)
+	key := base.ServiceKeys()[0]
+	base.Edit(`{expose: {loadBalancer: {loadBalancerClass: example.com/green}}}`)
+	base.Reconcile()
+	f.Add(base.Composed[key].Annotation(testkit.Ours+"applied"), "1", "", "")
 	f.Add(
 		`{"ports":[{"port":1}],"hostname":"a.b","sourceRanges":["10.0.0.0/8"],`+
 			`"ipFamilies":["IPv4"],"annotations":{"a":"b"}}`,
@@ -101,44 +101,44 @@ func FuzzStoredAnnotations(f *testing.F) {
 	)
 	f.Add(`{"ports":[{"port":1}],"hostname":"a.b,c.d\u001b"}`, "-1", "", "")
 	f.Fuzz(func(t *testing.T, applied, served, draining, waiting string) {
-		w := base.clone()
+		w := base.Clone()
 		for name, value := range map[string]string{
 			"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting,
 		} {
-			w.Composed[key] = w.Composed[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", ours+name)
+			w.Composed[key] = w.Composed[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", testkit.Ours+name)
 		}
-		a := w.call().accepted(t)
-		a.sound(t)
-		if a.desired(key) == nil {
+		a := w.Call().Accepted(t)
+		sound(a, t)
+		if a.Desired(key) == nil {
 			t.Error("the Service that serves is dropped")
 		}
 		// A record with no class means that a webhook wrote it, so none is sent.
-		if class := a.desired(key).Text("spec", "loadBalancerClass"); class != "example.com/blue" && class != "" {
+		if class := a.Desired(key).Text("spec", "loadBalancerClass"); class != "example.com/blue" && class != "" {
 			t.Errorf("its class is edited to %q", class)
 		}
 	})
 }
 
 func FuzzKubeconfig(f *testing.F) {
-	base := running(oneLoadBalancer)
-	f.Add([]byte(testkit.K3kKubeconfig(ca, admin)), admin.CertPEM, true)
-	f.Add([]byte(testkit.K3kKubeconfig(ca, admin)), admin.KeyPEM, false)
-	f.Add([]byte("users: "+testkit.Base64(admin.KeyPEM)), []byte{}, false)
+	base := testkit.Running(testkit.OneLoadBalancer)
+	f.Add([]byte(testkit.K3kKubeconfig(testkit.CA, testkit.Admin)), testkit.Admin.CertPEM, true)
+	f.Add([]byte(testkit.K3kKubeconfig(testkit.CA, testkit.Admin)), testkit.Admin.KeyPEM, false)
+	f.Add([]byte("users: "+testkit.Base64(testkit.Admin.KeyPEM)), []byte{}, false)
 	f.Fuzz(func(t *testing.T, source, publishedCert []byte, published bool) {
-		w := base.clone()
+		w := base.Clone()
 		w.Others = []testkit.Object{testkit.K3kSecret(string(source))}
-		if w.Composed[keySecret] = w.Composed[keySecret].With(
+		if w.Composed[testkit.KeySecret] = w.Composed[testkit.KeySecret].With(
 			testkit.Base64(publishedCert),
 			"data",
 			"tls.crt",
 		); !published {
-			delete(w.Composed, keySecret)
+			delete(w.Composed, testkit.KeySecret)
 		}
-		a := w.call().accepted(t)
-		if said := a.sound(t); encoded.MatchString(said) {
+		a := w.Call().Accepted(t)
+		if said := sound(a, t); encoded.MatchString(said) {
 			t.Errorf("the response shows a credential: %s", said)
 		}
-		if secret := a.desired(keySecret); secret != nil {
+		if secret := a.Desired(testkit.KeySecret); secret != nil {
 			config, err := clientcmd.Load(testkit.Data(secret, "value"))
 			testkit.Must(t, err)
 			testkit.Must(t, clientcmd.Validate(*config))

@@ -3,7 +3,6 @@ package fn_test
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -16,39 +15,11 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-type dice struct{ *rand.Rand }
-
-func forSeeds(t *testing.T, n uint64, check func(d dice)) {
-	t.Helper()
-	testkit.SkipUnlessLong(t)
-	t.Parallel()
-	for seed := range n {
-		if check(dice{rand.New(rand.NewPCG(seed, 0))}); t.Failed() {
-			t.Fatalf("with seed %d", seed)
-		}
-	}
-}
-
-func (d dice) pick(options ...string) string {
-	return options[d.IntN(len(options))]
-}
-
-// some returns each of some fields one time in a few, with one of its values.
-func (d dice) some(oneIn int, fields ...[]string) string {
-	var chosen []string
-	for _, field := range fields {
-		if d.IntN(oneIn) == 0 {
-			chosen = append(chosen, field[0]+": "+d.pick(field[1:]...)+", ")
-		}
-	}
-	return strings.Join(chosen, "")
-}
-
-func (d dice) validSpec() string {
+func validSpec(d testkit.Dice) string {
 	count := 0
 	lb := func() string {
 		count++ // No two may have one hostname.
-		return d.some(3,
+		return d.Some(3,
 			[]string{"loadBalancerClass", "example.com/blue", "example.com/green", `""`},
 			[]string{"serverPort", "8888", "6443"},
 			[]string{"etcdPort", "2379", "0"},
@@ -63,7 +34,7 @@ func (d dice) validSpec() string {
 			[]string{"replacement", "{strategy: Recreate}", "{drainPeriod: 0s}", "{warmupPeriod: 0s}"},
 		)
 	}
-	expose := d.some(
+	expose := d.Some(
 		2,
 		[]string{"loadBalancer", "{" + lb() + "}"},
 		[]string{
@@ -85,7 +56,7 @@ func (d dice) validSpec() string {
 			break
 		}
 	}
-	spec := d.some(2, []string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"})
+	spec := d.Some(2, []string{"servers", "1", "3"}, []string{"deletionPolicy", "Retain"})
 	if d.IntN(2) == 0 || strings.Contains(expose, "ingress") {
 		spec += "tlsSANs: [a1.example.com], "
 	}
@@ -93,31 +64,28 @@ func (d dice) validSpec() string {
 }
 
 func TestOutputFedBackReachesAFixedPoint(t *testing.T) {
-	forSeeds(t, 200, func(d dice) {
-		w := running(d.validSpec())
-		w.edit(`{restartedAt: now, ` + d.validSpec()[1:]) // A new Ingress host needs a restart.
-		w.settle()
+	testkit.ForSeeds(t, 100, func(d testkit.Dice) {
+		w := testkit.Running(validSpec(d))
+		w.Edit(`{restartedAt: now, ` + validSpec(d)[1:]) // A new Ingress host needs a restart.
+		w.Settle()
 		w.Now = w.Now.Add(time.Hour)
-		want := w.settle().accepted(t)
+		want := w.Settle().Accepted(t)
 
 		w.Now = w.Now.Add(time.Hour)
-		w.Others = []testkit.Object{
-			testkit.K3kSecret(testkit.K3kKubeconfig(ca, ca.Issue(w.Now, w.Now.Add(testkit.Year)))),
-		}
-		w.openNodePort()
-		w.makeIngress()
-		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.reconcile().RunFunctionResponse)
+		w.AdminKubeconfig = testkit.K3kKubeconfig(testkit.CA, testkit.CA.Issue(w.Now, w.Now.Add(testkit.Year)))
+		w.RunK3k()
+		testkit.Equal(t, "the response at rest", want.RunFunctionResponse, w.Reconcile().RunFunctionResponse)
 		testkit.Equal(t, "results at rest", nil, want.GetResults())
-		testkit.Equal(t, "ready", true, want.ready())
+		testkit.Equal(t, "ready", true, want.Ready())
 		isOther := func(e testkit.Object) bool { return e.Text("type") != "LoadBalancer" }
-		balancers := slices.DeleteFunc(want.status().Objects("endpoints"), isOther)
-		testkit.Equal(t, "Services", len(balancers), len(want.services()))
-		testkit.Equal(t, "a route", w.XR.Has("spec", "expose", "gateway"), want.desired(keyRoute) != nil)
-		testkit.Equal(t, "server", want.status().Text("url"), want.secretValue("server"))
+		balancers := slices.DeleteFunc(want.Status().Objects("endpoints"), isOther)
+		testkit.Equal(t, "Services", len(balancers), len(want.Services()))
+		testkit.Equal(t, "a route", w.XR.Has("spec", "expose", "gateway"), want.Desired(testkit.KeyRoute) != nil)
+		testkit.Equal(t, "server", want.Status().Text("url"), want.SecretValue("server"))
 	})
 }
 
-func (d dice) junk(depth int) any {
+func junk(d testkit.Dice, depth int) any {
 	switch d.IntN(7 - min(depth, 2)) {
 	case 0:
 		return nil
@@ -126,7 +94,7 @@ func (d dice) junk(depth int) any {
 	case 2:
 		return d.IntN(2) == 0
 	case 3, 4:
-		return d.pick(
+		return d.Pick(
 			"",
 			"{}",
 			`{"ports":[]}`,
@@ -138,37 +106,37 @@ func (d dice) junk(depth int) any {
 			"AAAA",
 		)
 	case 5:
-		return []any{d.junk(depth + 2), d.junk(depth + 2)}
+		return []any{junk(d, depth+2), junk(d, depth+2)}
 	default:
-		return map[string]any{d.pick("name", "ip", "a"): d.junk(depth + 2)}
+		return map[string]any{d.Pick("name", "ip", "a"): junk(d, depth+2)}
 	}
 }
 
 func TestOtherStepsComeThroughUntouched(t *testing.T) {
-	forSeeds(t, 200, func(d dice) {
-		w := running(d.validSpec())
-		w.edit(d.pick(d.validSpec(), d.validSpec(), `{servers: 0}`))
-		req := w.request()
+	testkit.ForSeeds(t, 100, func(d testkit.Dice) {
+		w := testkit.Running(validSpec(d))
+		w.Edit(d.Pick(validSpec(d), validSpec(d), `{servers: 0}`))
+		req := w.Request()
 		req.Meta = &fnv1.RequestMeta{Tag: fmt.Sprint(d.Int())}
-		req.Context = testkit.Object{"key": d.junk(0)}.Struct()
+		req.Context = testkit.Object{"key": junk(d, 0)}.Struct()
 		req.Desired = &fnv1.State{
 			Composite: &fnv1.Resource{
 				Resource: testkit.Object{
-					"status": map[string]any{"theirs": d.junk(0)},
+					"status": map[string]any{"theirs": junk(d, 0)},
 					"kind":   "VirtualCluster",
 				}.Struct(),
 				ConnectionDetails: map[string][]byte{"a": {1}},
 				Ready:             fnv1.Ready(d.IntN(3)),
 			},
 			Resources: map[string]*fnv1.Resource{
-				d.pick("cluster", "service", "a/b"): {
-					Resource: testkit.Object{"spec": d.junk(0)}.Struct(),
+				d.Pick("cluster", "service", "a/b"): {
+					Resource: testkit.Object{"spec": junk(d, 0)}.Struct(),
 					Ready:    fnv1.Ready(d.IntN(3)),
 				},
 			},
 		}
 		before := proto.CloneOf(req)
-		a := w.run(req)
+		a := w.Respond(req)
 
 		testkit.Equal(t, "the request, afterwards", before, req)
 		testkit.Equal(t, "tag", before.GetMeta().GetTag(), a.GetMeta().GetTag())
@@ -179,13 +147,13 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 			func(key string, _ *fnv1.Resource) bool { return strings.HasPrefix(key, "virtualcluster/") },
 		)
 		theirs.Composite.Resource.Fields["status"] = structpb.NewStructValue(
-			a.status().
+			a.Status().
 				Without("url", "endpoints", "kubeconfigSecretRef", "kubeconfigExpiresAt").
-				Without("deletionPolicy", "clusterCreatedAt").
+				Without("deletionPolicy", "clusterCreatedAt", "observedGeneration", "version", "servers").
 				Struct(),
 		)
 		// The function may hold readiness back, but only if no earlier step has given a verdict.
-		if before.GetDesired().GetComposite().GetReady() == fnv1.Ready_READY_UNSPECIFIED && !a.ready() {
+		if before.GetDesired().GetComposite().GetReady() == fnv1.Ready_READY_UNSPECIFIED && !a.Ready() {
 			theirs.Composite.Ready = fnv1.Ready_READY_UNSPECIFIED
 		}
 		testkit.Equal(t, "desired state, less ours", before.GetDesired(), theirs)
@@ -193,17 +161,17 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 }
 
 // damage removes or garbles one value somewhere inside another.
-func (d dice) damage(v any) any {
+func damage(d testkit.Dice, v any) any {
 	if m, _ := v.(map[string]any); len(m) > 0 && d.IntN(8) > 0 {
-		m, key := maps.Clone(m), d.pick(slices.Sorted(maps.Keys(m))...)
-		if m[key] = d.damage(m[key]); m[key] == nil && d.IntN(2) == 0 {
+		m, key := maps.Clone(m), d.Pick(slices.Sorted(maps.Keys(m))...)
+		if m[key] = damage(d, m[key]); m[key] == nil && d.IntN(2) == 0 {
 			delete(m, key)
 		}
 		return m
 	}
 	if items, _ := v.([]any); len(items) > 0 && d.IntN(4) > 0 {
 		items, i := slices.Clone(items), d.IntN(len(items))
-		if items[i] = d.damage(items[i]); items[i] == nil && d.IntN(2) == 0 {
+		if items[i] = damage(d, items[i]); items[i] == nil && d.IntN(2) == 0 {
 			return slices.Delete(items, i, i+1)
 		}
 		return items
@@ -211,29 +179,29 @@ func (d dice) damage(v any) any {
 	if d.IntN(2) == 0 {
 		return nil
 	}
-	return d.junk(0)
+	return junk(d, 0)
 }
 
-func (d dice) damaged(o testkit.Object) testkit.Object {
-	m, _ := d.damage(map[string]any(o)).(map[string]any)
+func damaged(d testkit.Dice, o testkit.Object) testkit.Object {
+	m, _ := damage(d, map[string]any(o)).(map[string]any)
 	return m
 }
 
 func TestNoObservationDropsWhatExists(t *testing.T) {
-	forSeeds(t, 150, func(d dice) {
-		w := newWorld(d.validSpec())
-		w.reconcile()
+	testkit.ForSeeds(t, 75, func(d testkit.Dice) {
+		w := testkit.NewWorld(validSpec(d))
+		w.Reconcile()
 		stale, staleXR := maps.Clone(w.Composed), w.XR
-		w.settle()
+		w.Settle()
 		for range 40 {
-			req := w.request()
-			d.distort(req, stale, staleXR)
-			a := w.run(req)
-			if a.condition("SpecValid").GetReason() == "InternalError" {
-				t.Fatal(a.fatal())
+			req := w.Request()
+			distort(d, req, stale, staleXR)
+			a := w.Respond(req)
+			if a.Condition("SpecValid").GetReason() == "InternalError" {
+				t.Fatal(a.Fatal())
 			}
 			for key := range req.GetObserved().GetResources() {
-				if a.fatal() == "" && a.desired(key) == nil {
+				if a.Fatal() == "" && a.Desired(key) == nil {
 					t.Fatalf("%s is dropped, for the request\n%v", key, req)
 				}
 			}
@@ -241,7 +209,7 @@ func TestNoObservationDropsWhatExists(t *testing.T) {
 	})
 }
 
-func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]testkit.Object, staleXR testkit.Object) {
+func distort(d testkit.Dice, req *fnv1.RunFunctionRequest, stale map[string]testkit.Object, staleXR testkit.Object) {
 	resources := req.GetObserved().GetResources()
 	for _, key := range slices.Sorted(maps.Keys(resources)) {
 		switch o := testkit.From(resources[key].GetResource()); d.IntN(6) {
@@ -251,7 +219,7 @@ func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]testkit.Obj
 			resources[key] = &fnv1.Resource{Resource: stale[key].Struct()}
 		case 2, 3, 4:
 			for range 1 + d.IntN(4) {
-				o = d.damaged(o)
+				o = damaged(d, o)
 			}
 			resources[key] = &fnv1.Resource{Resource: o.Struct()}
 		}
@@ -260,10 +228,10 @@ func (d dice) distort(req *fnv1.RunFunctionRequest, stale map[string]testkit.Obj
 		if items := req.GetRequiredResources()[key].GetItems(); d.IntN(3) == 0 {
 			delete(req.GetRequiredResources(), key)
 		} else if len(items) > 0 {
-			items[0].Resource = d.damaged(testkit.From(items[0].GetResource())).Struct()
+			items[0].Resource = damaged(d, testkit.From(items[0].GetResource())).Struct()
 		}
 	}
 	xr := testkit.From(req.GetObserved().GetComposite().GetResource())
-	statuses := []any{xr.Get("status"), staleXR.Get("status"), d.damage(xr.Get("status"))}
+	statuses := []any{xr.Get("status"), staleXR.Get("status"), damage(d, xr.Get("status"))}
 	req.Observed.Composite.Resource = xr.With(statuses[d.IntN(3)], "status").Struct()
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 )
 
-// requireSchema names the requirement for the schema of the XR's own kind.
-const requireSchema = "virtualcluster/schema"
-
 func readRequest(req *fnv1.RunFunctionRequest, now time.Time) (*compose.Request, error) {
 	// The Input stays untyped here. Package blueprint decodes it, to report every problem and not only the first.
 	input := &unstructured.Unstructured{}
@@ -35,11 +32,6 @@ func readRequest(req *fnv1.RunFunctionRequest, now time.Time) (*compose.Request,
 		Answers:     map[string][]fields.Map{},
 		EarlierKeys: slices.Collect(maps.Keys(req.GetDesired().GetResources())),
 		Now:         now,
-	}
-	if schema, found := request.GetRequiredSchema(req, requireSchema); found {
-		// The schema of the spec is large, and of no use here.
-		properties := schema.GetFields()["properties"].GetStructValue()
-		in.StatusSchema = properties.GetFields()["status"].GetStructValue().AsMap()
 	}
 	for key, r := range composed {
 		in.Composed[string(key)] = r.Resource.Object

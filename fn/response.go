@@ -97,11 +97,7 @@ func requirements(result *compose.Result) *fnv1.Requirements {
 		}
 		all[name] = s
 	}
-	required := &fnv1.Requirements{Resources: all}
-	if xr := &result.Observed.XR; result.RequiresSchema {
-		required.Schemas = map[string]*fnv1.SchemaSelector{requireSchema: {ApiVersion: xr.APIVersion, Kind: xr.Kind}}
-	}
-	return required
+	return &fnv1.Requirements{Resources: all}
 }
 
 // internalError returns the fatal response for a failure of the function itself. The function then cannot tell

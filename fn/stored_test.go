@@ -3,6 +3,7 @@ package fn_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,42 +23,47 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 	for _, file := range files {
 		t.Run(file, func(t *testing.T) {
 			w := loadStored(t, file)
-			a := w.call().accepted(t)
-			testkit.Equal(t, "resources", len(w.Composed), len(a.keys()))
+			a := w.Call().Accepted(t)
+			testkit.Equal(t, "resources", len(w.Composed), len(a.Keys()))
 			for key, live := range w.Composed {
-				got := a.desired(key)
-				if strings.Contains(file, "/v1/") && key == keyCluster {
+				got := a.Desired(key)
+				if strings.Contains(file, "/v1/") && key == testkit.KeyCluster {
 					// The migration to format 2 adds this annotation, and nothing else.
 					annotations := fields.Keys(got.Object("metadata", "annotations"))
-					testkit.Equal(t, "annotations", []string{ours + "spec-sha256"}, annotations)
+					testkit.Equal(t, "annotations", []string{testkit.Ours + "spec-sha256"}, annotations)
 					got = got.With(nil, "metadata", "annotations")
 				}
-				if key == keySecret && !live.Has("data", "tls-server-name") {
+				if key == testkit.KeySecret && !live.Has("data", "tls-server-name") {
 					// It also adds this key, for the name that the kubeconfig has had all along.
-					testkit.Equal(t, "server name", "kubernetes", a.secretValue("tls-server-name"))
+					testkit.Equal(t, "server name", "kubernetes", a.SecretValue("tls-server-name"))
 					got = got.With(nil, "data", "tls-server-name")
 				}
 				if !strings.Contains(file, "/v3/") {
 					// The migration to format 3 adds this annotation to the route, and nothing else.
-					got = got.With(nil, "metadata", "annotations", ours+"attachments")
+					got = got.With(nil, "metadata", "annotations", testkit.Ours+"attachments")
 				}
 				testkit.Equal(t, key, asSent(live), got)
 			}
-			testkit.Equal(t, "status", w.XR.Object("status"), a.status())
-			phase := strings.ToLower(a.status().Objects("endpoints")[0].Text("phase"))
+			// A status may gain the fields that its XRD lacked, or that the function did not report then.
+			gained := slices.DeleteFunc([]string{"deletionPolicy", "version", "servers"}, func(name string) bool {
+				return w.XR.Has("status", name)
+			})
+			testkit.Equal(t, "status", w.XR.Object("status"), a.Status().Without(gained...))
+			phase := strings.ToLower(a.Status().Objects("endpoints")[0].Text("phase"))
 			testkit.Equal(t, "the file is named after "+phase, true, strings.HasPrefix(filepath.Base(file), phase))
 		})
 	}
 }
 
-func loadStored(t *testing.T, file string) *world {
+func loadStored(t *testing.T, file string) *testkit.World {
 	t.Helper()
 	text, err := os.ReadFile(file)
 	testkit.Must(t, err)
 	documents, err := manifest.Parse(file, text)
 	testkit.Must(t, err)
 	now := time.Date(2026, 6, 1, 12, 1, 0, 0, time.UTC)
-	w := &world{Crossplane: testkit.NewCrossplane(documents[0].Object, now), observeServers: true}
+	w := testkit.NewWorld(`{}`)
+	w.XR, w.Now = documents[0].Object, now
 	for _, d := range documents[1:] {
 		if key := d.GetAnnotations()["crossplane.io/composition-resource-name"]; key != "" {
 			w.Composed[key] = d.Object
@@ -66,7 +72,7 @@ func loadStored(t *testing.T, file string) *world {
 		}
 	}
 	// The files lack k3k's Secret, which is not our format. Our own kubeconfig has the same authorities.
-	if secret := w.Composed[keySecret]; secret != nil {
+	if secret := w.Composed[testkit.KeySecret]; secret != nil {
 		source := testkit.K3kSecret(strings.ReplaceAll(string(testkit.Data(secret, "in-cluster")), `"`, ""))
 		w.Put(source.With("k3k-test-cluster-kubeconfig", "metadata", "name"))
 	}

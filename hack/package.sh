@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Builds the Crossplane packages and the Helm chart, with no Docker daemon:
-# DIST/function-ARCH.xpkg, DIST/configuration.xpkg and DIST/chart.tgz.
+# Builds the function's packages and the Helm chart, with no Docker daemon:
+# DIST/function-ARCH.xpkg and DIST/chart.tgz.
 #
-#   REGISTRY  where they will be pushed; the Configuration and the chart look for the function there
+#   REGISTRY  where they will be pushed; the chart looks for the function there
 #   VERSION   the tag they will be pushed with, a semantic version
 #   ARCHS     the architectures to build the function for
 #   DIST      the folder to write to
@@ -26,40 +26,18 @@ fail() {
 [[ $REGISTRY =~ ^([a-z0-9-]+(\.[a-z0-9-]+)+(:[0-9]+)?|[a-z0-9-]+:[0-9]+)(/[a-z0-9._-]+)*$ ]] ||
 	fail "REGISTRY \"$REGISTRY\" must be a host and a lower-case path, such as $default_registry"
 
-# function_name REGISTRY prints the name that Crossplane gives the function when
-# it installs it as a dependency: its repository, less the host, as a DNS label.
-function_name() {
-	local package=$1/function-virtualcluster
-	echo "${package#*/}" | cut -c 1-63 | tr './' '--' | tr -d _ | sed -e 's/^-*//' -e 's/-*$//'
-}
-
-xpkg() { .tools/bin/crossplane xpkg build --examples-root "$work/no-examples" "$@"; }
-
 build_function() {
 	local arch=$1
 	CGO_ENABLED=0 GOOS=linux GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o "$work/function" .
 	go -C hack/image run . -binary "$work/function" -arch "$arch" -version "$VERSION" -out "$work/image.tar"
-	xpkg --package-root package/function --embed-runtime-image-tarball "$work/image.tar" --package-file "$DIST/function-$arch.xpkg"
+	.tools/bin/crossplane xpkg build --examples-root "$work/no-examples" --package-root package/function \
+		--embed-runtime-image-tarball "$work/image.tar" --package-file "$DIST/function-$arch.xpkg"
 	echo "$DIST/function-$arch.xpkg"
 }
 
-build_configuration() {
-	local file
-	mkdir "$work/configuration"
-	for file in package/configuration/*.yaml; do
-		sed -e "s|$default_registry/function-virtualcluster|$REGISTRY/function-virtualcluster|" \
-			-e "s|$(function_name $default_registry)|$(function_name "$REGISTRY")|" \
-			-e "s|\">=v0.0.0-dev\"|\">=$VERSION\"|" \
-			"$file" >"$work/configuration/${file##*/}"
-	done
-	xpkg --package-root "$work/configuration" --package-file "$DIST/configuration.xpkg"
-	echo "$DIST/configuration.xpkg"
-}
-
-# The archive holds copies of the files that the chart links to.
 build_chart() {
 	local chart=$work/virtualcluster
-	cp -RL package/chart "$chart"
+	cp -R package/chart "$chart"
 	sed -e "s|^version: .*|version: ${VERSION#v}|" -e "s|^appVersion: .*|appVersion: $VERSION|" \
 		package/chart/Chart.yaml >"$chart/Chart.yaml"
 	sed "s|$default_registry/|$REGISTRY/|" package/chart/values.yaml >"$chart/values.yaml"
@@ -75,5 +53,4 @@ mkdir -p "$DIST" "$work/no-examples"
 for arch in $ARCHS; do
 	build_function "$arch"
 done
-build_configuration
 build_chart

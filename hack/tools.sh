@@ -5,8 +5,8 @@
 #   hack/tools.sh NAME...
 #
 # NAME is controller-gen, crossplane (the CLI), crossplane-core, metallb, peer,
-# kubernetes, kube-proxy, helm3, gateway, kubelogin, monitoring, kubeconform or lint. Versions not below
-# are in hack/tools/*/go.mod.
+# kubernetes, kube-proxy, network, helm3, gateway, kubelogin, monitoring, kubeconform or lint. Versions
+# not below are in hack/tools/*/go.mod.
 set -euo pipefail
 
 controller_gen=sigs.k8s.io/controller-tools/cmd/controller-gen@v0.20.0
@@ -131,6 +131,7 @@ install_gateway() {
 unpack_promtool() {
 	local package
 	mkdir -p "$tools/promtool"
+	apt-get update --quiet=2 2>/dev/null || true # Only root can, and the lists may be there already.
 	for package in promtool prometheus; do
 		if (cd "$tools/promtool" && apt-get download --quiet=2 $package) 2>/dev/null; then
 			dpkg-deb --extract "$tools/promtool/$package"_*.deb "$tools/promtool"
@@ -154,6 +155,19 @@ install_monitoring() {
 install_kubelogin() {
 	newer_go install $kubelogin
 	mv "$bin/kubelogin" "$bin/kubectl-oidc_login"
+}
+
+# These programs must match the kernel, so they come from the distribution.
+install_network() {
+	local program package
+	for program in unshare:util-linux ip:iproute2 nft:nftables; do
+		package=${program#*:} program=${program%:*}
+		if ! PATH=$PATH:/usr/sbin:/sbin command -v "$program" >/dev/null &&
+			! { apt-get update --quiet=2 && apt-get install --quiet=2 --yes "$package"; } >&2; then
+			echo "Cannot install $program: install the package $package, which needs Linux and root." >&2
+			return 1
+		fi
+	done
 }
 
 install_lint() {
@@ -180,6 +194,7 @@ for name; do
 		;;
 	kubernetes) install_kubernetes ;;
 	kube-proxy) install_kube_proxy ;;
+	network) install_network ;;
 	helm3) once "$tools/helm3" $helm3_package conda "$tools/helm3" $helm3_package ;;
 	gateway) install_gateway ;;
 	kubelogin) once "$bin/kubectl-oidc_login" "$toolchain $kubelogin" install_kubelogin ;;

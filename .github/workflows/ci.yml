@@ -16,7 +16,7 @@ jobs:
     steps:
     - uses: actions/checkout@v6
       with:
-        fetch-depth: 0 # The upgrade test builds the released commit.
+        fetch-depth: 0 # The upgrade test builds the released commits.
     - uses: actions/setup-go@v6
       with:
         go-version-file: go.mod
@@ -37,7 +37,7 @@ jobs:
     - run: sudo apt-get update --quiet && sudo apt-get install --quiet --yes nftables
     # Ubuntu denies unprivileged users the namespaces that the suite runs in.
     - run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
-    - run: make test
+    - run: make test e2e
 
   dockerfile:
     runs-on: ubuntu-24.04
@@ -84,5 +84,4 @@ jobs:
       name: Push
       run: |
         .tools/bin/crossplane xpkg push --package-files dist/function-amd64.xpkg,dist/function-arm64.xpkg "$REGISTRY/function-virtualcluster:$VERSION"
-        .tools/bin/crossplane xpkg push --package-files dist/configuration.xpkg "$REGISTRY/configuration-virtualcluster:$VERSION"
         helm push dist/chart.tgz "oci://$REGISTRY/charts"

@@ -49,7 +49,7 @@ func generate(from io.Reader, root string) error {
 	schemas := filepath.Join(root, "package", "schemas")
 	return errors.Join(
 		write(filepath.Join(root, "docs", "reference.md"), reference(schemaOf(xr), schemaOf(input))),
-		writeYAML(filepath.Join(root, "package", "configuration", "definition.yaml"), definitionOf(xr)),
+		writeYAML(filepath.Join(root, "package", "chart", "files", "definition.yaml"), definitionOf(xr)),
 		writeYAML(filepath.Join(root, "package", "function", "input", "input.yaml"), inputCRD(input)),
 		// Last, since the two above have by now loosened and bounded the schemas.
 		writeJSONSchema(filepath.Join(root, "package", "chart", "values.schema.json"), valuesSchema(schemaOf(input))),

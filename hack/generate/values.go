@@ -11,6 +11,8 @@ func valuesSchema(input *schema) schema {
 	text, flag, anyObject := schema{Type: "string"}, schema{Type: "boolean"}, schema{Type: "object"}
 	textMap := schema{Type: "object", AdditionalProperties: &schemaOrBool{Schema: &text}}
 	textList := schema{Type: "array", Items: &schemaOrArray{Schema: &text}}
+	guestServices := section(map[string]schema{"allowedClasses": textList})
+	guestServices.Required = nil // With no list, there is no limit.
 	values := section(map[string]schema{
 		"input": inputValues(input),
 		"function": section(map[string]schema{
@@ -25,7 +27,11 @@ func valuesSchema(input *schema) schema {
 		"xrd":         section(map[string]schema{"enabled": flag}),
 		"composition": section(map[string]schema{"enabled": flag}),
 		"tenantRoles": section(map[string]schema{"aggregate": flag}),
-		"admission":   section(map[string]schema{"allNamespaces": flag}),
+		"admission": section(map[string]schema{
+			"allNamespaces":  flag,
+			"crossplaneUser": text,
+			"guestServices":  guestServices,
+		}),
 		"alerts": section(map[string]schema{
 			"enabled":             flag,
 			"labels":              textMap,
@@ -33,10 +39,6 @@ func valuesSchema(input *schema) schema {
 			"kubeStateMetrics":    section(map[string]schema{"namespace": text, "serviceAccount": text}),
 		}),
 	})
-	// This key is not required, because helm upgrade --reuse-values has only the keys of the earlier release.
-	guestServices := section(map[string]schema{"allowedClasses": textList})
-	guestServices.Required = nil
-	values.Properties["admission"].Properties["guestServices"] = guestServices
 
 	// A chart that has this one as a dependency passes these on.
 	values.Properties["global"], values.Properties["enabled"] = anyObject, flag

@@ -104,8 +104,7 @@ type VirtualClusterStatus struct {
 	// upgrade has finished.
 	Version string `json:"version,omitempty"`
 
-	// Servers counts the server pods. Unless the function is set to observe the servers, this field
-	// is empty and status.version is absent.
+	// Servers counts the server pods. It is empty until k3k has made the servers' StatefulSet.
 	// +kubebuilder:default={}
 	Servers *Servers `json:"servers,omitempty"`
 

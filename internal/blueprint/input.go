@@ -160,8 +160,6 @@ func checkVersionPattern(pattern string, path *field.Path, problems *report.Prob
 
 func checkExtraField(name string, path *field.Path, problems *report.Problems) {
 	switch {
-	case name == fieldAccess, name == fieldProfile, name == fieldRestartedAt:
-		return // A platform may have had this field first. The field then stays the platform's own.
 	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
 		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",
 			report.Quote(name))

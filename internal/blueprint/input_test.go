@@ -70,6 +70,9 @@ func TestExtraFieldsAreLeftAlone(t *testing.T) {
 func TestMistakesInThePlatformsFields(t *testing.T) {
 	for input, says := range map[string]string{
 		`extraFields: [servers]`:                         `input.extraFields[0]: "servers" is a field of every`,
+		`extraFields: [profile]`:                         `input.extraFields[0]: "profile" is a field of every`,
+		`extraFields: [access]`:                          `input.extraFields[0]: "access" is a field of every`,
+		`extraFields: [restartedAt]`:                     `input.extraFields[0]: "restartedAt" is a field of every`,
 		`extraFields: [spec.costCentre]`:                 "directly under spec",
 		`policy: {maxServers: 0}`:                        "input.policy.maxServers: 0 is too few",
 		`policy: {allowedVersions: ["1.33.*"]}`:          "which all start with v",

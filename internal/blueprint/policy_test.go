@@ -220,13 +220,15 @@ func TestClusterRules(t *testing.T) {
 
 // The fields come from the types, so a new one fails here unless it is guarded.
 func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
+	// In shared mode, some fields would be refused for reaching outside the namespace, before the policy saw them.
+	const input = `{defaults: {cluster: {mode: virtual}}, policy: {allowedModes: [virtual]}}`
 	check := func(fields, open []string, spec func(field string) string, path string) {
 		for _, field := range fields {
 			// Whatever its type, one of these fits, and so is not refused as invalid.
 			guarded := slices.ContainsFunc(
 				[]string{`{}`, `[]`, `true`, `1`, `203.0.113.1`, `Retain`},
 				func(value string) bool {
-					_, c := resolve(spec(field+": "+value), testkit.Input(`{policy: {}}`))
+					_, c := resolve(spec(field+": "+value), testkit.Input(input))
 					return c.Reason == "PolicyViolation" && strings.Contains(c.Message, path+field+": ") &&
 						strings.Contains(c.Message, "is guarded")
 				},

@@ -28,9 +28,6 @@ type Request struct {
 
 	Answers Answers
 
-	// StatusSchema is the OpenAPI schema of the XR's status, if the previous call required it.
-	StatusSchema fields.Map
-
 	// EarlierKeys are the keys of the resources that earlier steps of the pipeline compose.
 	EarlierKeys []string
 
@@ -39,9 +36,6 @@ type Request struct {
 	// AssumeApplied skips the wait for the Cluster to accept the edit. A plan sets it,
 	// to show what the edit comes to.
 	AssumeApplied bool
-
-	// ObserveServers makes the function require k3k's StatefulSet. Crossplane must be allowed to read it.
-	ObserveServers bool
 }
 
 // Answers holds what was found for each requirement of the previous call.
@@ -51,7 +45,7 @@ type Answers = map[string][]fields.Map
 func Run(req *Request) *Result {
 	observed, inUse := observe(req)
 	wanted, verdict := blueprint.Resolve(observed, req.Input)
-	requirements := require(observed, wanted, req.ObserveServers)
+	requirements := require(observed, wanted)
 	check(observed, wanted, req.EarlierKeys, verdict)
 	if verdict.Refuses() {
 		return refuse(observed, inUse, requirements, verdict)
@@ -61,7 +55,7 @@ func Run(req *Request) *Result {
 	}
 	parts := compose(observed, inUse, wanted, req.AssumeApplied)
 	verdict.Warnings.Append(parts.Cluster.Warnings, parts.Endpoints.Warnings)
-	return respond(req, observed, requirements, verdict, wanted, parts)
+	return respond(observed, requirements, verdict, wanted, parts)
 }
 
 // Parts are all that is composed for an accepted XR.

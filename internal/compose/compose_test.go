@@ -10,10 +10,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-// Whole histories of an XR are tested in package fn, through the SDK's types.
-
-const keyCluster, keySecret = "virtualcluster/cluster", "virtualcluster/kubeconfig"
-
 // answered returns a request in which every requirement has found nothing.
 func answered(spec string, composed map[string]fields.Map) *compose.Request {
 	req := &compose.Request{XR: testkit.XR(spec), Composed: composed}
@@ -26,13 +22,14 @@ func answered(spec string, composed map[string]fields.Map) *compose.Request {
 }
 
 func TestRequirementsFollowFromWhatIsComposed(t *testing.T) {
+	const servers = "virtualcluster/servers"
 	cases := map[string]struct {
 		composed map[string]fields.Map
 		want     []string
 	}{
-		"Nothing": {nil, []string{keyCluster, keySecret, "virtualcluster/services"}},
-		"Cluster": {map[string]fields.Map{keyCluster: {}}, []string{"virtualcluster/k3k-kubeconfig", keySecret}},
-		"Both":    {map[string]fields.Map{keyCluster: {}, keySecret: {}}, []string{"virtualcluster/k3k-kubeconfig"}},
+		"Nothing": {nil, []string{testkit.KeyCluster, testkit.KeySecret, "virtualcluster/services"}},
+		"Cluster": {map[string]fields.Map{testkit.KeyCluster: {}}, []string{"virtualcluster/k3k-kubeconfig", testkit.KeySecret, servers}},
+		"Both":    {map[string]fields.Map{testkit.KeyCluster: {}, testkit.KeySecret: {}}, []string{"virtualcluster/k3k-kubeconfig", servers}},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -45,8 +42,8 @@ func TestRequirementsFollowFromWhatIsComposed(t *testing.T) {
 
 func TestOnlyAnEarlierStepsUseOfOurKeysIsRefused(t *testing.T) {
 	for key, refused := range map[string]bool{
-		keyCluster:                         true,
-		keySecret:                          true,
+		testkit.KeyCluster:                 true,
+		testkit.KeySecret:                  true,
 		"virtualcluster/service/default/a": true,
 		"virtualcluster/policy":            false,
 		"cluster":                          false,
@@ -61,7 +58,7 @@ func TestRunChangesNothingThatItIsGiven(t *testing.T) {
 	request := func() *compose.Request {
 		cluster := testkit.Parse(`{metadata: {managedFields: [{}]}, spec: {persistence: {type: ephemeral}}}`)
 		req := answered(`{version: v1.33.1+k3s1, tlsSANs: [a], expose: {loadBalancer: {hostname: b, profile: ""}}}`,
-			map[string]fields.Map{keyCluster: cluster})
+			map[string]fields.Map{testkit.KeyCluster: cluster})
 		req.Input = testkit.Input(`{defaults: {cluster: {persistence: {type: dynamic}}}}`)
 		return req
 	}

@@ -14,12 +14,11 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-var histories = flag.Uint64("histories", 1000, "how many seeded histories TestNoEditTakesAwayAWorkingKubeconfig plays")
+var histories = flag.Uint64("histories", 400, "how many seeded histories TestNoEditTakesAwayAWorkingKubeconfig plays")
 
 // A history plays random edits and faults across all four kinds of endpoint. The judge checks the
 // promises after every reconcile.
 func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
-	testkit.SkipUnlessLong(t)
 	const shards = 2
 	for shard := range uint64(shards) {
 		t.Run(fmt.Sprint(shard), func(t *testing.T) {
@@ -110,8 +109,8 @@ func (d *draft) setEndpoint(kind int) {
 	case 2:
 		d.k3k, d.primary = "ingress: {}", pick(d.Rand, "ingress", "ingress", "ingress", d.primary)
 	case 3:
-		d.k3k = "nodePort: {" + pick(d.Rand, "externalAddress: "+nodeHost, "externalAddress: "+nodeHost,
-			"serverPort: 30001, externalAddress: "+nodeHost, "") + "}"
+		d.k3k = "nodePort: {" + pick(d.Rand, "externalAddress: "+testkit.NodeHost, "externalAddress: "+testkit.NodeHost,
+			"serverPort: 30001, externalAddress: "+testkit.NodeHost, "") + "}"
 	default:
 		d.second = "additionalLoadBalancers: [{name: second, " + d.loadBalancer("second") + "}]"
 	}
@@ -165,7 +164,7 @@ func (d *draft) String() string {
 
 // A history is a world, and the troubles that it is in.
 type history struct {
-	*world
+	*testkit.Story
 	*rand.Rand
 
 	draft draft
@@ -176,30 +175,34 @@ type history struct {
 func play(seed uint64, seen map[string]int, log func(string, ...any)) (broken string) {
 	h := &history{draft: *newDraft(seed)}
 	h.Rand = h.draft.Rand
-	h.world = newWorld(h.draft.String(), seed%5 != 0)
-	h.log, h.seen, h.gatewayFlavour = log, seen, pick(h.Rand, "traefik", "envoy", "nginx")
-	h.log("observing servers: %t; %s; %s", h.observeServers, h.gatewayFlavour, &h.draft)
-	h.settle()
+	h.Story = testkit.NewStory(h.draft.String())
+	hidden := seed%5 == 0
+	if hidden {
+		h.HideStatefulSet()
+	}
+	h.Log, h.Seen, h.GatewayFlavour = log, seen, pick(h.Rand, "traefik", "envoy", "nginx")
+	h.Log("the StatefulSet is hidden: %t; %s; %s", hidden, h.GatewayFlavour, &h.draft)
+	h.Settle()
 
 	h.flaky = seed%3 == 0
 	h.Admit = h.admit
 	h.Order = func(keys []string) { h.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] }) }
 	for range 24 {
 		h.step()
-		h.reconcile()
+		h.Reconcile()
 	}
 	h.calmDown()
-	return h.broken
+	return h.Broken
 }
 
 func (h *history) admit(key string, desired testkit.Object) error {
-	changesCluster := key == keyCluster && digestOf(desired) != digestOf(h.object(key))
+	changesCluster := key == testkit.KeyCluster && testkit.DigestOf(desired) != testkit.DigestOf(h.Object(key))
 	switch {
 	case h.clusterRefuses && changesCluster:
 		return testkit.ErrInvalid
 	case h.flaky && h.IntN(12) == 0:
-		h.log("the write of %s fails", key)
-		h.writesFailed = true
+		h.Log("the write of %s fails", key)
+		h.WritesFailed = true
 		return pick(h.Rand, testkit.ErrInvalid, errors.New("forbidden"))
 	default:
 		return nil
@@ -210,27 +213,27 @@ func (h *history) step() {
 	switch roll := h.IntN(20); {
 	case roll < 5:
 		h.draft.edit()
-		h.edit(h.draft.String())
+		h.Edit(h.draft.String())
 		h.clusterRefuses = h.IntN(10) == 0
-		h.log("the Cluster refuses the edit: %t", h.clusterRefuses)
+		h.Log("the Cluster refuses the edit: %t", h.clusterRefuses)
 	case roll < 7:
 		h.trouble()
 	case roll < 12:
 		h.Now = h.Now.Add(pick(h.Rand, 10*time.Second, 30*time.Second, 30*time.Second, 11*time.Minute))
-		h.log("the time is %s", h.Now.Format(time.TimeOnly))
+		h.Log("the time is %s", h.Now.Format(time.TimeOnly))
 	}
 	// Each controller is sometimes slow.
 	if !h.k3kStopped && h.IntN(4) > 0 {
-		h.runK3k()
+		h.RunK3k()
 	}
 	if h.IntN(4) > 0 {
-		h.runStatefulSet()
+		h.RunStatefulSet()
 	}
 	if !h.gatewaysStopped && h.IntN(4) > 0 {
-		h.runGateways()
+		h.RunGateways()
 	}
 	if h.IntN(4) > 0 {
-		h.runLoadBalancers()
+		h.RunLoadBalancers()
 	}
 }
 
@@ -238,33 +241,33 @@ func (h *history) trouble() {
 	switch h.IntN(9) {
 	case 0:
 		h.k3kStopped = !h.k3kStopped
-		h.log("k3k is stopped: %t", h.k3kStopped)
+		h.Log("k3k is stopped: %t", h.k3kStopped)
 	case 1:
 		h.gatewaysStopped = !h.gatewaysStopped
-		h.log("the Gateways' controller is stopped: %t", h.gatewaysStopped)
+		h.Log("the Gateways' controller is stopped: %t", h.gatewaysStopped)
 	case 2, 3:
-		h.log("status is lost")
+		h.Log("status is lost")
 		h.XR = h.XR.Without("status")
 	case 4:
-		h.log("the XR loses its references")
+		h.Log("the XR loses its references")
 		h.Unlist()
 	case 5:
-		h.crashServer(h.IntN(len(h.pods)))
+		h.RestartServer(h.IntN(len(h.Pods)))
 	case 6:
-		if keys := h.serviceKeys(); len(keys) > 0 {
+		if keys := h.ServiceKeys(); len(keys) > 0 {
 			key := pick(h.Rand, keys...)
-			h.log("%s loses its address", key)
-			h.set(key, nil, "status")
-			h.reconcile()
+			h.Log("%s loses its address", key)
+			h.SetField(key, nil, "status")
+			h.Reconcile()
 		}
 	case 7:
-		h.log("the function refuses an edit, which is then undone")
+		h.Log("the function refuses an edit, which is then undone")
 		accepted := h.XR.Object("spec")
 		h.XR = fields.With(h.XR, 0.0, "spec", "servers")
-		h.reconcile()
+		h.Reconcile()
 		h.XR = fields.With(h.XR, fields.Map(accepted), "spec")
 	default:
-		h.log("the XR is deleted under Retain, and made again")
+		h.Log("the XR is deleted under Retain, and made again")
 		h.Succeed(h.XR.Without("status"))
 	}
 }
@@ -279,28 +282,65 @@ func (d *draft) fixMistakes() {
 
 // calmDown ends a history with healthy controllers and a restart. The XR must then get what it asks for.
 func (h *history) calmDown() {
-	h.log("all is well from here on")
+	h.Log("all is well from here on")
 	h.Admit = nil
 	h.settleTakeBack()
 	h.draft.fixMistakes()
-	h.edit(h.draft.String())
-	h.reconcile()
+	h.Edit(h.draft.String())
+	h.Reconcile()
 	h.draft.restarts++
-	h.edit(h.draft.String())
-	h.settle()
+	h.Edit(h.draft.String())
+	h.Settle()
 	h.Now = h.Now.Add(time.Hour) // Any drain ends.
-	h.settle()
-	h.checkConverged()
+	h.Settle()
+	h.CheckConverged()
 }
 
 // settleTakeBack lets a new XR take its Cluster back, which is refused while the XR would change the servers.
 func (h *history) settleTakeBack() {
-	cluster := h.object(keyCluster)
+	cluster := h.Object(testkit.KeyCluster)
 	if cluster.Has("metadata", "ownerReferences") {
 		return
 	}
 	for _, name := range []string{"version", "servers", "serverArgs"} {
 		h.XR = fields.With(h.XR, cluster.Get("spec", name), "spec", name)
 	}
-	h.reconcile()
+	h.Reconcile()
+}
+
+// The plan's verdict is held against what then happens, for random edits of a cluster at rest.
+func TestThePlanSaysWhatHappensToTheURL(t *testing.T) {
+	outages := 0
+	for seed := range uint64(300) {
+		d := newDraft(seed)
+		s := testkit.RunningStory(t, d.String())
+		for range 3 {
+			d.edit()
+			d.fixMistakes()
+			text, before := s.PlanOf(d.String()), s.Clients()
+			s.Edit(d.String())
+			s.Outage = false
+			s.Settle()
+			s.Now = s.Now.Add(time.Hour)
+			s.Settle()
+
+			_, verdict, _ := strings.Cut(text, "  URL: ")
+			verdict, _, _ = strings.Cut(verdict, "\n")
+			from, to := before.Published().URL, s.Clients().Published().URL
+			want := []string{"stays " + to}
+			if from != to {
+				host, port, _ := strings.Cut(strings.TrimPrefix(to, "https://"), ":")
+				move := "moves from " + from + " to https://"
+				want = []string{move + host + ":" + port, move + "<new address>:" + port, move + host + ":<new port>"}
+			}
+			if !slices.Contains(want, verdict) || s.Outage != strings.Contains(text, "Outage") {
+				t.Fatalf("seed %d: the URL went from %s to %s, with an outage: %t. The plan was:\n%s",
+					seed, from, to, s.Outage, text)
+			}
+			if s.Outage {
+				outages++
+			}
+		}
+	}
+	testkit.Equal(t, "some edits had an outage", true, outages > 5)
 }

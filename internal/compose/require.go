@@ -27,7 +27,7 @@ type Requirement struct {
 // require returns the objects that Crossplane is to look up: any object that has a name which we need, and k3k's
 // Secret once the Cluster is ours. Finding a Cluster may add further requirements, so Crossplane calls the
 // function up to three times in a reconcile before the requirements stop changing.
-func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) map[string]Requirement {
+func require(o *model.Observed, wanted *model.Blueprint) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
 	if o.Cluster.Ownership != model.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
@@ -60,7 +60,7 @@ func require(o *model.Observed, wanted *model.Blueprint, observeServers bool) ma
 	if mayHaveUnlistedServices(o) {
 		all[requireServices] = allServices(o)
 	}
-	if observeServers && o.Cluster.Object != nil {
+	if o.Cluster.Object != nil {
 		all[requireStatefulSet] = Requirement{
 			APIVersion: "apps/v1", Kind: "StatefulSet", Name: k3k.StatefulSetName(name),
 		}

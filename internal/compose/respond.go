@@ -16,9 +16,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
-// These are the most entries that status.endpoints may have. The lower limit applies if the installed XRD is the
-// older one that lacks status.deletionPolicy (format 1 in docs/stored-format.md).
-const maxEndpoints, maxEndpointsInFormat1 = 10, 8
+// maxEndpoints is the most entries that the XRD allows in status.endpoints.
+const maxEndpoints = 10
 
 // A Result is the answer to a Request.
 type Result struct {
@@ -33,9 +32,6 @@ type Result struct {
 
 	// NotReady keeps the XR from being Ready, though each of its resources is ready.
 	NotReady bool
-
-	// RequiresSchema asks for the schema of the XR's own kind.
-	RequiresSchema bool
 
 	Requirements map[string]Requirement
 	Resources    []model.Resource
@@ -57,8 +53,7 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 }
 
 func respond(
-	req *Request, o *model.Observed, requirements map[string]Requirement,
-	verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
+	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
 ) *Result {
 	if loadbalancer.NeedsDroppedServices(p.Kinds.LoadBalancers) {
 		requirements[requireServices] = allServices(o)
@@ -71,26 +66,19 @@ func respond(
 	if stall := summary.stalled; stall.Reason == v1alpha1.ReasonServersNotReady && !wasStalled {
 		events = append(events, model.Event{Warning: true, Reason: stall.Reason, Message: stall.Message})
 	}
-	xrd := readStatusFields(&o.XR, req)
 	result := &Result{
-		RequiresSchema: xrd.needsSchema,
-		Conditions:     all,
-		Health:         summary.conditions(),
-		Requirements:   requirements,
-		Resources:      resources(o, p, hasSecret),
-		Status:         status(o, wanted, p, hasSecret, xrd),
-		Events:         events,
-		Observed:       o,
-		Wanted:         wanted,
-		Parts:          p,
+		Conditions:   all,
+		Health:       summary.conditions(),
+		Requirements: requirements,
+		Resources:    resources(o, p, hasSecret),
+		Status:       status(o, wanted, p, hasSecret),
+		Events:       events,
+		Observed:     o,
+		Wanted:       wanted,
+		Parts:        p,
 	}
 	result.TTL, result.NotReady = ttl(result), mustHoldReadiness(result, hasSecret)
-	if xrd.deletionPolicy {
-		result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
-	}
-	if xrd.servers && req.ObserveServers {
-		result.Status.Version, result.Status.Servers = servers.Version(o), p.Servers.Counts
-	}
+	result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
 		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
 	}
@@ -127,21 +115,17 @@ func mustHoldReadiness(r *Result, hasSecret bool) bool {
 		slices.ContainsFunc(r.Parts.Choice.Endpoints, awaited)
 }
 
-func status(
-	o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool, xrd statusFields,
-) v1alpha1.VirtualClusterStatus {
-	s := v1alpha1.VirtualClusterStatus{URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints)}
+func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
+	s := v1alpha1.VirtualClusterStatus{
+		URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints),
+		Version: servers.Version(o), Servers: p.Servers.Counts, DeletionPolicy: v1alpha1.DeletionDelete,
+	}
 	if hasSecret {
 		s.KubeconfigSecretRef = &v1alpha1.SecretKeyReference{Name: o.Secret.Name, Key: kubeconfig.KeyValue}
 		if !p.KubeconfigExpires.IsZero() {
 			s.KubeconfigExpiresAt = &metav1.Time{Time: p.KubeconfigExpires}
 		}
 	}
-	if !xrd.deletionPolicy {
-		s.Endpoints = p.Choice.Status(maxEndpointsInFormat1)
-		return s
-	}
-	s.DeletionPolicy = v1alpha1.DeletionDelete
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain && ownership.Retained(o) {
 		s.DeletionPolicy = v1alpha1.DeletionRetain
 	}

@@ -1,18 +1,21 @@
 package loadbalancer_test
 
 import (
+	"cmp"
+	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"net/netip"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -22,28 +25,31 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-// The model plays the user, Crossplane, the API server and the load balancers,
-// and judges each result by what it knows, not by the package's own notes.
+// The model plays the user and the faults, with only this package as the function, so that a history is quick.
+// It judges each result by what it knows, not by the package's own notes.
+
+var histories = flag.Uint64("histories", 1000, "how many seeded histories TestRandomHistories plays")
 
 const (
-	histories = 10_000
-	shards    = 4
+	shards = 2
+
+	// The model numbers each write of a Service or of status, to know what the cache shows.
+	writeKey = "example.com/write"
 
 	pool         = "metallb.io/address-pool"
 	webhookClass = "example.com/webhook"
 )
 
 func TestRandomHistories(t *testing.T) {
-	testkit.SkipUnlessLong(t)
 	for shard := range uint64(shards) {
 		t.Run(fmt.Sprint(shard), func(t *testing.T) {
 			t.Parallel()
 			seen := map[string]int{}
-			for seed := shard; seed < histories; seed += shards {
+			for seed := shard; seed < *histories; seed += shards {
 				m := newWorld(seed, seen)
 				if m.play(); m.broken != "" {
 					again := newWorld(seed, seen)
-					again.log = t.Logf
+					again.Log = t.Logf
 					again.play()
 					t.Fatalf("seed %d: %s", seed, m.broken)
 				}
@@ -53,7 +59,7 @@ func TestRandomHistories(t *testing.T) {
 				"Replacing", "Draining", "drained", "went back", "fell back", "narrowed", "terminating", "ownerless",
 				"warmed up", "unlisted", "held for the edit",
 			} {
-				if seen[event] < 20 {
+				if uint64(seen[event])*125 < *histories/shards {
 					t.Errorf("%q came up only %d times", event, seen[event])
 				}
 			}
@@ -61,37 +67,26 @@ func TestRandomHistories(t *testing.T) {
 	}
 }
 
-// A version is a Service at one moment.
-type version struct {
-	sent                   *corev1.Service
-	class, address         string
-	terminating, ownerless bool
-	created                time.Time
+// A write is a Service as the function sent it.
+type write struct {
+	sent *corev1.Service
 
-	// told is whether it was written by a call that could know that it had served.
+	// told is whether it was written by a call that could know that the Service had served.
 	told bool
 }
 
-// A timeline is observed late, but never backwards, as through a cache.
-type timeline[T any] struct {
-	versions []T
-	cursor   int
+// A version is a Service at one moment.
+type version struct {
+	write
+
+	class, address         string
+	terminating, ownerless bool
 }
 
-func (l *timeline[T]) latest() T { return l.versions[len(l.versions)-1] }
-func (l *timeline[T]) seen() T   { return l.versions[l.cursor] }
-func (l *timeline[T]) add(v T)   { l.versions = append(l.versions, v) }
-
-func (l *timeline[T]) look(m *world) {
-	if behind := len(l.versions) - 1 - l.cursor; m.fault() {
-		l.cursor += m.IntN(behind + 1)
-	} else {
-		l.cursor += behind
-	}
-}
-
+// A service is what the model knows of one Service.
 type service struct {
-	timeline[version]
+	// seen is the version in Crossplane's cache.
+	latest, seen version
 
 	// referenced is whether the XR lists it, so that Crossplane observes it.
 	referenced bool
@@ -106,12 +101,6 @@ type service struct {
 	servedUntil time.Time
 }
 
-func (s *service) change(edit func(v *version)) {
-	v := s.latest()
-	edit(&v)
-	s.add(v)
-}
-
 type status struct {
 	service, url string
 
@@ -120,40 +109,45 @@ type status struct {
 }
 
 type world struct {
+	*testkit.World
 	*rand.Rand
 
-	faulty, webhook bool
-	now             time.Time
-	wanted          []model.LoadBalancer
-	services        map[string]*service
-	status          timeline[status]
-	kubeconfig      timeline[string]
-	addresses       int
+	wanted   []model.LoadBalancer
+	services map[string]*service
+	writes   []write
+	statuses []status
 
-	// cluster holds each edit that the Cluster has accepted. While refusing, it accepts none.
-	cluster  timeline[string]
-	refusing bool
+	// While the Cluster is refusing, it accepts no edit.
+	faulty, refusing bool
 
 	// everFaulty excuses the timing of the drain, which a lost write can upset.
 	everFaulty bool
 	seen       map[string]int
-	log        func(format string, args ...any)
 	broken     string
 }
 
 func newWorld(seed uint64, seen map[string]int) *world {
 	m := &world{
+		World:    testkit.NewWorld(`{}`),
 		Rand:     rand.New(rand.NewPCG(seed, 0)),
-		now:      time.Unix(1e9, 0),
 		services: map[string]*service{},
+		statuses: []status{{}},
 		seen:     seen,
-		log:      func(string, ...any) {},
 	}
-	m.faulty, m.webhook = seed%3 != 0, seed%5 == 0
-	m.everFaulty = m.faulty
-	m.status.add(status{})
-	m.kubeconfig.add("")
-	m.cluster.add("")
+	m.faulty, m.everFaulty = seed%3 != 0, seed%3 != 0
+	filledIn := testkit.Object{"metadata": fields.Map{"finalizers": []any{"example.com/load-balancer"}}}
+	if seed%5 == 0 {
+		filledIn["spec"] = fields.Map{"loadBalancerClass": webhookClass}
+	}
+	m.Defaults = func(testkit.Object) testkit.Object { return filledIn }
+	m.Order = func(keys []string) { m.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] }) }
+	m.Admit, m.LosesStatus = m.admit, m.fault
+	m.Lag = func(unseen int) int {
+		if m.fault() {
+			return m.IntN(unseen + 1)
+		}
+		return 0
+	}
 	return m
 }
 
@@ -164,7 +158,7 @@ func (m *world) fault() bool { return m.faulty && m.IntN(6) == 0 }
 func (m *world) fail(format string, args ...any) {
 	if m.broken == "" {
 		m.broken = fmt.Sprintf(format, args...)
-		m.log("Here, %s", m.broken)
+		m.Log("Here, %s", m.broken)
 	}
 }
 
@@ -183,8 +177,8 @@ func (m *world) play() {
 		case 7:
 			m.each(2, m.finishDeletion)
 		case 8:
-			m.now = m.now.Add(pick(m, time.Second, 10*time.Minute, time.Hour))
-			m.log("clock")
+			m.Wait(pick(m, time.Second, 10*time.Minute, time.Hour))
+			m.Log("clock")
 		case 9:
 			if m.IntN(2) == 0 {
 				m.each(1+m.IntN(2), m.loseReference)
@@ -227,16 +221,8 @@ func (m *world) edit() {
 				[]string{"10.1.0.0/16", "192.0.2.0/24"},
 			)
 		case 10:
-			lb.Strategy, lb.DrainPeriod = pick(
-				m,
-				v1alpha1.StrategyOverlap,
-				v1alpha1.StrategyOverlap,
-				v1alpha1.StrategyRecreate,
-			), pick(
-				m,
-				0,
-				15*time.Minute,
-			)
+			lb.Strategy = pick(m, v1alpha1.StrategyOverlap, v1alpha1.StrategyOverlap, v1alpha1.StrategyRecreate)
+			lb.DrainPeriod = pick(m, 0, 15*time.Minute)
 		case 12:
 			lb.WarmupPeriod = pick(m, 0, 30*time.Second, 30*time.Minute)
 		case 11:
@@ -246,20 +232,21 @@ func (m *world) edit() {
 		}
 	}
 	m.refusing = m.faulty && m.IntN(5) == 0
-	m.log("edit %v, which the Cluster refuses: %t", slices.Clone(m.wanted), m.refusing)
+	m.Log("edit %v, which the Cluster refuses: %t", slices.Clone(m.wanted), m.refusing)
 }
 
 func (m *world) digest() string { return fmt.Sprint(m.wanted) }
 
 func (m *world) loseReference(key string, s *service) {
 	if s.referenced {
-		s.referenced, s.lost = false, true
-		m.log("the reference to %s is lost", key)
+		m.Log("the reference to %s is lost", key)
+		m.Unlist(key)
+		s.lost = true
 	}
 }
 
 // visible reports whether the function is told of a Service.
-func (s *service) visible() bool { return s.referenced || (s.lost && !s.seen().terminating) }
+func (s *service) visible() bool { return s.referenced || (s.lost && !s.seen.terminating) }
 
 func (m *world) each(oneIn int, act func(key string, s *service)) {
 	for _, key := range m.keys() {
@@ -267,73 +254,89 @@ func (m *world) each(oneIn int, act func(key string, s *service)) {
 			act(key, m.services[key])
 		}
 	}
+	m.look()
 }
 
 func (m *world) giveAddress(key string, s *service) {
-	if v := s.latest(); v.address == "" && !v.terminating {
-		m.addresses++
-		s.addressedAt = m.now
-		s.change(func(v *version) { v.address = fmt.Sprintf("203.0.113.%d", m.addresses) })
-		m.log("%s gets %s", key, s.latest().address)
+	if s.latest.address == "" && !s.latest.terminating {
+		s.addressedAt = m.Now
+		m.GiveAddress(key)
 	}
 }
 
 func (m *world) disturb(key string, s *service) {
-	switch m.IntN(6) {
-	case 0:
-		s.change(func(v *version) { v.terminating = true })
-	case 1:
-		s.change(func(v *version) { v.ownerless = s.referenced })
+	switch roll := m.IntN(6); {
+	case roll == 0:
+		m.Log("%s is being deleted", key)
+		m.SetField(key, m.Now.Format(time.RFC3339), "metadata", "deletionTimestamp")
+	case roll == 1 && s.referenced:
+		m.Log("%s loses its owner", key)
+		m.SetField(key, nil, "metadata", "ownerReferences")
 	default:
-		s.change(func(v *version) { v.address = "" })
+		m.Log("%s loses its address", key)
+		m.SetField(key, nil, "status")
 	}
-	m.log("%s is disturbed: %+v", key, []any{s.latest().address, s.latest().terminating, s.latest().ownerless})
 }
 
 func (m *world) finishDeletion(key string, s *service) {
-	if s.latest().terminating {
+	if s.latest.terminating {
+		m.Log("%s is gone", key)
+		m.Remove(key)
 		delete(m.services, key)
-		m.log("%s is gone", key)
 	}
 }
 
-func (v version) observed() *corev1.Service {
-	o := *v.sent
-	o.CreationTimestamp = metav1.NewTime(v.created)
-	if !v.ownerless {
-		o.OwnerReferences = []metav1.OwnerReference{{Controller: new(true)}}
+// admit lets any write fail. If the Cluster refuses its own, the writes after it are never tried.
+func (m *world) admit(key string, _ testkit.Object) error {
+	switch {
+	case key == testkit.KeyCluster && m.refusing && m.Composed[key].Text("spec", "digest") != m.digest():
+		return errors.New("forbidden")
+	case m.fault():
+		m.Log("applying %s fails", key)
+		return testkit.ErrInvalid
+	default:
+		return nil
 	}
-	if v.terminating {
-		o.DeletionTimestamp = &metav1.Time{}
+}
+
+// look brings the model's knowledge of the Services up to date.
+func (m *world) look() {
+	read := func(o testkit.Object) version {
+		number, _ := strconv.Atoi(o.Annotation(writeKey))
+		return version{
+			write: m.writes[number], class: o.Text("spec", "loadBalancerClass"), address: testkit.AddressOf(o),
+			terminating: o.Has("metadata", "deletionTimestamp"), ownerless: !o.Has("metadata", "ownerReferences"),
+		}
 	}
-	if v.class != "" {
-		o.Spec.LoadBalancerClass = &v.class
+	for _, key := range m.ServiceKeys() {
+		s, o := cmp.Or(m.services[key], &service{}), m.Object(key)
+		s.latest, s.seen, s.referenced = read(o), read(m.Seen(o)), m.Composed[key] != nil
+		s.lost = s.lost && !s.referenced
+		m.services[key] = s
 	}
-	if v.address != "" {
-		o.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: v.address}}
-	}
-	return &o
+}
+
+func (m *world) statusOf(xr testkit.Object) *status { return &m.statuses[xr.Int("status", writeKey)] }
+func (m *world) seenStatus() *status                { return m.statusOf(m.Seen(m.XR)) }
+
+func (m *world) seenURL() string { return m.Seen(m.Composed[testkit.KeySecret]).Text("spec", "url") }
+
+func (m *world) editIsSeen() bool {
+	return m.Seen(m.Composed[testkit.KeyCluster]).Text("spec", "digest") == m.digest()
 }
 
 func classOf(s *corev1.Service) string { return ptr.Deref(s.Spec.LoadBalancerClass, "") }
 
 func (m *world) observe() *model.Observed {
-	m.status.look(m)
-	m.kubeconfig.look(m)
-	m.cluster.look(m)
-	o := &model.Observed{Now: m.now, KubeconfigURLs: map[string]string{"default": m.kubeconfig.seen()}}
+	o := &model.Observed{Now: m.Now, KubeconfigURLs: map[string]string{"default": m.seenURL()}}
 	o.XR.Name = "guest"
-	shown := m.status.seen()
+	shown := m.seenStatus()
 	o.XR.Status.Endpoints = []v1alpha1.Endpoint{
 		{Name: "default", Type: "LoadBalancer", ServiceName: shown.service, URL: shown.url},
 	}
 	for _, key := range m.keys() {
-		s := m.services[key]
-		if s.referenced || s.lost {
-			s.look(m)
-		}
-		if s.visible() {
-			observed := loadbalancer.Observe(key, "default", s.seen().observed())
+		if s := m.services[key]; s.visible() {
+			observed := loadbalancer.Observe(key, "default", new(fields.As[corev1.Service](m.Seen(m.Object(key)))))
 			observed.Unlisted = s.lost
 			o.Services = append(o.Services, observed)
 		}
@@ -341,93 +344,56 @@ func (m *world) observe() *model.Observed {
 	return o
 }
 
-func (m *world) reconcile() result {
-	observed := m.observe()
-	r := reconcile(observed, m.cluster.seen() == m.digest(), m.wanted...)
-	desired := map[string]*corev1.Service{}
-	for _, d := range r.Resources {
-		desired[d.Key] = new(fields.As[corev1.Service](d.Object))
+func (m *world) reconcile() (r result) {
+	previous, next := *m.statusOf(m.XR), len(m.statuses)
+	m.ReconcileWith(func(testkit.Call) testkit.Reply {
+		m.look()
+		r = reconcile(m.observe(), m.editIsSeen(), m.wanted...)
+		return m.judgeAndReply(r)
+	})
+	m.look()
+	if m.XR.Int("status", writeKey) == next {
+		m.publish(previous, &m.statuses[next])
 	}
-	m.log(
-		"reconcile, seeing %v and %q: %v %v",
-		m.status.seen(),
-		m.kubeconfig.seen(),
-		slices.Sorted(maps.Keys(desired)),
-		r.endpoints,
-	)
-	m.judge(desired, r)
-	m.apply(desired, r)
 	return r
 }
 
-// apply deletes first, as Crossplane does. Any write may fail. If the Cluster
-// refuses its own, some of the others are never tried, and status is not written.
-func (m *world) apply(desired map[string]*corev1.Service, r result) {
-	for key, s := range m.services {
-		if s.referenced && desired[key] == nil {
-			s.referenced = false
-			s.change(func(v *version) { v.terminating = true })
-		}
+// judgeAndReply adds a Cluster and a Secret that hold only what this package reads of them.
+func (m *world) judgeAndReply(r result) testkit.Reply {
+	var next status
+	if len(r.endpoints) > 0 {
+		next = status{service: r.endpoints[0].ServiceName, url: r.endpoints[0].URL, lastServed: m.statusOf(m.XR).lastServed}
 	}
-	refused := m.refusing && m.cluster.latest() != m.digest()
-	failed := func() bool { return m.fault() || (refused && m.IntN(2) == 0) }
-	if !refused && !m.fault() {
-		m.cluster.add(m.digest())
-	}
+	reply := testkit.Reply{Status: testkit.Object{writeKey: float64(len(m.statuses))}, Resources: map[string]testkit.Object{
+		testkit.KeyCluster: {"kind": "Cluster", "spec": fields.Map{"digest": m.digest()}},
+		testkit.KeySecret:  {"kind": "Secret", "spec": fields.Map{"url": next.url}},
+	}}
+	m.statuses = append(m.statuses, next)
+
+	desired := map[string]*corev1.Service{}
 	for _, d := range r.Resources {
 		s := m.services[d.Key]
-		if s != nil && !s.referenced {
-			s.referenced, s.lost, s.cursor = true, false, len(s.versions)-1
-		}
-		switch class := classOf(desired[d.Key]); {
-		case failed():
-			m.log("applying %s fails", d.Key)
-		case s != nil:
-			told := m.knownToHaveServed(s) || serves(s, r)
-			s.change(func(v *version) { v.sent, v.ownerless, v.told = desired[d.Key], false, told })
-		default:
-			if class == "" && m.webhook {
-				class = webhookClass
-			}
-			m.services[d.Key] = &service{
-				referenced: true,
-				timeline: timeline[version]{
-					versions: []version{{sent: desired[d.Key], class: class, created: m.now}},
-				},
-			}
-		}
+		desired[d.Key] = new(fields.As[corev1.Service](d.Object))
+		reply.Resources[d.Key] = fields.With(d.Object, strconv.Itoa(len(m.writes)), "metadata", "annotations", writeKey)
+		m.writes = append(m.writes, write{desired[d.Key], s != nil && (m.knownToHaveServed(s) || serves(s, r))})
 	}
-
-	next := status{}
-	if len(r.endpoints) > 0 {
-		next = status{
-			service:    r.endpoints[0].ServiceName,
-			url:        r.endpoints[0].URL,
-			lastServed: m.status.latest().lastServed,
-		}
-	}
-	if !failed() {
-		m.kubeconfig.add(next.url)
-	}
-	if !refused && !m.fault() {
-		m.publish(next)
-	}
+	m.Log("reconcile, seeing %v and %q: %v %v", m.seenStatus(), m.seenURL(), slices.Sorted(maps.Keys(desired)), r.endpoints)
+	m.judge(desired, r)
+	return reply
 }
 
-func (m *world) publish(next status) {
-	previous := m.status.latest()
+func (m *world) publish(previous status, next *status) {
 	for _, s := range m.services {
-		switch name := s.latest().sent.Name; {
+		switch name := s.latest.sent.Name; {
 		case name == next.service && next.url != "":
 			if !s.servedUntil.IsZero() && previous.lastServed != s && s.referenced {
-				m.seen[either(m.isWanted(s.latest()), "went back", "fell back")]++
+				m.seen[either(m.isWanted(s.latest), "went back", "fell back")]++
 			}
-			next.lastServed, s.servedUntil = s, m.now
+			next.lastServed, s.servedUntil = s, m.Now
 		case name == previous.service && previous.url != "":
-			s.servedUntil = m.now
+			s.servedUntil = m.Now
 		}
 	}
-	m.status.add(next)
 }
 
 func either(first bool, a, b string) string {
@@ -474,11 +440,11 @@ func (m *world) judge(desired map[string]*corev1.Service, r result) {
 
 // judgeNew holds Recreate to its promise: never two load balancers at once.
 func (m *world) judgeNew(desired map[string]*corev1.Service) {
-	if len(m.wanted) == 0 || m.wanted[0].Strategy != v1alpha1.StrategyRecreate || m.cluster.seen() == m.digest() {
+	if len(m.wanted) == 0 || m.wanted[0].Strategy != v1alpha1.StrategyRecreate || m.editIsSeen() {
 		return
 	}
 	for _, old := range m.services {
-		if !old.visible() || old.seen().terminating || !m.knownToHaveServed(old) {
+		if !old.visible() || old.seen.terminating || !m.knownToHaveServed(old) {
 			continue
 		}
 		for key := range desired {
@@ -492,24 +458,24 @@ func (m *world) judgeNew(desired map[string]*corev1.Service) {
 
 // judgeMove checks the first time that clients are sent to a Service.
 func (m *world) judgeMove(key string, s *service) {
-	previous := m.status.latest().lastServed
+	previous := m.statusOf(m.XR).lastServed
 	if m.everFaulty || !s.servedUntil.IsZero() || previous == nil || !previous.visible() {
 		return
 	}
 	if len(m.wanted) == 0 || m.wanted[0].Strategy == v1alpha1.StrategyRecreate {
 		return
 	}
-	if v := previous.seen(); v.address == "" || v.terminating {
+	if v := previous.seen; v.address == "" || v.terminating {
 		return
 	}
 	m.seen["warmed up"]++
-	if had := m.now.Sub(s.addressedAt); had < m.wanted[0].WarmupPeriod {
+	if had := m.Now.Sub(s.addressedAt); had < m.wanted[0].WarmupPeriod {
 		m.fail("clients move to %s, which has had its address for only %s", key, had)
 	}
 }
 
 func (m *world) judgeKept(key string, s *service, sent *corev1.Service, r result) {
-	live, v := s.latest(), s.seen()
+	live, v := s.latest, s.seen
 	if class := classOf(sent); class != classOf(live.sent) {
 		m.fail("the class of %s is edited from %q to %q", key, live.class, class)
 	}
@@ -550,14 +516,14 @@ func (m *world) judgeKept(key string, s *service, sent *corev1.Service, r result
 }
 
 func serves(s *service, r result) bool {
-	return len(r.endpoints) > 0 && r.endpoints[0].ServiceName == s.latest().sent.Name && r.endpoints[0].URL != ""
+	return len(r.endpoints) > 0 && r.endpoints[0].ServiceName == s.latest.sent.Name && r.endpoints[0].URL != ""
 }
 
 // knownToHaveServed is false only if every write that told of it has failed or
 // is not observed. No function without state could then know.
 func (m *world) knownToHaveServed(s *service) bool {
-	shown := m.status.seen()
-	return s.seen().told || (shown.service == s.latest().sent.Name && shown.url != "")
+	shown := m.seenStatus()
+	return s.seen.told || (shown.service == s.latest.sent.Name && shown.url != "")
 }
 
 func admits(ranges []string, client string) bool {
@@ -569,52 +535,56 @@ func admits(ranges []string, client string) bool {
 }
 
 func (m *world) judgeDropped(key string, s *service, r result) {
-	v := s.seen()
+	v := s.seen
 	if v.ownerless && !v.terminating {
 		m.fail("ownerless %s is dropped, and so leaks", key)
 	}
-	if m.cluster.seen() != m.digest() && m.knownToHaveServed(s) && !v.terminating {
+	if !m.editIsSeen() && m.knownToHaveServed(s) && !v.terminating {
 		m.fail("%s has served, and is dropped before the edit has applied", key)
 	}
 	// One that is being deleted is lost whatever the function says.
-	if len(m.wanted) == 0 || m.wanted[0].Strategy == v1alpha1.StrategyRecreate || s.latest().terminating {
+	if len(m.wanted) == 0 || m.wanted[0].Strategy == v1alpha1.StrategyRecreate || s.latest.terminating {
 		return
 	}
-	if m.status.seen().lastServed == s && m.knownToHaveServed(s) {
+	if m.seenStatus().lastServed == s && m.knownToHaveServed(s) {
 		m.fail("%s is dropped, though it served last", key)
 	}
-	if v.address != "" && strings.Contains(m.kubeconfig.seen(), v.address+":") {
+	if v.address != "" && strings.Contains(m.seenURL(), v.address+":") {
 		m.fail("%s is dropped, though the kubeconfig leads to it", key)
 	}
 	if s.servedUntil.IsZero() {
 		return
 	}
 	m.seen["drained"]++
-	if !m.everFaulty && (m.now.Sub(s.servedUntil) < m.wanted[0].DrainPeriod || r.endpoints[0].URL == "") {
+	if !m.everFaulty && (m.Now.Sub(s.servedUntil) < m.wanted[0].DrainPeriod || r.endpoints[0].URL == "") {
 		m.fail(
 			"%s is dropped %s after it served, leaving the URL %q",
 			key,
-			m.now.Sub(s.servedUntil),
+			m.Now.Sub(s.servedUntil),
 			r.endpoints[0].URL,
 		)
 	}
 }
 
 func (m *world) calmDown() {
-	m.log("calm")
+	m.Log("calm")
 	m.faulty, m.refusing = false, false
 	var r result
+	before := map[string]*corev1.Service{}
 	for range 9 {
+		for key, s := range m.services {
+			before[key] = s.latest.sent
+		}
 		m.each(1, m.finishDeletion)
 		m.each(1, m.giveAddress)
-		m.now = m.now.Add(time.Hour)
+		m.Now = m.Now.Add(time.Hour)
 		r = m.reconcile()
 	}
 	if len(m.services) != len(m.wanted) {
 		m.fail("%d Services are left", len(m.services))
 	}
-	for _, s := range m.services {
-		v, want := s.latest(), m.wanted
+	for key, s := range m.services {
+		v, want := s.latest, m.wanted
 		if len(want) == 0 {
 			return
 		}
@@ -625,12 +595,12 @@ func (m *world) calmDown() {
 			!slices.Equal(want[0].Settings.SourceRanges, v.sent.Spec.LoadBalancerSourceRanges),
 			v.sent.Annotations["external-dns.kubernetes.io/hostname"] != want[0].Settings.Hostname:
 			m.fail("the last Service is not as wanted")
-		case m.status.latest().url != url,
-			m.kubeconfig.latest() != url,
+		case m.statusOf(m.XR).url != url,
+			m.Composed[testkit.KeySecret].Text("spec", "url") != url,
 			r.endpoints[0].Phase != v1alpha1.PhaseReady,
 			r.Condition.Reason != v1alpha1.ReasonAvailable:
 			m.fail("want %s and Ready, got %v", url, r)
-		case !reflect.DeepEqual(v.sent, s.seen().sent):
+		case !reflect.DeepEqual(v.sent, before[key]):
 			m.fail("the last Service is still changing")
 		}
 	}

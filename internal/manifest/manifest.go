@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -122,9 +123,8 @@ func countValues(text []byte) int {
 func appendObjects(documents []Document, v any, place string) ([]Document, error) {
 	m, _ := v.(fields.Map)
 	o := &unstructured.Unstructured{Object: m}
-	// managedFields are the largest part of what kubectl prints. A plan reads them only for a k3k
-	// Cluster, and for an XR, whose kind a platform may have chosen.
-	if o.GetKind() != "Cluster" && !fields.Has(m, "spec", "crossplane") {
+	// A plan also reads the managedFields of an XR, whose kind a platform may have chosen.
+	if !model.ReadsManagedFields(o.GetKind()) && !fields.Has(m, "spec", "crossplane") {
 		unstructured.RemoveNestedField(m, "metadata", "managedFields")
 	}
 	items, isArray := v.([]any)

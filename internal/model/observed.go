@@ -39,7 +39,7 @@ type Observed struct {
 	K3kService *corev1.Service
 
 	// StatefulSet is k3k's StatefulSet of the servers. It is nil if k3k has not made it, or
-	// if the function does not observe the servers.
+	// if render was not given it.
 	StatefulSet *appsv1.StatefulSet
 
 	// Secret is our kubeconfig Secret, which is made from K3kSecret. K3kSecret is nil
@@ -166,6 +166,12 @@ type Cluster struct {
 		// that started earlier does not have them.
 		TLSSANs []string `json:"tlsSANs"`
 	} `json:"status"`
+}
+
+// ReadsManagedFields reports whether the core reads the managedFields of a kind of object. They make up half of
+// a request, so the server and render both drop those of every other kind.
+func ReadsManagedFields(kind string) bool {
+	return kind == "Cluster"
 }
 
 // WithSpec returns a shallow copy of the Cluster with another spec, so that a caller can compare part of the spec.

@@ -24,7 +24,7 @@ const maxRequestBytes = 4 << 20
 // requirements, until it has no new one.
 func (in *inputs) reconcile(xr *composite, s *step, forPlan bool) (*compose.Result, error) {
 	req := &compose.Request{XR: xr.Object, Input: s.input, Composed: map[string]fields.Map{}, Now: in.now}
-	req.AssumeApplied, req.ObserveServers = forPlan, true
+	req.AssumeApplied = forPlan
 	for key, o := range xr.observed {
 		// A handwritten object has no UID, and seldom has an owner reference, so make the XR its controller.
 		// Otherwise the object would look left behind by an earlier XR, and a plan would not show a Service

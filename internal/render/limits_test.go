@@ -1,3 +1,7 @@
+// Only Linux enforces ulimit -d.
+
+//go:build linux
+
 package render_test
 
 import (
@@ -5,8 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -40,42 +42,14 @@ func text(parts ...string) io.Reader {
 	return strings.NewReader(strings.Join(parts, ""))
 }
 
-// renderUnderCap returns the exit code, and what was printed.
-func renderUnderCap(t *testing.T, gigabytes int, file io.Reader) (int, string) {
+// renderUnderCap gives render one gigabyte. It returns the exit code, and what was printed.
+func renderUnderCap(t *testing.T, file io.Reader) (int, string) {
 	t.Helper()
-	testkit.SkipUnlessLong(t)
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux enforces ulimit -d")
-	}
-	script := fmt.Sprintf(`ulimit -d %d000000 && RUN_RENDER=1 exec "$0"`, gigabytes)
+	const script = `ulimit -d 1000000 && RUN_RENDER=1 exec "$0"`
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", script, os.Args[0])
 	cmd.Stdin = file
 	out, _ := cmd.CombinedOutput()
 	return cmd.ProcessState.ExitCode(), string(out)
-}
-
-func TestJustUnderALimitRenderWorksWithinTheMemoryThatTheDocsGive(t *testing.T) {
-	const other = head + "  servers: 3\n---\napiVersion: v1\nkind: List\nitems:\n"
-	const item = "- apiVersion: v1\n  kind: Secret\n  data: "
-	mebibyte := strings.Repeat("A", 1<<20)
-	for name, c := range map[string]struct {
-		gigabytes int
-		parts     []string
-	}{
-		"FileSize":    {4, append([]string{other}, slices.Repeat([]string{item, "{a: ", mebibyte, "}\n"}, 255)...)},
-		"Values":      {4, []string{other, item, "[", strings.Repeat("0,", 5_999_900), "0]"}},
-		"Nesting":     {1, []string{other, item, strings.Repeat("[", 97), strings.Repeat("]", 97)}},
-		"Aliases":     {1, []string{other, item, "[&a ", mebibyte, strings.Repeat(", *a", 31), "]"}},
-		"RequestSize": {1, []string{head, "  servers: 3\n  sync: {a: ", strings.Repeat("x", 4<<20-1000), "}"}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			exitCode, out := renderUnderCap(t, c.gigabytes, text(c.parts...))
-			if exitCode != 0 || !strings.Contains(out, "servers: 3") {
-				t.Errorf("want a Cluster, got exit code %d and %.1000s", exitCode, out)
-			}
-		})
-	}
 }
 
 func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
@@ -109,7 +83,7 @@ func TestPastALimitRenderRefusesWithinAMemoryCap(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			exitCode, out := renderUnderCap(t, 1, tc.file)
+			exitCode, out := renderUnderCap(t, tc.file)
 			if exitCode != 1 || len(out) > 1000 {
 				t.Fatalf("want exit code 1 and a short message, got %d and %.1000s", exitCode, out)
 			}

@@ -174,12 +174,6 @@ func (xr *composite) complete(live fields.Map) {
 	if live["status"] != nil {
 		xr.Object = fields.With(xr.Object, live["status"], "status")
 	}
-	defaultsOfXRD := fields.Map{"deletionPolicy": string(v1alpha1.DeletionDelete), "servers": fields.Map{}}
-	for name, value := range defaultsOfXRD {
-		if !fields.Has(xr.Object, "status", name) {
-			xr.Object = fields.With(xr.Object, value, "status", name)
-		}
-	}
 	uid := cmp.Or(string(xr.GetUID()), fields.Get[string](live, "metadata", "uid"))
 	for _, key := range slices.Sorted(maps.Keys(xr.observed)) {
 		uid = cmp.Or(uid, string(controllerOf(xr.observed[key]).UID))

@@ -1,16 +1,22 @@
 package server_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/crossplane/function-sdk-go/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -23,6 +29,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/fn"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/render"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/server"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -193,4 +200,45 @@ func TestStopLetsACallInFlightFinish(t *testing.T) {
 	close(slow.released)
 	testkit.Must(t, <-answered)
 	testkit.Must(t, s.wait())
+}
+
+// The server drops managedFields to save work, and so does render. Both must keep what the core reads.
+func TestTheServerAndRenderGiveTheSameAnswer(t *testing.T) {
+	// The Cluster was adopted, so its nodeSelector stays though the XR does not have it.
+	w := testkit.Running(`{}`)
+	w.Set(testkit.KeyCluster, `{spec: {nodeSelector: {a: b}}, metadata: {managedFields: [
+		{manager: kubectl, fieldsV1: {"f:spec": {"f:nodeSelector": {"f:a": {}}}}}]}}`)
+	w.Edit(`{tlsSANs: [a.example.com]}`)
+	req := w.Request()
+
+	s := serve(t, &fn.Function{Now: func() time.Time { return w.Now }}, "")
+	rsp, err := call(t, s.dial(t, insecure.NewCredentials()), req)
+	testkit.Must(t, err)
+	served := testkit.Answer{RunFunctionResponse: rsp}
+	testkit.Equal(t, "the response", w.Respond(req).RunFunctionResponse, rsp)
+
+	write := func(objects ...testkit.Object) string {
+		text, err := json.Marshal(objects)
+		testkit.Must(t, err)
+		file := filepath.Join(t.TempDir(), "objects.json")
+		testkit.Must(t, os.WriteFile(file, text, 0o600))
+		return file
+	}
+	var out bytes.Buffer
+	testkit.Must(t, render.Render(&render.Options{
+		XR: write(w.XR), Now: w.Now, Format: "json",
+		ObservedResources: []string{write(slices.Collect(maps.Values(w.Composed))...)},
+		RequiredResources: []string{write(w.Others...)},
+	}, render.Streams{Out: &out, Err: io.Discard}))
+	rendered := testkit.Parse(out.String()).Objects("items")
+	testkit.Equal(t, "the number of objects", len(served.Keys()), len(rendered)-1)
+	for _, o := range rendered[1:] {
+		own := o.Object("metadata", "annotations").Without("crossplane.io/composition-resource-name")
+		testkit.Equal(t, "annotations of "+o.Key(), served.Desired(o.Key()).Object("metadata", "annotations"), own)
+		testkit.Equal(t, "spec of "+o.Key(), served.Desired(o.Key()).Object("spec"), o.Object("spec"))
+	}
+
+	// The test would prove nothing if the answer did not depend on managedFields.
+	w.SetField(testkit.KeyCluster, nil, "metadata", "managedFields")
+	testkit.Equal(t, "the answer is the same without them", false, proto.Equal(rsp, w.Call().RunFunctionResponse))
 }

@@ -9,13 +9,15 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // valuesPerMiB limits the number of values in a request, because its size alone does not limit memory. One MiB
 // can hold 260,000 empty objects, which take far more memory when converted than one MiB of real objects.
 const valuesPerMiB = 100_000
 
-// trimmed wraps a function. It removes managedFields, which the function does not need, from each request, and
+// trimmed wraps a function. It removes the managedFields that the function does not read from each request, and
 // rejects a request that has too many values to convert within the memory limit.
 type trimmed struct {
 	fnv1.FunctionRunnerServiceServer
@@ -29,9 +31,10 @@ func (t trimmed) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) 
 		observed = append(observed, required.GetItems()...)
 	}
 	for _, o := range observed {
-		// managedFields make up half of a request. They are removed here because the server owns the request,
-		// while the function must leave the request as it is.
-		delete(o.GetResource().GetFields()["metadata"].GetStructValue().GetFields(), "managedFields")
+		// The server owns the request, while the function must leave the request as it is.
+		if object := o.GetResource().GetFields(); !model.ReadsManagedFields(object["kind"].GetStringValue()) {
+			delete(object["metadata"].GetStructValue().GetFields(), "managedFields")
+		}
 	}
 
 	values := countValues(req.GetInput()) + countValues(req.GetContext())

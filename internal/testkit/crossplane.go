@@ -26,9 +26,6 @@ type Crossplane struct {
 	Composed map[string]Object
 	Others   []Object
 
-	// StatusDefaults are those of the installed XRD.
-	StatusDefaults Object
-
 	// BreakerOpen is what Crossplane reports as Responsive=False.
 	BreakerOpen bool
 
@@ -40,6 +37,13 @@ type Crossplane struct {
 
 	// Defaults, if set, returns what the API server and webhooks fill in on an object.
 	Defaults func(desired Object) Object
+
+	// Lag, if set, says how many of an object's unseen versions the cache still misses when a reconcile starts.
+	Lag   func(unseen int) int
+	cache map[string][]Object
+
+	// LosesStatus, if set, says whether a write of the XR's status fails.
+	LosesStatus func() bool
 
 	// applied holds what was last sent for each object, by UID, as managedFields would.
 	applied map[string]Object
@@ -80,10 +84,12 @@ type Condition struct {
 // A Function is a composition function.
 type Function func(Call) Reply
 
-// NewCrossplane returns a stand-in with an XR, under the project's own XRD.
+// statusDefaults are those of the XRD.
+var statusDefaults = Object{"deletionPolicy": "Delete", "observedGeneration": 0.0, "servers": fields.Map{}}
+
+// NewCrossplane returns a stand-in with an XR.
 func NewCrossplane(xr Object, now time.Time) *Crossplane {
-	defaults := Object{"deletionPolicy": "Delete", "observedGeneration": 0.0, "servers": fields.Map{}}
-	return &Crossplane{XR: xr, Now: now, Composed: map[string]Object{}, StatusDefaults: defaults}
+	return &Crossplane{XR: xr, Now: now, Composed: map[string]Object{}}
 }
 
 // Clone returns a copy with a future of its own.
@@ -95,7 +101,11 @@ func (c *Crossplane) Clone() *Crossplane {
 
 // FirstCall returns the call that starts a reconcile, with no requirement answered.
 func (c *Crossplane) FirstCall() Call {
-	return Call{XR: c.XR, Input: c.Input, Now: c.Now, Composed: c.Composed}
+	call := Call{XR: c.Seen(c.XR), Input: c.Input, Now: c.Now, Composed: map[string]Object{}}
+	for key, o := range c.Composed {
+		call.Composed[key] = c.Seen(o)
+	}
+	return call
 }
 
 // Run calls a function until its requirements stay the same, and returns the last call and reply.
@@ -123,6 +133,9 @@ func (c *Crossplane) find(s Selector) []Object {
 	for _, key := range slices.Sorted(maps.Keys(c.Composed)) {
 		all = append(all, c.Composed[key])
 	}
+	for i, o := range all {
+		all[i] = c.Seen(o)
+	}
 	return slices.DeleteFunc(all, func(o Object) bool {
 		for key, value := range s.Labels {
 			if o.Label(key) != value {
@@ -134,8 +147,10 @@ func (c *Crossplane) find(s Selector) []Object {
 	})
 }
 
-// Reconcile runs a function, and does what the function's last reply says.
-func (c *Crossplane) Reconcile(function Function) Reply {
+// ReconcileWith runs a function, and does what the function's last reply says.
+func (c *Crossplane) ReconcileWith(function Function) Reply {
+	c.refreshCache(c.Lag)
+	defer c.refreshCache(func(unseen int) int { return unseen })
 	_, reply := c.Run(function)
 	if reply.Fatal != "" {
 		c.writeStatus(c.XR.Object("status"), reply.Fatal, reply.Conditions)
@@ -158,11 +173,16 @@ func (c *Crossplane) Reconcile(function Function) Reply {
 func (c *Crossplane) collectGarbage(desired map[string]Object) {
 	c.Composed, c.Others = maps.Clone(c.Composed), slices.Clone(c.Others)
 	for _, key := range slices.Sorted(maps.Keys(c.Composed)) {
-		if o := c.Composed[key]; desired[key] == nil {
-			delete(c.Composed, key)
-			if !slices.ContainsFunc(fields.Get[[]any](o, "metadata", "ownerReferences"), isController) {
-				c.Others = append(c.Others, o)
-			}
+		o := c.Composed[key]
+		if desired[key] != nil {
+			continue
+		}
+		delete(c.Composed, key)
+		switch {
+		case !slices.ContainsFunc(fields.Get[[]any](c.Seen(o), "metadata", "ownerReferences"), isController):
+			c.Others = append(c.Others, o)
+		case o.Has("metadata", "finalizers"):
+			c.Others = append(c.Others, o.With(c.Now.UTC().Format(time.RFC3339), "metadata", "deletionTimestamp"))
 		}
 	}
 }
@@ -222,7 +242,7 @@ func (c *Crossplane) apply(key string, desired Object) {
 	}
 	metadata := fields.Map{
 		"namespace":       c.XR.Get("metadata", "namespace"),
-		"annotations":     fields.Map{"crossplane.io/composition-resource-name": key},
+		"annotations":     fields.Map{keyAnnotation: key},
 		"ownerReferences": append(slices.Clone(fields.Get[[]any](desired, "metadata", "ownerReferences")), controller),
 	}
 	next := fields.Merge(defaults, withoutFieldsOf(live, c.applied[uid]), desired, fields.Map{"metadata": metadata})
@@ -277,6 +297,9 @@ func (c *Crossplane) unknownConditions() []Condition {
 
 // writeStatus makes Synced false if there is a failure.
 func (c *Crossplane) writeStatus(status Object, failure string, conditions []Condition) {
+	if c.LosesStatus != nil && c.LosesStatus() {
+		return
+	}
 	all := []any{
 		fields.Map{
 			"type": "Synced", "status": StatusOf(failure == ""), "message": failure,
@@ -295,7 +318,7 @@ func (c *Crossplane) writeStatus(status Object, failure string, conditions []Con
 		}
 		all = append(all, fields.Map(condition))
 	}
-	c.XR = fields.With(c.XR, fields.Merge(c.StatusDefaults, status, fields.Map{"conditions": all}), "status")
+	c.XR = fields.With(c.XR, fields.Merge(statusDefaults, status, fields.Map{"conditions": all}), "status")
 }
 
 // StatusOf returns the status of a condition.

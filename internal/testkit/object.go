@@ -46,13 +46,20 @@ func (o Object) Has(path ...string) bool { return fields.Has(o, path...) }
 func (o Object) Object(path ...string) Object { return fields.Get[fields.Map](o, path...) }
 
 // Objects returns the list of objects at a path.
-func (o Object) Objects(path ...string) []Object { return fields.As[[]Object](o.Get(path...)) }
+func (o Object) Objects(path ...string) []Object {
+	var all []Object
+	for _, item := range fields.Get[[]any](o, path...) {
+		object, _ := item.(fields.Map)
+		all = append(all, object)
+	}
+	return all
+}
 
 // Text returns the string at a path.
 func (o Object) Text(path ...string) string { return fields.Get[string](o, path...) }
 
 // Texts returns the list of strings at a path.
-func (o Object) Texts(path ...string) []string { return fields.As[[]string](o.Get(path...)) }
+func (o Object) Texts(path ...string) []string { return fields.Strings(o.Get(path...)) }
 
 // Int returns the number at a path.
 func (o Object) Int(path ...string) int { return int(fields.Get[float64](o, path...)) }
@@ -68,3 +75,6 @@ func (o Object) Label(key string) string { return o.Text("metadata", "labels", k
 
 // Annotation returns the value of an annotation.
 func (o Object) Annotation(key string) string { return o.Text("metadata", "annotations", key) }
+
+// Key returns the resource key that Crossplane composed the object under.
+func (o Object) Key() string { return o.Annotation(keyAnnotation) }

@@ -1,10 +1,9 @@
-// Package testkit holds what several packages' tests share. Nothing in the
-// product imports it.
+// Package testkit holds the simulator, which is World, and the helpers that tests share. Nothing
+// in the product imports it.
 package testkit
 
 import (
 	"maps"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -76,14 +75,6 @@ func Must(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
-	}
-}
-
-// SkipUnlessLong skips a test that takes long or needs gigabytes, unless LONG_TESTS is set, as make test does.
-func SkipUnlessLong(tb testing.TB) {
-	tb.Helper()
-	if os.Getenv("LONG_TESTS") == "" {
-		tb.Skip("this test is long: run make test, or set LONG_TESTS=1")
 	}
 }
 

@@ -1,5 +1,4 @@
 # The function's Input: defaults, profiles and policy. See docs/platform.md.
-# With no policy, whoever may make a VirtualCluster can do all that a k3k Cluster can.
 input: {}
 
 function:
@@ -11,7 +10,7 @@ function:
   name: ""
   # Names of Secrets in Crossplane's namespace.
   packagePullSecrets: []
-  # These three are merged over the Deployment in package/cluster/runtime-config.yaml:
+  # These three are merged over the Deployment in files/runtime-config.yaml:
   # its spec, such as replicas; its pod's spec, such as tolerations; its container, such as resources.
   deployment: {}
   pod: {}
@@ -23,18 +22,20 @@ xrd:
 composition:
   enabled: true
 
-# Adds VirtualClusters to Kubernetes' view, edit and admin roles. With aggregate
-# false, the roles grant nothing until you bind them.
 tenantRoles:
-  aggregate: true
+  # Whether Kubernetes' edit and admin roles may write VirtualClusters. Those roles can act as k3k's
+  # agent, so bind function-virtualcluster:owner instead. See docs/security.md.
+  aggregate: false
 
 admission:
-  # Whether no namespace's users may pick a Composition or pin a revision. With false,
-  # that holds only in those labelled virtualcluster.fn.crossplane.io/tenant=true.
+  # Whether no namespace's users may pick a Composition, pin a revision or stop reconciles. With
+  # false, that holds only in those labelled virtualcluster.fn.crossplane.io/tenant=true.
   allNamespaces: true
+  # The name under which Crossplane calls the API server.
+  crossplaneUser: system:serviceaccount:crossplane-system:crossplane
   # Limits the Services that k3k copies from a shared guest to the host. See docs/tenants.md.
   # With allowedClasses set, such a Service may be a LoadBalancer only with a class in that list,
-  # where "" is the host's default class. It may not be a NodePort, or have externalIPs.
+  # where "" is the host's default class, and it may not be a NodePort.
   guestServices: {}
 
 # See docs/alerts.md.

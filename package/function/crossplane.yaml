@@ -9,8 +9,8 @@ metadata:
     meta.crossplane.io/description: Composes a k3k virtual cluster behind load balancers of any class and port.
     meta.crossplane.io/readme: |
       Reads a VirtualCluster and composes a k3k Cluster, the LoadBalancer Services
-      in front of it, and a kubeconfig that works through them. Install
-      configuration-virtualcluster to get this function with its XRD and Composition.
+      in front of it, and a kubeconfig that works through them. Install it with
+      its Helm chart, which also has the XRD, the Composition and the admission policies.
 spec:
   capabilities:
   - composition

@@ -48,7 +48,7 @@ func benchRender(ctx context.Context, dir string) error {
 	files := []string{
 		"render",
 		checkout.Path("example", "choose-class", "xr.yaml"),
-		checkout.Path("package", "configuration", "composition.yaml"),
+		checkout.Path("package", "chart", "files", "composition.yaml"),
 		checkout.Path("example", "functions.yaml"),
 	}
 	ours := &command{name: "render, 1 XR", clusters: 1, args: append([]string{program}, files...)}

@@ -1,4 +1,4 @@
-// Package chart tests the Helm chart: what it renders, its alerts, and its life on a
+// Package chart tests the Helm chart: its alerts, and its life on a
 // stack of its own, by the commands in the docs. Run it with hack/e2e.sh.
 package chart
 
@@ -31,13 +31,15 @@ const withPolicy = `input:
 
 func TestChartOnAHost(t *testing.T) {
 	expect.NoError(t, stack.RunEmpty(t.Context(), expect.Steps(t,
-		expect.Step{Name: "OneInstallLeadsToAReadyCluster", Run: install},
+		expect.Step{Name: "QuickStart", Run: followQuickStart},
+		expect.Step{Name: "TheInstallGuidesCheckPasses", Run: checkInstall},
 		expect.Step{Name: "UpgradeAppliesAPolicy", Run: upgrade},
 		expect.Step{Name: "WavesEndWithOrWithoutALoadBalancer", Run: moveInWaves},
 		expect.Step{Name: "AnXRRecoversFromARemovedRouteCRD", Run: removeRouteCRD},
 		expect.Step{Name: "AlertsNameTheXR", Run: alertOnRealSeries},
 		expect.Step{Name: "UninstallKeepsServingAndInstallResumes", Run: uninstallAndResume},
 		expect.Step{Name: "NothingIsLeftAfterRemoval", Run: remove},
+		expect.Step{Name: "TheTemplatesInstallWithoutHelm", Run: installWithoutHelm},
 	), stack.FastEdits))
 }
 
@@ -48,8 +50,9 @@ func built(t *testing.T) checkout.Packages {
 	return packages
 }
 
-func install(h expect.Host) {
-	h.InstallChart()
+func checkInstall(h expect.Host) {
+	h.Run(expect.Blocks(h.T, "install.md#install", 3)[2])
+	h.WaitServing(example)
 	expect.Equal(h.T, "replicas", 2, *h.Function.Deployment.Spec.Replicas)
 }
 
@@ -65,7 +68,8 @@ func upgrade(h expect.Host) {
 	h.WaitServing(example)
 	expect.Equal(t, "objects", before, h.Fleet())
 
-	h.Run("kubectl create namespace team-a\n" + expect.Blocks(t, "tenants.md#guard-against-deletion", 2)[0])
+	h.AddNamespace(dev.Namespace)
+	h.Run(expect.Blocks(t, "tenants.md#guard-against-deletion", 2)[0])
 	expect.NoError(t, h.ApplyXR(t.Context(), dev, "expose: {loadBalancer: {profile: internal}}"))
 	h.WaitServing(dev)
 }
@@ -116,6 +120,13 @@ func remove(h expect.Host) {
 	h.Run(expect.Blocks(h.T, "upgrade.md#uninstall", 2)[1])
 	waitGone(h, "xrd,compositions,validatingadmissionpolicies,validatingadmissionpolicybindings")
 	waitGone(h, "clusterroles --field-selector metadata.name=function-virtualcluster:aggregate-to-crossplane")
+}
+
+func installWithoutHelm(h expect.Host) {
+	h.Run(expect.Blocks(h.T, "install.md#without-helm", 1)[0])
+	expect.NoError(h.T, h.AwaitInstall(h.T.Context(), built(h.T)))
+	expect.Eventually(h.T, func() error { return h.Try("kubectl apply -f example/choose-class/xr.yaml") })
+	h.WaitServing(example)
 }
 
 func waitGone(h expect.Host, query string) {

@@ -14,6 +14,7 @@ import (
 // removeRouteCRD is in this suite because no other test may run while the CRD comes and goes.
 func removeRouteCRD(h expect.Host) {
 	t, xr := h.T, client.ObjectKey{Namespace: "default", Name: "routed"}
+	h.AddNamespace(xr.Namespace)
 	crd := checkout.Path(".tools", "share", "gateway-crds", "gateway.networking.k8s.io_tlsroutes.yaml")
 	h.Run(fmt.Sprintf("kubectl create -f %q && kubectl wait --for=condition=Established -f %[1]q", crd))
 	h.Run(`sed 's/^  policy:/  policy:\n    exemptNamespaces: [default]/' values.yaml >exempt.yaml

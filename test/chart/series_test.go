@@ -19,8 +19,8 @@ import (
 // alertOnRealSeries has promtool judge what the real programs report.
 func alertOnRealSeries(h expect.Host) {
 	t := h.T
-	h.Run(`kubectl create namespace monitoring
-		kubectl -n monitoring create serviceaccount kube-state-metrics
+	h.AddNamespace("monitoring")
+	h.Run(`kubectl -n monitoring create serviceaccount kube-state-metrics
 		helm upgrade virtualcluster dist/chart.tgz --namespace crossplane-system --values values.yaml \
 			--set alerts.kubeStateMetrics.namespace=monitoring \
 			--set alerts.kubeStateMetrics.serviceAccount=kube-state-metrics`)

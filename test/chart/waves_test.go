@@ -12,7 +12,7 @@ import (
 func moveInWaves(h expect.Host) {
 	t, commands := h.T, expect.Blocks(h.T, "platform.md#move-a-fleet-in-waves", 2)
 	run := func(script string) { h.Run(strings.ReplaceAll(script, "testing", "waves")) }
-	h.Run("kubectl create namespace waves")
+	h.AddNamespace("waves")
 	exposed := client.ObjectKey{Namespace: "waves", Name: "exposed"}
 	inner := client.ObjectKey{Namespace: "waves", Name: "inner"}
 	expect.NoError(t, h.ApplyXR(t.Context(), exposed, "expose: {loadBalancer: {profile: internal}}"))

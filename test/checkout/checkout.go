@@ -57,12 +57,11 @@ func ReleasedFormat() int {
 
 // ReleasedPackages returns the packages that hack/e2e.sh built from a released commit.
 func ReleasedPackages() (Packages, error) {
-	source, version := os.Getenv("RELEASED_SOURCE"), os.Getenv("RELEASED_VERSION")
-	if source == "" || version == "" {
-		return Packages{}, errors.New("the released commit was not built: run this through hack/e2e.sh")
-	}
+	built, err := BuiltPackages()
+	format := "format" + strconv.Itoa(ReleasedFormat())
+	source := filepath.Join(built.Dir, format)
 	dir := filepath.Join(source, "dist")
-	return Packages{Dir: dir, Registry: os.Getenv("REGISTRY"), Version: version, Source: source}, nil
+	return Packages{Dir: dir, Registry: built.Registry, Version: "v0.0.0-" + format, Source: source}, err
 }
 
 // Function returns the path of the function's package for an architecture.
@@ -73,9 +72,4 @@ func (p Packages) Function(arch string) string {
 // Chart returns the path of the Helm chart's archive.
 func (p Packages) Chart() string {
 	return filepath.Join(p.Dir, "chart.tgz")
-}
-
-// Configuration returns the path of the Configuration's package.
-func (p Packages) Configuration() string {
-	return filepath.Join(p.Dir, "configuration.xpkg")
 }

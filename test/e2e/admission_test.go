@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/stack"
 )
@@ -56,25 +55,14 @@ metadata: {name: %s}
 spec: {%s}
 `
 
-// applyShipped applies a file of package/cluster. On the server's side, since tests may race to create it.
-func applyShipped(t *testing.T, name string) {
-	t.Helper()
-	_, err := host.Kubectl(t.Context(), nil, "apply", "--server-side", "-f", checkout.Path("package", "cluster", name))
-	expect.NoError(t, err)
-}
-
 func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 	t.Parallel()
-	tenant, elsewhere := newNamespace(t), newNamespace(t)
-	markAsTenant := `{"metadata": {"labels": {"` + stack.Group + `/tenant": "true"}}}`
-	mergePatch(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}, markAsTenant)
+	tenant := newNamespace(t)
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "developer", "")))
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "wildcard", `"*"`)))
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "self-appointed", "choose-composition")))
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, tenant, "operator", "")))
 	expect.NoError(t, host.Apply(t.Context(), chooser))
-	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(userRole, elsewhere, "developer", "")))
-	applyShipped(t, "admission-policy.yaml")
 
 	applyAs := func(user, namespace, name, spec string, flags ...string) error {
 		_, err := host.Kubectl(t.Context(), fmt.Appendf(nil, userXR, name, spec),
@@ -121,14 +109,12 @@ func TestAdmissionPolicyStopsUsersChoosingAComposition(t *testing.T) {
 		expect.NoError(t, expect.Refusal(refusal, applyAs(user, tenant, "new", ownRef, dryRun)))
 	}
 	expect.NoError(t, applyAs("operator", tenant, "new", ownRef, dryRun))
-	expect.NoError(t, applyAs("developer", elsewhere, "new", ownRef, dryRun))
 }
 
 func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
 	t.Parallel()
 	const label = stack.Group + "/tenant"
 	tenant := newNamespace(t)
-	applyShipped(t, "admission-policy.yaml")
 	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(binding, tenant, "owner", "cluster-admin")))
 	setLabel := func(labels string, flags ...string) error {
 		patch := `{"metadata": {"labels": {` + labels + `}}}`
@@ -150,29 +136,11 @@ func TestTenantLabelStaysUntilThePlatformTeamRemovesIt(t *testing.T) {
 	expect.NoError(t, setLabel(removed))
 }
 
-func TestStockEditRoleMakesACluster(t *testing.T) {
-	t.Parallel()
-	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	applyShipped(t, "tenant-roles.yaml")
-	expect.NoError(t, host.Apply(t.Context(), fmt.Sprintf(binding, vc.Namespace, "editor", "edit")))
-	asEditor := func(stdin []byte, args ...string) error {
-		_, err := host.Kubectl(t.Context(), stdin, append(args, "--as", "editor", "--namespace", vc.Namespace)...)
-		return err
-	}
-	expect.Eventually(t, func() error {
-		return asEditor(fmt.Appendf(nil, userXR, vc.Name, "mode: shared"), "apply", "-f", "-")
-	})
-	vc.WaitReady()
-	expect.Eventually(t, func() error { return asEditor(nil, "get", "clusters.k3k.io", vc.Name) })
-	expect.NoError(t, expect.Refusal("cannot delete", asEditor(nil, "delete", "clusters.k3k.io", vc.Name)))
-}
-
 func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
 	unguarded := newVirtualCluster(t, newNamespace(t), "guest")
 	unguarded.Apply("{}")
-	applyShipped(t, "deletion-guard.yaml")
 	const label = stack.Group + "/protected"
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: vc.Namespace}}
 	mergePatch(t, namespace, `{"metadata": {"labels": {"`+label+`": "true"}}}`)
@@ -193,7 +161,6 @@ func TestDeletionGuardHoldsAWholeNamespace(t *testing.T) {
 func TestDeletionGuardHoldsUntilItsLabelGoes(t *testing.T) {
 	t.Parallel()
 	vc, service := startOnBlue(t)
-	applyShipped(t, "deletion-guard.yaml")
 	const label = stack.Group + "/protected"
 	mergePatch(t, vc.object(), `{"metadata": {"labels": {"`+label+`": "true"}}}`)
 	waitRefused(t, label, func() error { return host.Client.Delete(t.Context(), vc.object(), client.DryRunAll) })

@@ -35,7 +35,6 @@ func TestReplacingTheXRLeaksNoService(t *testing.T) {
 
 func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 	t.Parallel()
-	needK3kCRD(t)
 	for name, expose := range map[string]string{
 		"Recreate": `loadBalancer: {loadBalancerClass: example.com/green, replacement: {strategy: Recreate}}`,
 		"Renamed":  `additionalLoadBalancers: [{name: renamed, loadBalancerClass: example.com/green}]`,

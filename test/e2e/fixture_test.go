@@ -33,7 +33,9 @@ func mergePatch(t *testing.T, object client.Object, patch string) {
 func newNamespace(t *testing.T) string {
 	t.Helper()
 	name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(t.Name(), "Test"), "/", "-"))
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%.30s-", name)}}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		GenerateName: fmt.Sprintf("%.30s-", name), Labels: map[string]string{stack.PodSecurityLabel: "privileged"},
+	}}
 	expect.NoError(t, host.Client.Create(t.Context(), namespace))
 	return namespace.Name
 }

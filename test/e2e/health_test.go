@@ -22,13 +22,6 @@ const (
 	invalidToK3k = `{customCAs: {enabled: true}, expose: {loadBalancer: {loadBalancerClass: example.com/blue}}}`
 )
 
-func needK3kCRD(t *testing.T) {
-	t.Helper()
-	if os.Getenv("K3K_CRDS") == "" && os.Getenv("CI") != "true" {
-		t.Skip("only k3k's own CRD refuses this edit; set K3K_CRDS")
-	}
-}
-
 // helmUpgrade deploys the XR as the only object of a chart, and waits as Flux does.
 func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
 	v.T.Helper()
@@ -48,7 +41,6 @@ func (v virtualCluster) helmUpgrade(spec string, timeout time.Duration) error {
 
 func TestHelmWaitFailsUntilAnEditIsFixed(t *testing.T) {
 	t.Parallel()
-	needK3kCRD(t)
 	for name, c := range map[string]struct{ spec, status string }{
 		"Refused":       {`expose: {loadBalancer: {profile: nope}}`, "InvalidSpec"},
 		"UnknownToK3k":  {unknownToK3k, "FatalError"},
@@ -119,7 +111,6 @@ func (v virtualCluster) stall() *stack.XR {
 
 func TestKstatusJudgesEachState(t *testing.T) {
 	t.Parallel()
-	needK3kCRD(t)
 	const current, inProgress, failed = kstatus.CurrentStatus, kstatus.InProgressStatus, kstatus.FailedStatus
 	edit := func(spec string, args ...any) func(virtualCluster) {
 		return func(vc virtualCluster) { vc.Apply(spec, args...) }

@@ -65,7 +65,7 @@ func TestEveryExampleApplies(t *testing.T) {
 	}
 }
 
-func TestRuntimeConfigReachesTheDependency(t *testing.T) {
+func TestRuntimeConfigReachesTheDeployment(t *testing.T) {
 	t.Parallel()
 	deployment := host.Function.Deployment
 	expect.Equal(t, "replicas", 2, *deployment.Spec.Replicas)

@@ -18,6 +18,9 @@ var host *stack.Stack
 func TestMain(m *testing.M) {
 	err := stack.Run(context.Background(), func(ctx context.Context, s *stack.Stack) error {
 		host = s
+		if err := s.StartTemplating(ctx); err != nil {
+			return err
+		}
 		if m.Run() != 0 {
 			return errors.Join(errors.New("tests failed"), host.CheckKubeProxy())
 		}

@@ -154,7 +154,7 @@ func TestRetainedClusterSurvivesTheXRD(t *testing.T) {
 	survives(vc, remove, func() {
 		_, err := host.Kubectl(t.Context(), nil, "wait", "--for=delete", "--timeout=2m", "xrd/"+xrd.GetName())
 		expect.NoError(t, err)
-		definition := checkout.Path("package", "configuration", "definition.yaml")
+		definition := checkout.Path("package", "chart", "files", "definition.yaml")
 		_, err = host.Kubectl(t.Context(), nil, "apply", "--server-side", "--filename", definition)
 		expect.NoError(t, err)
 		vc.waitGone() // A list works only once the kind is served again.

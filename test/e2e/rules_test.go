@@ -100,7 +100,7 @@ func (r rule) caused(cause metav1.StatusCause) bool {
 // celRules reads the shipped XRD, so that a rule that Crossplane drops shows too.
 func celRules(t *testing.T) []rule {
 	t.Helper()
-	text, err := os.ReadFile(checkout.Path("package", "configuration", "definition.yaml"))
+	text, err := os.ReadFile(checkout.Path("package", "chart", "files", "definition.yaml"))
 	expect.NoError(t, err)
 	var xrd apiextensionsv1.CustomResourceDefinition // An XRD keeps its schema where a CRD does.
 	expect.NoError(t, yaml.Unmarshal(text, &xrd))

@@ -170,7 +170,7 @@ func TestAnImageThatDoesNotExistStallsTheRolloutUntilItsPodIsDeleted(t *testing.
 				vc.Name,
 				"server-2",
 				fmt.Sprint("server-", ready),
-			).Replace(expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 2)[0]))
+			).Replace(strings.Join(expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 3)[:2], "")))
 			expect.NoError(t, err)
 			vc.waitServers("True Available", ready+1)
 			expect.Equal(t, "version", firstVersion, vc.WaitUntil((*stack.XR).Healthy).Status.Version)
@@ -185,7 +185,7 @@ func TestTheDocsCommandRemovesOnlyK3ksFinalizer(t *testing.T) {
 {apiVersion: v1, kind: Pod, spec: {containers: [{name: a, image: a}]}, metadata: {namespace: %s,
   name: k3k-test-cluster-server-2, finalizers: [etcdpod.k3k.io/finalizer, example.com/other]}}`
 	expect.Eventually(t, func() error { return host.Apply(t.Context(), fmt.Sprintf(pod, namespace)) })
-	script := expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 2)[1]
+	script := expect.Blocks(t, "troubleshooting.md#a-rollout-is-stuck", 3)[2]
 	script = strings.TrimSpace(script) + " --output jsonpath={.metadata.finalizers}"
 	left, err := host.Shell(t.Context(), strings.ReplaceAll(script, "testing", namespace))
 	expect.NoError(t, err)

@@ -80,6 +80,12 @@ func (h Host) InstallChart() {
 	h.WaitServing(Example)
 }
 
+// AddNamespace makes a namespace ready for a VirtualCluster.
+func (h Host) AddNamespace(name string) {
+	h.T.Helper()
+	NoError(h.T, h.EnsureNamespace(h.T.Context(), name))
+}
+
 // UpgradeChart follows the docs with new values.
 func (h Host) UpgradeChart(values string) {
 	h.T.Helper()

@@ -1,6 +1,6 @@
-// Package gateway tests the endpoints that route by TLS server name, through real Traefik.
-// It has a stack of its own, so that test/e2e shows a host with no Gateway API. Run it
-// with hack/e2e.sh.
+// Package gateway tests the endpoints that route by TLS server name, through real Traefik, and logins, which
+// go through every kind of endpoint. It has a stack of its own, so that test/e2e shows a host with no Gateway API.
+// Run it with hack/e2e.sh.
 package gateway
 
 import (
@@ -50,7 +50,9 @@ type guest struct {
 
 func newGuest(t *testing.T) guest {
 	t.Helper()
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		GenerateName: "team-", Labels: map[string]string{stack.PodSecurityLabel: "baseline"},
+	}}
 	expect.NoError(t, host.Client.Create(t.Context(), namespace))
 	key := client.ObjectKey{Namespace: namespace.Name, Name: "guest"}
 	return guest{expect.VirtualCluster{ObjectKey: key, T: t, Stack: host}}

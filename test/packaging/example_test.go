@@ -28,7 +28,7 @@ func examples(t *testing.T) []example {
 		compositions, err := filepath.Glob(filepath.Join(dir, "composition*.yaml"))
 		expect.NoError(t, err)
 		if len(compositions) == 0 {
-			compositions = []string{checkout.Path("package", "configuration", "composition.yaml")}
+			compositions = []string{checkout.Path("package", "chart", "files", "composition.yaml")}
 		}
 		for _, composition := range compositions {
 			variant := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(composition), "composition"), ".yaml")

@@ -1,4 +1,4 @@
-// Package packaging tests what is released, with no cluster: the packages, the
+// Package packaging tests what is released, with no cluster: the packages, the chart, the
 // program as users install it, and its agreement with Crossplane's own render.
 // Run it with hack/e2e.sh.
 package packaging

@@ -46,38 +46,6 @@ func TestPackagedProgramKnowsItsVersion(t *testing.T) {
 	}
 }
 
-func TestConfigurationFollowsTheRegistry(t *testing.T) {
-	cases := map[string]struct{ registry, functionName string }{
-		"Default":     {"ghcr.io/functionvirtualcluster", "functionvirtualcluster-function-virtualcluster"},
-		"HostOnly":    {"localhost:5000", "function-virtualcluster"},
-		"Punctuation": {"registry.example.com/acme.corp/team_a", "acme-corp-teama-function-virtualcluster"},
-		"CutAt63":     {"registry.example.com/" + strings.Repeat("a", 53), strings.Repeat("a", 53) + "-function"},
-	}
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			built := checkout.Packages{Dir: t.TempDir()}
-			env := []string{"REGISTRY=" + tc.registry, "VERSION=v1.2.3", "DIST=" + built.Dir, "ARCHS="}
-			run(t, "", env, checkout.Path("hack", "package.sh"))
-			objects := contents(t, built.Configuration())
-			const want = "Configuration Composition CompositeResourceDefinition"
-			if strings.Join(kinds(objects), " ") != want {
-				t.Fatalf("the package holds %v, want %s", kinds(objects), want)
-			}
-
-			dependsOn, _, _ := unstructured.NestedSlice(objects[0].Object, "spec", "dependsOn")
-			expect.Equal(t, "dependsOn", []any{map[string]any{
-				"apiVersion": "pkg.crossplane.io/v1",
-				"kind":       "Function",
-				"package":    tc.registry + "/function-virtualcluster",
-				"version":    ">=v1.2.3",
-			}}, dependsOn)
-			pipeline, _, _ := unstructured.NestedSlice(objects[1].Object, "spec", "pipeline")
-			step, _ := pipeline[0].(map[string]any)
-			expect.Equal[any](t, "functionRef", map[string]any{"name": tc.functionName}, step["functionRef"])
-		})
-	}
-}
-
 func TestPackagingRefusesWhatWouldNotInstall(t *testing.T) {
 	for _, setting := range []string{"VERSION=latest", "REGISTRY=acme", "REGISTRY=ghcr.io/Acme"} {
 		cmd := exec.CommandContext(t.Context(), checkout.Path("hack", "package.sh"))

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -15,7 +14,6 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/prometheus/procfs"
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
@@ -24,6 +22,9 @@ import (
 // FunctionHTTPAddress serves the function's metrics and probes. Crossplane's RBAC
 // manager has a fixed claim on the usual port, 8080.
 const FunctionHTTPAddress = "127.0.0.1:8082"
+
+// functionHost leaves port 9443 of the other loopback addresses to other functions.
+const functionHost = "127.0.0.1"
 
 // A Function is the process that runs in place of the function's pods: the
 // program of the Deployment's image, with its environment and the certificates that Crossplane issued.
@@ -98,27 +99,11 @@ func (f *Function) findDeployment(ctx context.Context, image string) error {
 
 // Restart kills the function without warning, and starts it with extra flags.
 func (f *Function) Restart(ctx context.Context, flags ...string) error {
-	if err := f.Substitute(ctx, f.Program, append(flags, "--metrics-address", FunctionHTTPAddress)...); err != nil {
+	flags = append([]string{"--address", functionHost + ":9443", "--metrics-address", FunctionHTTPAddress}, flags...)
+	if err := f.Substitute(ctx, f.Program, flags...); err != nil {
 		return err
 	}
 	return waitForURL(ctx, http.DefaultClient, "http://"+FunctionHTTPAddress+"/readyz")
-}
-
-// RestartOnceSet waits until the function's Deployment has an environment variable, and restarts the function with it.
-func (f *Function) RestartOnceSet(ctx context.Context, name string) error {
-	if err := Eventually(ctx, func() error {
-		if err := f.stack.Client.Get(ctx, client.ObjectKeyFromObject(f.Deployment), f.Deployment); err != nil {
-			return err
-		}
-		isIt := func(variable corev1.EnvVar) bool { return variable.Name == name }
-		if !slices.ContainsFunc(f.Deployment.Spec.Template.Spec.Containers[0].Env, isIt) {
-			return fmt.Errorf("the Deployment %s does not set %s", f.Deployment.Name, name)
-		}
-		return nil
-	}); err != nil {
-		return err
-	}
-	return f.Restart(ctx)
 }
 
 // Substitute kills the function, and starts a program that serves under its name and certificates.

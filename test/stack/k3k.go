@@ -12,12 +12,27 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/standin"
 )
 
+// K3kAgentRoles grant what k3k's chart gives to every cluster's agent.
+const K3kAgentRoles = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: k3k-kubelet-node}
+rules: [{apiGroups: [""], resources: [nodes, nodes/proxy, namespaces], verbs: [get, list, watch]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: k3k-priorityclass}
+rules: [{apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: ["*"]}]
+`
+
 // startK3k starts the program that K3K_CONTROLLER names, or else the stand-in.
 func (s *Stack) startK3k(ctx context.Context) error {
+	if err := s.Apply(ctx, K3kAgentRoles); err != nil {
+		return err
+	}
 	if s.k3kController != "" {
 		return s.startK3kController(ctx)
 	}
@@ -36,7 +51,7 @@ func (s *Stack) startK3kController(ctx context.Context) error {
 	if _, err := s.Kubectl(ctx, nil, "create", "namespace", namespace); err != nil {
 		return err
 	}
-	// k3k adds each cluster's agent to these. No agent runs here, so the roles need not exist.
+	// k3k adds each cluster's agent to these.
 	for _, name := range []string{"k3k-kubelet-node", "k3k-priorityclass"} {
 		if _, err := s.Kubectl(ctx, nil, "create", "clusterrolebinding", name, "--clusterrole", name); err != nil {
 			return err
@@ -61,12 +76,9 @@ func (s *Stack) startK3kStandIn(ctx context.Context) error {
 	return standin.StartK3k(s.untilStopped(ctx), s.Config)
 }
 
-// k3kCRD returns the newest real CRD under K3K_CRDS, or else the stand-in's own.
+// k3kCRD returns the newest CRD under K3K_CRDS.
 func k3kCRD() (string, error) {
 	dir := os.Getenv("K3K_CRDS")
-	if dir == "" {
-		return checkout.Path("test", "standin", "crd.yaml"), nil
-	}
 	files, err := filepath.Glob(filepath.Join(dir, "*", "k3k.io_clusters.yaml"))
 	if err != nil || len(files) == 0 {
 		return "", fmt.Errorf("K3K_CRDS %q holds no VERSION/k3k.io_clusters.yaml", dir)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -134,6 +135,15 @@ func (s *Stack) Kubectl(ctx context.Context, stdin []byte, args ...string) ([]by
 func (s *Stack) Apply(ctx context.Context, manifests string) error {
 	_, err := s.Kubectl(ctx, []byte(manifests), "apply", "--filename", "-")
 	return err
+}
+
+// PodSecurityLabel holds the level that a namespace enforces.
+const PodSecurityLabel = "pod-security.kubernetes.io/enforce"
+
+// EnsureNamespace makes a namespace ready for a VirtualCluster of any mode.
+func (s *Stack) EnsureNamespace(ctx context.Context, name string) error {
+	namespace := applycorev1.Namespace(name).WithLabels(map[string]string{PodSecurityLabel: "privileged"})
+	return s.Client.Apply(ctx, namespace, client.FieldOwner("platform"))
 }
 
 // installCRDs creates the CRDs in a file or folder, and waits until they are served.

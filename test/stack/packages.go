@@ -6,7 +6,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,18 +14,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 )
 
-const (
-	publicRegistry          = "ghcr.io/functionvirtualcluster"
-	functionRepository      = "function-virtualcluster"
-	configurationRepository = "configuration-virtualcluster"
-)
-
-const configurationManifest = `
-apiVersion: pkg.crossplane.io/v1
-kind: Configuration
-metadata: {name: configuration-virtualcluster}
-spec: {package: %q}
-`
+const functionRepository = "function-virtualcluster"
 
 // startRegistry serves a registry on loopback.
 func (s *Stack) startRegistry(ctx context.Context) error {
@@ -46,15 +34,26 @@ func (s *Stack) startRegistry(ctx context.Context) error {
 	return nil
 }
 
-// installConfiguration does what the install guide tells a user without Helm to.
-func (s *Stack) installConfiguration(ctx context.Context) error {
-	if err := s.PushFunction(ctx, s.packages); err != nil {
+// InstallChartOf pushes a build's function, and installs its chart with the default values.
+func (s *Stack) InstallChartOf(ctx context.Context, p checkout.Packages) error {
+	if err := s.PushFunction(ctx, p); err != nil {
 		return err
 	}
-	if err := s.applyConfiguration(ctx, s.packages); err != nil {
+	install := fmt.Sprintf("helm install virtualcluster %q --namespace %s", p.Chart(), CrossplaneNamespace)
+	if _, err := s.Shell(ctx, install); err != nil {
 		return err
 	}
-	return s.AwaitInstall(ctx, s.packages)
+	return s.AwaitInstall(ctx, p)
+}
+
+// UpgradeFunction edits only the Function's package, and returns once the new program serves.
+func (s *Stack) UpgradeFunction(ctx context.Context, p checkout.Packages) error {
+	patch := fmt.Sprintf(`{"spec": {"package": %q}}`, reference(p, functionRepository))
+	function := "functions.pkg.crossplane.io/" + s.Function.Name
+	if _, err := s.Kubectl(ctx, nil, "patch", function, "--type", "merge", "--patch", patch); err != nil {
+		return err
+	}
+	return s.startFunction(ctx, p)
 }
 
 // AwaitInstall follows any install or upgrade of the packages. It runs the function
@@ -72,35 +71,17 @@ func (s *Stack) AwaitInstall(ctx context.Context, p checkout.Packages) error {
 	return s.startGarbageCollector(ctx)
 }
 
-// applyConfiguration installs or upgrades the Configuration, and the manifests that no package can carry.
-func (s *Stack) applyConfiguration(ctx context.Context, p checkout.Packages) error {
-	image := reference(p, configurationRepository)
-	if err := s.push(ctx, image, p.Configuration()); err != nil {
-		return err
-	}
-	for _, name := range []string{"rbac.yaml", "runtime-config.yaml"} {
-		manifests, err := os.ReadFile(filepath.Join(p.Source, "package", "cluster", name))
-		if err != nil {
-			return err
-		}
-		if err := s.Apply(ctx, strings.ReplaceAll(string(manifests), publicRegistry, p.Registry)); err != nil {
-			return err
-		}
-	}
-	return s.Apply(ctx, fmt.Sprintf(configurationManifest, image))
-}
-
 // PushFunction pushes the function's packages to the stack's registry.
 func (s *Stack) PushFunction(ctx context.Context, p checkout.Packages) error {
 	files, err := filepath.Glob(p.Function("*"))
 	if err != nil {
 		return err
 	}
-	return s.push(ctx, reference(p, functionRepository), files...)
+	return s.Push(ctx, reference(p, functionRepository), files...)
 }
 
-// push pushes packages as a release does.
-func (s *Stack) push(ctx context.Context, image string, files ...string) error {
+// Push pushes packages as a release does.
+func (s *Stack) Push(ctx context.Context, image string, files ...string) error {
 	cmd := tool(ctx, "", "crossplane", "xpkg", "push", "--package-files", strings.Join(files, ","), image)
 	cmd.Env = append(cmd.Env, "DOCKER_CONFIG="+s.Dir) // Keeps the developer's credential helpers out of it.
 	_, err := output(cmd)

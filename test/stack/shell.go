@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 )
@@ -31,13 +29,10 @@ func (s *Stack) Shell(ctx context.Context, script string) ([]byte, error) {
 		}
 	}
 
-	// HELM_BIN_DIR names a folder with another release of Helm.
-	path := slices.DeleteFunc([]string{os.Getenv("HELM_BIN_DIR"), checkout.Tool(""), os.Getenv("PATH")},
-		func(dir string) bool { return dir == "" })
 	cmd := exec.CommandContext(ctx, "bash", "-e", "-u", "-o", "pipefail", "-c", script)
 	cmd.Dir = clone
 	cmd.Env = append(os.Environ(),
-		"PATH="+strings.Join(path, string(os.PathListSeparator)),
+		"PATH="+checkout.Tool("")+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"HOME="+clone, // Keeps the developer's Helm settings and caches out of it.
 		"KUBECONFIG="+s.Kubeconfig,
 	)

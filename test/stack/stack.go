@@ -42,36 +42,23 @@ type Stack struct {
 	stops           []func()
 }
 
-// Run starts a stack with the checkout's packages, calls use, and stops the
+// Run starts a stack that has the checkout's chart with its default values, calls use, and stops the
 // stack. It keeps the logs if anything fails.
 func Run(ctx context.Context, use func(context.Context, *Stack) error, crossplaneFlags ...string) error {
-	packages, err := checkout.BuiltPackages()
-	if err != nil {
-		return err
-	}
-	return RunWith(ctx, packages, use, crossplaneFlags...)
-}
-
-// RunWith is Run with other packages.
-func RunWith(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags ...string) error {
-	return runEmpty(ctx, p, func(ctx context.Context, s *Stack) error {
-		if err := s.installConfiguration(ctx); err != nil {
-			return fmt.Errorf("cannot install the packages: %w", err)
+	return RunEmpty(ctx, func(ctx context.Context, s *Stack) error {
+		if err := errors.Join(s.InstallChartOf(ctx, s.packages), s.EnsureNamespace(ctx, "default")); err != nil {
+			return fmt.Errorf("cannot install the chart: %w", err)
 		}
 		return use(ctx, s)
-	}, flags)
+	}, crossplaneFlags...)
 }
 
 // RunEmpty is Run with nothing of the project's pushed or installed.
-func RunEmpty(ctx context.Context, use func(context.Context, *Stack) error, crossplaneFlags ...string) error {
-	packages, err := checkout.BuiltPackages()
+func RunEmpty(ctx context.Context, use func(context.Context, *Stack) error, flags ...string) error {
+	p, err := checkout.BuiltPackages()
 	if err != nil {
 		return err
 	}
-	return runEmpty(ctx, packages, use, crossplaneFlags)
-}
-
-func runEmpty(ctx context.Context, p checkout.Packages, use func(context.Context, *Stack) error, flags []string) error {
 	s := &Stack{
 		packages:        p,
 		daemons:         map[string]*exec.Cmd{},
@@ -82,7 +69,6 @@ func runEmpty(ctx context.Context, p checkout.Packages, use func(context.Context
 	if s.hostsFile == "" {
 		return errors.New("not in a network namespace: run this through hack/e2e.sh")
 	}
-	var err error
 	if s.Dir, err = os.MkdirTemp("", "virtualcluster-stack-"); err != nil {
 		return err
 	}

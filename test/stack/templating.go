@@ -14,9 +14,9 @@ const TemplatingFunction = "function-go-templating"
 // and has no package. So our package is installed again under its name, and Crossplane then issues
 // the certificates that the program serves with.
 func (s *Stack) StartTemplating(ctx context.Context) error {
-	const ourAddress, theirAddress = "127.0.0.1", "127.0.0.2"
+	const theirAddress = "127.0.0.2"
 	image := reference(s.packages, TemplatingFunction)
-	if err := s.push(ctx, image, s.packages.Function(runtime.GOARCH)); err != nil {
+	if err := s.Push(ctx, image, s.packages.Function(runtime.GOARCH)); err != nil {
 		return err
 	}
 	const function = `{apiVersion: pkg.crossplane.io/v1, kind: Function, metadata: {name: %s}, spec: {package: %q}}`
@@ -30,11 +30,8 @@ func (s *Stack) StartTemplating(ctx context.Context) error {
 
 	// Crossplane dials port 9443 of each function's Service.
 	hosts := fmt.Appendf(nil, "%s localhost %s.%[5]s\n%[3]s %[4]s.%[5]s\n",
-		ourAddress, s.Function.Name, theirAddress, TemplatingFunction, CrossplaneNamespace)
+		functionHost, s.Function.Name, theirAddress, TemplatingFunction, CrossplaneNamespace)
 	if err := os.WriteFile(s.hostsFile, hosts, 0o600); err != nil {
-		return err
-	}
-	if err := s.Function.Restart(ctx, "--address", ourAddress+":9443"); err != nil {
 		return err
 	}
 	return s.daemon(TemplatingFunction, tool(context.WithoutCancel(ctx), "", TemplatingFunction,

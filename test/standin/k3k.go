@@ -99,6 +99,9 @@ func (k k3k) provision(ctx context.Context, cluster *unstructured.Unstructured) 
 	if err := k.ensureServerConfig(ctx, cluster, address); err != nil {
 		return fmt.Errorf("cannot ensure the servers' configuration: %w", err)
 	}
+	if err := k.copyAddons(ctx, cluster); err != nil {
+		return fmt.Errorf("cannot copy the addons: %w", err)
+	}
 	if err := k.ensureServers(ctx, cluster); err != nil {
 		return fmt.Errorf("cannot ensure the StatefulSet: %w", err)
 	}

@@ -30,6 +30,28 @@ func (k k3k) ensureServerConfig(ctx context.Context, cluster *unstructured.Unstr
 	return k.ensure(ctx, cluster, secret, func() { secret.Data = map[string][]byte{k3sConfigKey: config} })
 }
 
+// copyAddons copies each addon's Secret from any other namespace, under the same name.
+func (k k3k) copyAddons(ctx context.Context, cluster *unstructured.Unstructured) error {
+	servers, err := serversOf(cluster)
+	if err != nil {
+		return err
+	}
+	for _, addon := range servers.Addons {
+		if addon.Namespace == "" || addon.Namespace == cluster.GetNamespace() {
+			continue
+		}
+		var source corev1.Secret
+		if err := k.client.Get(ctx, client.ObjectKey(addon), &source); err != nil {
+			return err
+		}
+		copied := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.GetNamespace(), Name: addon.Name}}
+		if err := k.ensure(ctx, cluster, copied, func() { copied.Data = source.Data }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (k k3k) ensureServers(ctx context.Context, cluster *unstructured.Unstructured) error {
 	servers, err := serversOf(cluster)
 	if err != nil {

@@ -100,10 +100,16 @@ type servers struct {
 	Args    []string            `json:"serverArgs"`
 	Env     []corev1.EnvVar     `json:"serverEnvs"`
 	Mounts  []secretMount       `json:"secretMounts"`
+	Addons  []addon             `json:"addons"`
 	Limits  corev1.ResourceList `json:"serverLimit"`
 
 	// Settings changes when another part of k3k's pod template would.
 	Settings string `json:"-"`
+}
+
+type addon struct {
+	Namespace string `json:"secretNamespace"`
+	Name      string `json:"secretRef"`
 }
 
 type secretMount struct {

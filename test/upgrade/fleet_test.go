@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"fmt"
-	"testing"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -40,17 +39,36 @@ expose:
     replacement: {drainPeriod: %s}`, class, drainPeriod)
 }
 
-// A fleet has an XR in each phase, named after it, and one with no load balancer.
-type fleet struct {
-	t    *testing.T
-	host *stack.Stack
+const onBlue = "expose: {loadBalancer: {loadBalancerClass: example.com/blue}}"
+
+// overreaches are XRs that the releases accepted, and that would now be refused.
+var overreaches = map[string]struct{ spec, warning string }{
+	"secrets": {
+		`{addons: [{secretNamespace: kube-public, secretRef: db}], tokenSecretRef: {namespace: kube-public, name: db}}`,
+		`spec.addons[0]: Secret`,
+	},
+	"host-wide": {
+		`{sync: {priorityClasses: {enabled: true}, ingresses: {enabled: true}}, priorityClass: system-node-critical,
+  agentEnvs: [{name: CLUSTER_NAMESPACE, value: kube-system}]}`,
+		"spec.priorityClass: ",
+	},
 }
 
-var names = []string{"pending", "ready", "replacing", "draining", "in-cluster"}
+// A fleet has an XR in each phase, named after it, and a few others. Its namespace has no Pod Security level.
+type fleet struct {
+	expect.Host
+}
 
-func startFleet(t *testing.T, host *stack.Stack) fleet {
-	t.Helper()
-	f := fleet{t: t, host: host}
+var names = []string{"pending", "ready", "replacing", "draining", "in-cluster", "pinned", "secrets", "host-wide"}
+
+func startFleet(h expect.Host) fleet {
+	h.T.Helper()
+	f := fleet{h}
+	h.Run("kubectl -n kube-public create secret generic db --from-literal token=a")
+	for name, overreach := range overreaches {
+		f.xr(name).Apply("%s", overreach.spec)
+	}
+	f.xr("pinned").Apply(onBlue + "\ncrossplane: {compositionUpdatePolicy: Manual}")
 	f.xr("in-cluster").Apply("%s", `{}`)
 	f.xr("pending").Apply("%s", loadBalancer(unservedClass, "1h"))
 	served := []string{"ready", "replacing", "draining"}
@@ -75,35 +93,39 @@ func startFleet(t *testing.T, host *stack.Stack) fleet {
 
 // settled has Crossplane reconcile each XR afresh until nothing changes, expects success, and returns their states.
 func (f fleet) settled() map[string]state {
-	f.t.Helper()
-	_, err := f.host.Settle(f.t.Context(), namespace, names...)
-	expect.NoError(f.t, err)
+	f.T.Helper()
+	_, err := f.Settle(f.T.Context(), namespace, names...)
+	expect.NoError(f.T, err)
+	for _, name := range names {
+		f.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "SpecValid", "ClusterReady") })
+	}
+	return f.states()
+}
+
+func (f fleet) states() map[string]state {
+	f.T.Helper()
 	states := map[string]state{}
 	for _, name := range names {
-		// A status field that the XRD lacks shows here, as Synced=False.
-		f.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("Synced", "SpecValid", "ClusterReady") })
 		states[name] = f.state(name)
 	}
 	return states
 }
 
-// waitForNewStatusFields writes no XR, since a write would put the new XRD's defaults in Crossplane's
-// cache. A write of k3k's Secret starts each reconcile, and stands in for the end of the TTL.
+// waitForNewStatusFields touches nothing, so that it shows any errors of the upgrade to pass by themselves.
 func (f fleet) waitForNewStatusFields() {
-	f.t.Helper()
+	f.T.Helper()
 	for _, name := range names {
-		expect.NoError(f.t, f.host.ReconcileK3k(f.t.Context(), key(name)))
 		f.xr(name).WaitUntil(func(xr *stack.XR) error {
 			if s := xr.Status; s.ObservedGeneration != xr.Generation || s.Version == "" || s.Servers.Ready != 1 {
 				return fmt.Errorf("%s lacks the new status fields: %+v", name, s)
 			}
-			return nil
+			return xr.Holds("Synced")
 		})
 	}
 }
 
 func (f fleet) xr(name string) expect.VirtualCluster {
-	return expect.VirtualCluster{ObjectKey: key(name), T: f.t, Stack: f.host}
+	return f.VirtualCluster(key(name))
 }
 
 func key(name string) client.ObjectKey {

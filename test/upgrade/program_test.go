@@ -37,7 +37,7 @@ func serve(t *testing.T, p checkout.Packages) program {
 	cmd := exec.CommandContext(t.Context(), path, "--insecure", "--address", address, "--metrics-address=")
 	log, err := os.Create(path + ".log")
 	expect.NoError(t, err)
-	cmd.Stderr = log
+	cmd.Stderr, cmd.Env = log, []string{"OBSERVE_SERVERS=true"} // As the chart of format 3 runs its program.
 	expect.NoError(t, cmd.Start())
 	expect.NoError(t, log.Close())
 	t.Cleanup(func() { _ = cmd.Wait() }) // The error says only that the context killed it.

@@ -21,19 +21,19 @@ const (
 	reconcilesAfterUpgrade = 4
 )
 
+// This needs no stack.
 func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 	releasedPackages, err := checkout.ReleasedPackages()
 	expect.NoError(t, err)
 	builtPackages, err := checkout.BuiltPackages()
 	expect.NoError(t, err)
 	released, today := serve(t, releasedPackages), serve(t, builtPackages)
-	admin := adminSecret(t)
 
 	var accepted, overlapping, draining, failed int
 	reached := map[sample]bool{}
 	for seed := range seeds {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		w := newWorld(t, random, admin)
+		w := newWorld(t, random)
 		d := newDraft(random, seed)
 		// A refused draft leaves the world as it was, so the seed gets a second draft.
 		if !w.live(released, d) {
@@ -92,10 +92,6 @@ func survives(before *world, released, today program) error {
 
 	after := before.clone()
 	for i := range reconcilesAfterUpgrade {
-		// The XRD may be upgraded with the function, or after it.
-		if i == before.xrdLag {
-			after.upgradeXRD()
-		}
 		if refusal := after.reconcile(today); refusal != "" {
 			return fmt.Errorf("reconcile %d was refused: %s", i+1, refusal)
 		}

@@ -44,6 +44,10 @@ var samples = []sample{
 	{cluster: `expose: {nodePort: {serverPort: 6443}}`, onlyFormat1: true},
 	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, onlyFormat1: true},
 	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass, onlyFormat1: true},
+	{cluster: `{addons: [{secretNamespace: other, secretRef: "{name}"}], tokenSecretRef: {namespace: other, name: a}}`},
+	{cluster: `{sync: {ingresses: {enabled: true}}, agentEnvs: [{name: A}], priorityClass: system-node-critical}`},
+	{cluster: `{sync: {priorityClasses: {enabled: true}}, mirrorHostNodes: true}`},
+	{balancer: `labels: {k3k.io/clusterName: a}`},
 	{cluster: `version: "1.35"`, balancer: `additionalPorts: [{name: metrics, port: 10257}]`},
 
 	{balancer: `loadBalancerIP: 203.0.113.7`, edit: `loadBalancerIP: 203.0.113.8`},

@@ -39,9 +39,9 @@ type service struct {
 }
 
 func (f fleet) state(name string) state {
-	t, c := f.t, f.host.Client
+	t, c := f.T, f.Client
 	t.Helper()
-	xr, err := f.host.GetXR(t.Context(), key(name))
+	xr, err := f.GetXR(t.Context(), key(name))
 	expect.NoError(t, err)
 	s := state{
 		URL:      xr.Status.URL,
@@ -76,7 +76,7 @@ func (f fleet) state(name string) state {
 	s.ClusterSpec, _, err = unstructured.NestedMap(cluster.Object, "spec")
 	expect.NoError(t, err)
 	delete(s.ClusterSpec, "tlsSANs")
-	s.Servers, err = f.host.Servers(t.Context(), key(name))
+	s.Servers, err = f.Servers(t.Context(), key(name))
 	expect.NoError(t, err)
 	return s
 }

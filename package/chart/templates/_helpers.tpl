@@ -1,36 +1,44 @@
 {{/*
-The manifests under files/ are links to those that work without Helm. The
-templates read them, and change only what the values say.
-*/}}
-
-{{/* The objects in a file, as a JSON list. Takes the root context and a path under files/. */}}
-{{- define "virtualcluster.read" -}}
-{{- $root := index . 0 -}}
-{{- $path := printf "files/%s" (index . 1) -}}
-{{- $missing := printf "%s is missing: this copy of the chart has lost its links; use the one from make package" $path -}}
-{{- $objects := list -}}
-{{- range splitList "\n---\n" ($root.Files.Get $path | required $missing) -}}
-  {{- $object := fromYaml . -}}
-  {{- with $object.Error }}{{ fail (printf "%s: %s" $path .) }}{{ end -}}
-  {{- $objects = append $objects $object -}}
-{{- end -}}
-{{- toJson $objects -}}
-{{- end -}}
-
-{{/*
-Prints an object that stays when the release is uninstalled, or when a value turns the object off.
+The annotations of an object that stays when the release is uninstalled, or when a value turns the object off.
 Argo CD's pruning ignores Helm's annotation, and has an annotation of its own.
 */}}
+{{- define "virtualcluster.keep" -}}
+helm.sh/resource-policy: keep
+argocd.argoproj.io/sync-options: Prune=false,Delete=false
+{{- end -}}
+
+{{/* Prints an object with the annotations that keep it. */}}
 {{- define "virtualcluster.kept" -}}
-{{- $annotations := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false,Delete=false" -}}
-{{- $_ := merge .metadata (dict "annotations" $annotations) -}}
+{{- $_ := set .metadata "annotations" (include "virtualcluster.keep" . | fromYaml) -}}
 {{- toYaml . -}}
 {{- end -}}
 
-{{/*
-By default, the name that Crossplane gives a dependency. The chart can then take over
-the Function that the Configuration brought: Crossplane allows only one of a repository.
-*/}}
+{{/* The start of an admission policy, given its name. Policies are kept, because the clusters that they guard stay. */}}
+{{- define "virtualcluster.policy" -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ . }}
+  annotations:
+    {{- include "virtualcluster.keep" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+{{- end -}}
+
+{{/* The binding that turns an admission policy on, given the policy's name. */}}
+{{- define "virtualcluster.binding" -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ . }}
+  annotations:
+    {{- include "virtualcluster.keep" . | nindent 4 }}
+spec:
+  policyName: {{ . }}
+  validationActions: [Deny]
+{{- end -}}
+
+{{/* By default, the name that Crossplane gives a dependency, because Crossplane allows one Function of a repository. */}}
 {{- define "virtualcluster.functionName" -}}
 {{- $path := splitList "/" .Values.function.repository | rest | join "/" | trunc 63 -}}
 {{- .Values.function.name | default ($path | replace "/" "-" | replace "." "-" | replace "_" "" | trimAll "-") -}}

@@ -1,5 +1,5 @@
 {{- if .Values.alerts.enabled }}
-{{- $config := include "virtualcluster.read" (list . "cluster/runtime-config.yaml") | fromJsonArray | first }}
+{{- $config := .Files.Get "files/runtime-config.yaml" | fromYaml }}
 {{- $metadata := dict "name" "function-virtualcluster" "namespace" .Release.Namespace "labels" .Values.alerts.labels }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

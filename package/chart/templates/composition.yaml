@@ -1,6 +1,6 @@
 {{- /* Kept, since its revisions would go with it, and a VirtualCluster may be pinned to one. */}}
 {{- if .Values.composition.enabled }}
-{{- $composition := include "virtualcluster.read" (list . "configuration/composition.yaml") | fromJsonArray | first }}
+{{- $composition := .Files.Get "files/composition.yaml" | fromYaml }}
 {{- $step := first $composition.spec.pipeline }}
 {{- $_ := set $step.functionRef "name" (include "virtualcluster.functionName" .) }}
 {{- with .Values.input }}

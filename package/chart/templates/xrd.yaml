@@ -1,5 +1,5 @@
 {{- /* Kept, since every VirtualCluster and its data would go with it. */}}
 {{- if .Values.xrd.enabled }}
-{{- $xrd := include "virtualcluster.read" (list . "configuration/definition.yaml") | fromJsonArray | first }}
+{{- $xrd := .Files.Get "files/definition.yaml" | fromYaml }}
 {{ include "virtualcluster.kept" $xrd }}
 {{- end }}

@@ -87,7 +87,7 @@ spec:
                 description: Cluster holds defaults for the k3k Cluster's spec, except
                   expose.loadBalancer. Changing a default never alters an immutable
                   field of an existing Cluster. The placeholders {name} and {namespace}
-                  are expanded in tlsSANs and serverArgs.
+                  are expanded in tlsSANs, serverArgs, addons and tokenSecretRef.
                 properties:
                   addons:
                     description: Addons are Secrets with manifests to apply when the
@@ -98,6 +98,8 @@ spec:
                       properties:
                         secretNamespace:
                           description: SecretNamespace is the Secret's namespace.
+                            Only a default or a profile may name another namespace
+                            than the VirtualCluster's.
                           maxLength: 32768
                           type: string
                         secretRef:
@@ -123,7 +125,8 @@ spec:
                     x-kubernetes-list-type: atomic
                   agentEnvs:
                     description: AgentEnvs are environment variables for the agents,
-                      in the format of a container's env.
+                      in the format of a container's env. In shared mode, a VirtualCluster
+                      may set only HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -221,7 +224,8 @@ spec:
                     type: boolean
                   mirrorHostNodes:
                     description: MirrorHostNodes makes the host's nodes visible in
-                      the virtual cluster.
+                      the virtual cluster. In shared mode, only a default or a profile
+                      may turn it on.
                     type: boolean
                   mode:
                     description: 'Mode says where workloads run: on the host''s nodes
@@ -274,6 +278,8 @@ spec:
                   priorityClass:
                     description: PriorityClass is the priority class of the server
                       and agent pods. In shared mode, it also applies to workloads.
+                      Only a default or a profile may name a class that begins with
+                      system-.
                     maxLength: 32768
                     type: string
                   runtimeClassName:
@@ -348,7 +354,8 @@ spec:
                     type: string
                   sync:
                     description: Sync chooses the kinds of object that k3k copies
-                      between the virtual cluster and the host.
+                      between the virtual cluster and the host. Only a default or
+                      a profile may turn on ingresses or priorityClasses.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   tlsSANs:
@@ -371,7 +378,9 @@ spec:
                         maxLength: 32768
                         type: string
                       namespace:
-                        description: Namespace of the Secret.
+                        description: Namespace of the Secret. Only a default or a
+                          profile that also gives the name may give another namespace
+                          than the VirtualCluster's.
                         maxLength: 32768
                         type: string
                     type: object
@@ -905,7 +914,9 @@ spec:
                 type: string
               exemptNamespaces:
                 description: ExemptNamespaces are patterns for the namespaces in which
-                  the policy does not apply.
+                  the policy does not apply. A VirtualCluster there may also use the
+                  settings that reach outside its namespace, such as another namespace's
+                  Secret.
                 items:
                   maxLength: 32768
                   type: string
@@ -960,7 +971,7 @@ spec:
                   description: Cluster holds settings for the k3k Cluster's spec,
                     except expose. Changing a profile never alters an immutable field
                     of an existing Cluster. The placeholders {name} and {namespace}
-                    are expanded in tlsSANs and serverArgs.
+                    are expanded in tlsSANs, serverArgs, addons and tokenSecretRef.
                   properties:
                     addons:
                       description: Addons are Secrets with manifests to apply when
@@ -971,6 +982,8 @@ spec:
                         properties:
                           secretNamespace:
                             description: SecretNamespace is the Secret's namespace.
+                              Only a default or a profile may name another namespace
+                              than the VirtualCluster's.
                             maxLength: 32768
                             type: string
                           secretRef:
@@ -996,7 +1009,8 @@ spec:
                       x-kubernetes-list-type: atomic
                     agentEnvs:
                       description: AgentEnvs are environment variables for the agents,
-                        in the format of a container's env.
+                        in the format of a container's env. In shared mode, a VirtualCluster
+                        may set only HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
                       items:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1031,7 +1045,8 @@ spec:
                       type: boolean
                     mirrorHostNodes:
                       description: MirrorHostNodes makes the host's nodes visible
-                        in the virtual cluster.
+                        in the virtual cluster. In shared mode, only a default or
+                        a profile may turn it on.
                       type: boolean
                     mode:
                       description: 'Mode says where workloads run: on the host''s
@@ -1085,6 +1100,8 @@ spec:
                     priorityClass:
                       description: PriorityClass is the priority class of the server
                         and agent pods. In shared mode, it also applies to workloads.
+                        Only a default or a profile may name a class that begins with
+                        system-.
                       maxLength: 32768
                       type: string
                     runtimeClassName:
@@ -1159,7 +1176,8 @@ spec:
                       type: string
                     sync:
                       description: Sync chooses the kinds of object that k3k copies
-                        between the virtual cluster and the host.
+                        between the virtual cluster and the host. Only a default or
+                        a profile may turn on ingresses or priorityClasses.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     tlsSANs:
@@ -1182,7 +1200,9 @@ spec:
                           maxLength: 32768
                           type: string
                         namespace:
-                          description: Namespace of the Secret.
+                          description: Namespace of the Secret. Only a default or
+                            a profile that also gives the name may give another namespace
+                            than the VirtualCluster's.
                           maxLength: 32768
                           type: string
                       type: object

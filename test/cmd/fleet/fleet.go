@@ -29,7 +29,7 @@ func (f fleet) key(i int) client.ObjectKey {
 
 // create returns once every XR is ready.
 func (f fleet) create(ctx context.Context) error {
-	if _, err := f.Kubectl(ctx, nil, "create", "namespace", f.name); err != nil {
+	if err := f.EnsureNamespace(ctx, f.name); err != nil {
 		return err
 	}
 	const spec = `{mode: shared, crossplane: {compositionRef: {name: %s}},
