@@ -1,6 +1,5 @@
 # A locked-down platform. Its name makes it the XRD's default, in place of the
-# packaged Composition: see docs/platform.md. Pair it with
-# package/cluster/admission-policy.yaml, or a tenant can pick another.
+# chart's Composition: see docs/platform.md.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:

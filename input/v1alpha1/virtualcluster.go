@@ -91,7 +91,8 @@ const (
 type VirtualClusterStatus struct {
 	// ObservedGeneration is the latest generation of the VirtualCluster that is known to be applied
 	// to the k3k Cluster. It does not advance while an edit is refused, so tools that wait for the
-	// new generation time out.
+	// new generation time out. The default of 0 keeps an XR that is refused from the start from looking
+	// up to date.
 	// +kubebuilder:default=0
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 

@@ -131,7 +131,8 @@ func TestWhoeverCouldActAsTheAgentCannotMakeACluster(t *testing.T) {
 	for i, right := range []string{
 		"--verb create --resource pods", "--verb get --resource pods/exec",
 		"--verb create --resource serviceaccounts/token --resource-name k3k-new-kubelet",
-		"--verb impersonate --resource serviceaccounts", "--verb update --resource secrets",
+		"--verb impersonate --resource serviceaccounts", 
+"--verb update --resource secrets --resource-name k3k-new-kubeconfig",
 		"--verb create --resource cronjobs.batch", "--verb patch --resource statefulsets.apps",
 	} {
 		role := fmt.Sprint(tm.namespace, "-", i)
@@ -152,6 +153,12 @@ func TestWhoeverCouldActAsTheAgentCannotMakeACluster(t *testing.T) {
 		waitRefused(t, remains, func() error { return tm.as(both, create) })
 	}
 	tm.Run(removals[0] + removals[1])
+	expect.Eventually(t, func() error { return tm.as(both, create) })
+
+	// A role with no rule left has null in place of a list.
+	expect.NoError(t, host.Apply(t.Context(), stack.K3kAgentRoles))
+	waitRefused(t, "nodes/proxy", func() error { return tm.as(both, create) })
+	tm.Run(`kubectl patch clusterrole k3k-kubelet-node k3k-priorityclass --type merge -p '{"rules":[]}'`)
 	expect.Eventually(t, func() error { return tm.as(both, create) })
 }
 
@@ -260,6 +267,24 @@ func TestAGuestsServiceCannotGainAnExternalIP(t *testing.T) {
 	expect.NoError(t, apply("earlier", copied, one))
 	rejected(t, apply("earlier", copied, two), `spec.externalIPs "192.0.2.2"`)
 	tm.Run("kubectl delete service earlier new -n " + tm.namespace)
+}
+
+// This stands in for the agent of k3k v1.0.3 and v1.1.0, which leaves the guest's account on the copy of a pod.
+func TestAGuestsPodCannotUseAnAccountOfTheHost(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	agent := tm.group("agent", "edit")
+	tm.Run("kubectl create serviceaccount k3k-a-kubelet -n " + tm.namespace)
+	create := func(labels, account string) func() error {
+		const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {%s}}, spec: {containers: [{name: a, image: a}], %s}}"
+		return func() error { return tm.as(agent, applyText(fmt.Sprintf(pod, labels, account), serverDryRun)) }
+	}
+	const copied = "k3k.io/clusterName: a"
+	for _, account := range []string{"serviceAccountName: k3k-a-kubelet", "serviceAccount: k3k-a-kubelet"} {
+		expect.Eventually(t, create("", account))
+		rejected(t, create(copied, account)(), `spec.serviceAccountName "k3k-a-kubelet"`)
+	}
+	expect.Eventually(t, create(copied, ""))
 }
 
 func TestTheQuotaLeavesRoomOnlyForAGuestsDNS(t *testing.T) {

@@ -149,7 +149,7 @@ func (s *story) followChangelog(installTodaysChart func(expect.Host)) func(expec
 
 		fleet{h}.waitForNewStatusFields()
 		fleet{h}.settled()
-		warnings := step("5-find-the-clusters-that-reach-outside-their-namespace", 1)
+		warnings := step("5-find-the-clusters-that-reach-outside-their-namespace", 2)
 		for name, overreach := range overreaches {
 			expect.Mentions(t, warnings, namespace+"/"+name+" ", overreach.warning)
 		}

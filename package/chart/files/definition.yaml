@@ -1228,7 +1228,8 @@ spec:
                 description: ObservedGeneration is the latest generation of the VirtualCluster
                   that is known to be applied to the k3k Cluster. It does not advance
                   while an edit is refused, so tools that wait for the new generation
-                  time out.
+                  time out. The default of 0 keeps an XR that is refused from the
+                  start from looking up to date.
                 format: int64
                 type: integer
               servers:
