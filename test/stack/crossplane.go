@@ -3,10 +3,7 @@ package stack
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"os"
-	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -146,15 +143,6 @@ func (s *Stack) serviceAccountKubeconfig(ctx context.Context, namespace, name st
 		return "", err
 	}
 	return s.writeKubeconfig(name, request.Status.Token)
-}
-
-// CrossplaneHasLogged returns an error unless Crossplane's log has a text.
-func (s *Stack) CrossplaneHasLogged(text string) error {
-	log, err := os.ReadFile(s.path("logs", "crossplane.log"))
-	if err == nil && !strings.Contains(string(log), text) {
-		return fmt.Errorf("the log of Crossplane lacks %q", text)
-	}
-	return err
 }
 
 // mountSecret waits for one of Crossplane's TLS Secrets, and returns a folder of its keys.

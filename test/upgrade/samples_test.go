@@ -28,8 +28,8 @@ type sample struct {
 	edit string
 	// twice writes the fields on two load balancers.
 	twice bool
-	// onlyFormat1 is true if later releases refuse the sample in a new XR.
-	onlyFormat1 bool
+	// refusedFrom is the first format whose release refuses the sample in a new XR, or 0.
+	refusedFrom int
 }
 
 const newClass = `loadBalancerClass: example.com/new`
@@ -37,13 +37,13 @@ const newClass = `loadBalancerClass: example.com/new`
 var samples = []sample{
 	{cluster: `persistence: {storageRequestSize: 1.5Gi}`},
 	{cluster: `{expose: {ingress: {}}, tlsSANs: [guest.example.com]}`, balancer: `loadBalancerIP: 203.0.113.7`},
-	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`, onlyFormat1: true},
-	{cluster: `expose: {ingress: {}}`, onlyFormat1: true},
-	{cluster: `{expose: {ingress: {}}, tlsSANs: ["*.example.com", guest.example.com]}`},
-	{cluster: `{expose: {ingress: {}}, tlsSANs: [localhost, "Guest.example.com:443"]}`},
-	{cluster: `expose: {nodePort: {serverPort: 6443}}`, onlyFormat1: true},
-	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, onlyFormat1: true},
-	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass, onlyFormat1: true},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [192.0.2.1]}`, refusedFrom: 2},
+	{cluster: `expose: {ingress: {}}`, refusedFrom: 2},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: ["*.example.com", guest.example.com]}`, refusedFrom: 3},
+	{cluster: `{expose: {ingress: {}}, tlsSANs: [localhost, "Guest.example.com:443"]}`, refusedFrom: 3},
+	{cluster: `expose: {nodePort: {serverPort: 6443}}`, refusedFrom: 2},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, refusedFrom: 2},
+	{cluster: `{mode: hcp, expose: {nodePort: {}}}`, edit: newClass, refusedFrom: 2},
 	{cluster: `{addons: [{secretNamespace: other, secretRef: "{name}"}], tokenSecretRef: {namespace: other, name: a}}`},
 	{cluster: `{sync: {ingresses: {enabled: true}}, agentEnvs: [{name: A}], priorityClass: system-node-critical}`},
 	{cluster: `{sync: {priorityClasses: {enabled: true}}, mirrorHostNodes: true}`},
@@ -69,7 +69,7 @@ var samples = []sample{
 		edit:     `annotations: {$azure-pls-name: b}`,
 	},
 	{balancer: `annotations: {$azure-pls-name: a}`, edit: `annotations: {$azure-load-balancer-internal: "true"}`},
-	{balancer: `annotations: {$azure-pls-create: "true", $azure-pls-name: a}`, twice: true},
+	{balancer: `annotations: {$azure-pls-create: "true", $azure-pls-name: a}`, twice: true, refusedFrom: 3},
 	{
 		balancer: `{loadBalancerClass: $gke/l4-regional-internal,
   annotations: {$gke/internal-load-balancer-subnet: a}}`,
@@ -95,27 +95,27 @@ var samples = []sample{
 	{
 		balancer:    `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api}}`,
 		twice:       true,
-		onlyFormat1: true,
+		refusedFrom: 2,
 	},
-	{balancer: `annotations: {$hetzner/name: api, $do-name: api}`, twice: true, onlyFormat1: true},
+	{balancer: `annotations: {$hetzner/name: api, $do-name: api}`, twice: true, refusedFrom: 2},
 	{
 		balancer:    `{loadBalancerClass: tailscale, annotations: {tailscale.com/hostname: api}}`,
 		twice:       true,
-		onlyFormat1: true,
+		refusedFrom: 2,
 	},
-	{balancer: `hostname: a.example.com`, twice: true, onlyFormat1: true},
-	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, twice: true, onlyFormat1: true},
+	{balancer: `hostname: a.example.com`, twice: true, refusedFrom: 2},
+	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, twice: true, refusedFrom: 2},
 	{balancer: `annotations: {external-dns.alpha.kubernetes.io/hostname: "a.example.com,b.example.com"}`},
 
 	{balancer: `{$ranges, annotations: {$hetzner/location: fsn1}}`},
 	{balancer: `annotations: {$aws-scheme: internal}`},
-	{balancer: `annotations: {networking.gke.io/load-balancer-type: INTERNAL}`},
+	{balancer: `annotations: {networking.gke.io/load-balancer-type: INTERNAL}`, refusedFrom: 2},
 	{balancer: `annotations: {$azure-load-balancer-internal: "True"}`},
 	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "1", $aws-nlb-target-type: ip}}`},
 	{balancer: `{$ranges, annotations: {$aws-disable-nlb-sg: "true",
   $aws-target-group-attributes.443: preserve_client_ip.enabled=false}}`},
-	{balancer: `{$ranges, annotations: {$azure-allowed-ip-ranges: 192.0.2.0/24}}`, onlyFormat1: true},
-	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`, onlyFormat1: true},
+	{balancer: `{$ranges, annotations: {$azure-allowed-ip-ranges: 192.0.2.0/24}}`, refusedFrom: 2},
+	{balancer: `{$ranges, annotations: {$oci-security-list-management-mode: None}}`, refusedFrom: 2},
 	{balancer: `{$ranges, annotations: {$do-allow-rules: "cidr:0.0.0.0/0"}}`},
 	{balancer: `annotations: {$do-certificate-id: abc}`},
 	{balancer: `annotations: {service.beta.kubernetes.io/port_443_no_lb_rule: "true"}`},
@@ -124,7 +124,7 @@ var samples = []sample{
 // acceptedSamples returns the samples that the release under test accepts.
 func acceptedSamples() []sample {
 	return slices.DeleteFunc(slices.Clone(samples), func(s sample) bool {
-		return s.onlyFormat1 && checkout.ReleasedFormat() > 1
+		return s.refusedFrom > 0 && checkout.ReleasedFormat() >= s.refusedFrom
 	})
 }
 

@@ -118,7 +118,8 @@ func (s *story) upgradeOutOfStep(h expect.Host) {
 	runsVersion(h, s.today.Version)
 	if fails {
 		h.Run("kubectl -n " + namespace + " annotate vc --all example.com/woken=true")
-		expect.Eventually(t, func() error { return h.CrossplaneHasLogged("statefulsets.apps is forbidden") })
+		// Crossplane reports the missing right only when a reconcile times out, after two minutes.
+		expect.Eventually(t, func() error { return h.Try("kubectl get events -A | grep 'virtualcluster/servers.*Timeout'") })
 	} else {
 		f.settled()
 	}
