@@ -131,7 +131,7 @@ func tryDeleting(h expect.Host) {
 	for script, refusal := range map[string]string{
 		as("team-a", "kubectl -n team-a delete vc dev"):           label,
 		"kubectl delete namespace team-a":                         label,
-		as("team-a", "kubectl label namespace team-a "+label+"-"): "cannot patch",
+		as("team-a", "kubectl label namespace team-a "+label+"-"): `namespaces "team-a" is forbidden`,
 	} {
 		expect.NoError(h.T, expect.Refusal(refusal, h.Try(script)))
 	}
