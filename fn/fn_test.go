@@ -275,7 +275,7 @@ func TestPanicBecomesAFatalResultWithNoSecret(t *testing.T) {
 	f := &fn.Function{Now: func() time.Time { panic(errors.New("hunter2")) }}
 	rsp, err := f.RunFunction(t.Context(), &fnv1.RunFunctionRequest{Meta: &fnv1.RequestMeta{Tag: "tag"}})
 	testkit.Must(t, err)
-	a := testkit.Answer{rsp}
+	a := testkit.Answer{RunFunctionResponse: rsp}
 	a.Expect(t, "KubeconfigReady=Unknown/InternalError")
 	testkit.Mentions(t, a.Fatal(), "Nothing was changed")
 	testkit.Equal(t, "tag", "tag", rsp.GetMeta().GetTag())

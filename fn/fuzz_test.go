@@ -16,7 +16,7 @@ import (
 )
 
 // sound checks what holds of any response at all, and returns all that it says.
-func sound(a testkit.Answer, t *testing.T) string {
+func sound(t *testing.T, a testkit.Answer) string {
 	t.Helper()
 	if a.Condition("SpecValid").GetReason() == "InternalError" {
 		t.Fatal(a.Fatal())
@@ -69,7 +69,7 @@ func FuzzSpecAndInput(f *testing.F) {
 		w := base.Clone()
 		w.XR, w.Input = w.XR.With(parseJSON(spec), "spec"), parseJSON(input)
 		a := w.Call()
-		if sound(a, t); a.Fatal() != "" {
+		if sound(t, a); a.Fatal() != "" {
 			return
 		}
 		if a.Desired(testkit.KeyCluster) == nil || a.Desired(testkit.KeySecret) == nil {
@@ -105,10 +105,10 @@ func FuzzStoredAnnotations(f *testing.F) {
 		for name, value := range map[string]string{
 			"applied": applied, "served": served, "draining-since": draining, "waiting-since": waiting,
 		} {
-			w.Composed[key] = w.Composed[key].With(strings.ToValidUTF8(value, ""), "metadata", "annotations", testkit.Ours+name)
+			w.SetField(key, strings.ToValidUTF8(value, ""), "metadata", "annotations", testkit.Ours+name)
 		}
 		a := w.Call().Accepted(t)
-		sound(a, t)
+		sound(t, a)
 		if a.Desired(key) == nil {
 			t.Error("the Service that serves is dropped")
 		}
@@ -135,7 +135,7 @@ func FuzzKubeconfig(f *testing.F) {
 			delete(w.Composed, testkit.KeySecret)
 		}
 		a := w.Call().Accepted(t)
-		if said := sound(a, t); encoded.MatchString(said) {
+		if said := sound(t, a); encoded.MatchString(said) {
 			t.Errorf("the response shows a credential: %s", said)
 		}
 		if secret := a.Desired(testkit.KeySecret); secret != nil {

@@ -139,7 +139,8 @@ func TestARunningClusterMountsTheSecretOnlyOnceItExists(t *testing.T) {
 		}
 		w.Admit = nil
 		w.Settle()
-		testkit.Equal(t, "serverArgs", []string{accessArgument}, w.Composed[testkit.KeyCluster].Texts("spec", "serverArgs"))
+		testkit.Equal(t, "serverArgs", []string{accessArgument},
+			w.Composed[testkit.KeyCluster].Texts("spec", "serverArgs"))
 	}
 }
 
@@ -164,7 +165,8 @@ func TestNoLaterEditOfAccessChangesTheServers(t *testing.T) {
 
 	lostReferences, lostRecord := w.Clone(), w.Clone()
 	lostReferences.Unlist()
-	lostRecord.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations", testkit.Ours+"access")
+	lostRecord.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations",
+		testkit.Ours+"access")
 	for _, w := range []*testkit.World{lostReferences, lostRecord} {
 		w.Reconcile().Accepted(t)
 		testkit.Equal(t, "the Cluster's spec", before, w.Composed[testkit.KeyCluster].Object("spec"))

@@ -225,7 +225,8 @@ func (c *checker) checkMetadata(service testkit.Object) {
 	c.require(c.policy.Get("requireProfile") != true || service.Label("profile") != "", "profile")
 	for key := range service.Object("metadata", "labels") {
 		c.require(
-			strings.HasPrefix(key, testkit.Ours) || key == "profile" || key == "platform" || c.allows("allowedLabels", key),
+			strings.HasPrefix(key, testkit.Ours) || key == "profile" || key == "platform" ||
+				c.allows("allowedLabels", key),
 			"label "+key,
 		)
 	}

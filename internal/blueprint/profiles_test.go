@@ -57,7 +57,8 @@ func TestAnEndpointTakesOnlyItsPartOfAProfile(t *testing.T) {
 
 func TestAProfileAddsNoEndpointThatItLacks(t *testing.T) {
 	for _, spec := range []string{`{profile: inner}`, `{profile: ""}`} {
-		testkit.Equal(t, "resources", []string{testkit.KeyCluster, testkit.KeySecret}, withProfiles(spec, "").Settle().Keys())
+		testkit.Equal(t, "resources", []string{testkit.KeyCluster, testkit.KeySecret},
+			withProfiles(spec, "").Settle().Keys())
 	}
 }
 

@@ -59,7 +59,8 @@ func TestAnXRStaysInsideItsNamespace(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for _, input := range []string{
 				`{}`, `policy: {allowedFields: ["*"]}`, `policy: {enforcement: Warn}`,
-				`policy: {allowedFields: ["*"], exemptNamespaces: [other]}`, "defaults: {cluster: {" + tc.refused + "}}",
+				`policy: {allowedFields: ["*"], exemptNamespaces: [other]}`, "defaults: {cluster: {" + tc.refused +
+					"}}",
 			} {
 				w := under(input, tc.refused)
 				w.Reconcile().ExpectRefusal(t, "PolicyViolation", tc.says, "ask the platform team for a profile")

@@ -41,8 +41,9 @@ func TestHealthOfEachState(t *testing.T) {
 			func(w *testkit.World) { w.Input = testkit.Input(`{policy: {allowedClasses: []}}`) },
 			"Stalled=True/PolicyViolation", "example.com/blue", 1,
 		},
-		"Replacing": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(time.Minute) }, progressing, "", 2},
-		"Draining":  {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.Settle() }, healthy, "", 2},
+		"Replacing": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(time.Minute) }, progressing, "",
+			2},
+		"Draining": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.Settle() }, healthy, "", 2},
 		"NobodyServes": {
 			func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(5 * time.Minute) },
 			"Stalled=True/Stalled", "example.com/green", 2,
@@ -55,11 +56,13 @@ func TestHealthOfEachState(t *testing.T) {
 			func(w *testkit.World) { w.Edit(`{servers: 3}`); showSynced(w, fmt.Sprintf(unsynced, 1)) },
 			progressing, "", 1,
 		},
-		"K3kRetries": {func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Failed}}`) }, progressing, "", 1},
+		"K3kRetries": {func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Failed}}`) }, progressing,
+			"", 1},
 		"K3kKeepsFailing": {func(w *testkit.World) {
 			for attempt := range 11 {
-				w.Set(testkit.KeyCluster, fmt.Sprintf(`{status: {phase: Failed, conditions: [{type: Ready, message: try %d}]}}`,
-					attempt))
+				w.Set(testkit.KeyCluster,
+					fmt.Sprintf(`{status: {phase: Failed, conditions: [{type: Ready, message: try %d}]}}`,
+						attempt))
 				w.Reconcile().Expect(t, map[bool]string{true: progressing, false: serversNotReady}[attempt < 10])
 				w.Now = w.Now.Add(time.Minute)
 			}
@@ -99,9 +102,11 @@ func TestHealthOfEachState(t *testing.T) {
 			w.ReconcileFor(time.Second)
 		}, progressing, "", 3},
 		"K3kRefusedTheSpecBefore": {
-			func(w *testkit.World) { w.Set(testkit.KeyCluster, k3kRefuses); w.Edit(`{servers: 3}`) }, progressing, "", 1,
+			func(w *testkit.World) { w.Set(testkit.KeyCluster, k3kRefuses); w.Edit(`{servers: 3}`) }, progressing, "",
+			1,
 		},
-		"Expired": {func(w *testkit.World) { w.Now = w.Now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired", 1},
+		"Expired": {func(w *testkit.World) { w.Now = w.Now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired",
+			1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.Running(testkit.OnBlue)

@@ -15,7 +15,8 @@ func TestASettledXRCostsUnderOneRequestAMinute(t *testing.T) {
 		additionalLoadBalancers: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}]`,
 	} {
 		const day = 24 * time.Hour
-		if requests := requestsIn(testkit.Running(testkit.Exposing("%s", expose)), day); float64(requests) > day.Minutes() {
+		if requests := requestsIn(testkit.Running(testkit.Exposing("%s", expose)),
+			day); float64(requests) > day.Minutes() {
 			t.Errorf("%d requests in a day, for %s", requests, expose)
 		}
 	}
@@ -85,11 +86,14 @@ func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
 	}{
 		"NoAddress":  {func(w *testkit.World) { w.Edit(testkit.OnGreen) }, stalled, 5 * time.Minute},
 		"NoNodePort": {func(w *testkit.World) { w.Edit(`{expose: {nodePort: {}}}`) }, stalled, 5 * time.Minute},
-		"NoAnswer":   {func(w *testkit.World) { w.Edit(testkit.Exposing(testkit.SharedGateway)) }, stalled, 5 * time.Minute},
-		"NoSource":   {func(w *testkit.World) { delete(w.Composed, testkit.KeySecret); w.Others = nil }, stalled, 5 * time.Minute},
+		"NoAnswer": {func(w *testkit.World) { w.Edit(testkit.Exposing(testkit.SharedGateway)) }, stalled,
+			5 * time.Minute},
+		"NoSource": {func(w *testkit.World) { delete(w.Composed, testkit.KeySecret); w.Others = nil }, stalled,
+			5 * time.Minute},
 		"NoServer": {
 			func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Provisioning}}`) },
-			func(a testkit.Answer) bool { return a.Condition("Stalled").GetReason() == "ServersNotReady" }, 10 * time.Minute,
+			func(a testkit.Answer) bool { return a.Condition("Stalled").GetReason() == "ServersNotReady" },
+			10 * time.Minute,
 		},
 		"NoRollout": {
 			func(w *testkit.World) {

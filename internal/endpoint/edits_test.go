@@ -41,7 +41,8 @@ func TestLostReferencesLeakNoService(t *testing.T) {
 			w.Settle()
 			w.Now = w.Now.Add(time.Hour)
 			testkit.Equal(t, "Services", tc.services, len(w.Settle().Services()))
-			testkit.Equal(t, "what is left unlisted", []string{"k3k-guest-kubeconfig", "k3k-guest-server", "k3k-guest-service"},
+			testkit.Equal(t, "what is left unlisted",
+				[]string{"k3k-guest-kubeconfig", "k3k-guest-server", "k3k-guest-service"},
 				slices.Sorted(slices.Values(testkit.Names(w.Others))))
 		})
 	}
@@ -178,7 +179,8 @@ func TestSecretThatCannotBeUpdatedIsNotReadyOnceItsURLIsDead(t *testing.T) {
 func TestServiceThatTheAPIServerRefusesStalls(t *testing.T) {
 	const ipv6 = `{expose: {loadBalancer: {ipFamilies: [IPv6]}}}`
 	for waiting, w := range map[string]*testkit.World{
-		"EndpointsReady=True/Replacing": testkit.Running(testkit.OneLoadBalancer), "EndpointsReady=False/Pending": testkit.Running(`{}`),
+		"EndpointsReady=True/Replacing": testkit.Running(testkit.OneLoadBalancer),
+		"EndpointsReady=False/Pending":  testkit.Running(`{}`),
 	} {
 		w.Edit(ipv6)
 		after := func(wait time.Duration) testkit.Answer {

@@ -39,7 +39,8 @@ func TestWhichEndpointIsPublished(t *testing.T) {
 
 		`nodePort: {externalAddress: "192.0.2.1:1"}`: {"https://192.0.2.1:1", "guest-node-port", usual, "node-port"},
 
-		balancer + gateway + "primary: gateway":    {testkit.GatewayURL, "guest-gateway", testkit.ServiceName, "gateway default"},
+		balancer + gateway +
+			"primary: gateway": {testkit.GatewayURL, "guest-gateway", testkit.ServiceName, "gateway default"},
 		balancer + "primary: in-cluster":           {testkit.InClusterURL, inCluster, usual, "default"},
 		balancer + "ingress: {}, primary: ingress": {"https://a.io:443", "guest-ingress", "a.io", "ingress default"},
 	} {
@@ -240,7 +241,8 @@ func TestAnExternalAddressIsInTheURLAndTheCertificateOnly(t *testing.T) {
 		"2001:db8::9":          {"https://[2001:db8::9]:8888", "2001:db8::9"},
 		"[2001:DB8::9]:06443":  {"https://[2001:db8::9]:6443", "2001:db8::9"},
 	} {
-		a := testkit.Running(testkit.Exposing(`loadBalancer: {hostname: a.io, serverPort: 8888, externalAddress: %q}`, address)).Call()
+		a := testkit.Running(testkit.Exposing(`loadBalancer: {hostname: a.io, serverPort: 8888, externalAddress: %q}`,
+			address)).Call()
 		a.ExpectPublished(t, want.url, "guest", "kubernetes")
 		a.Expect(t, "SpecValid=True/Valid")
 		testkit.Mentions(t, fmt.Sprint(a.Desired(testkit.KeyCluster).Texts("spec", "tlsSANs")), want.name, "a.io")
@@ -300,10 +302,12 @@ func TestBadEndpointsAreRefused(t *testing.T) {
 		parent + "hostname: a.io}, additionalLoadBalancers: [{name: gateway}]": {"a load balancer has that name"},
 	} {
 		t.Run(expose, func(t *testing.T) {
-			testkit.NewWorld(`{tlsSANs: [b.io], expose: {`+expose+`}}`).Call().ExpectRefusal(t, "InvalidSpec", mentions...)
+			testkit.NewWorld(`{tlsSANs: [b.io], expose: {`+expose+`}}`).Call().ExpectRefusal(t, "InvalidSpec",
+				mentions...)
 		})
 	}
-	testkit.NewWorld(`{mode: hcp, expose: {`+testkit.SharedGateway+`}}`).Call().ExpectRefusal(t, "InvalidSpec", "spec.mode", "gateway")
+	testkit.NewWorld(`{mode: hcp, expose: {`+testkit.SharedGateway+`}}`).Call().ExpectRefusal(t, "InvalidSpec",
+		"spec.mode", "gateway")
 
 	for _, address := range []string{
 		"https://a.io", "a.io:0", "a.io:65536", "a.io:", ":443", "a.io/x", "*.a.io", "0.0.0.0", "10.0.0.256",
@@ -377,7 +381,8 @@ profiles:
 		})
 	}
 
-	w := testkit.NewWorld(testkit.Exposing("gateway: {profile: named}, loadBalancer: {profile: balanced}, nodePort: {}"))
+	w := testkit.NewWorld(testkit.Exposing("gateway: {profile: named}, loadBalancer: {profile: balanced}, " +
+		"nodePort: {}"))
 	w.Input = testkit.Input(profiles + `defaults: {cluster: {expose: {nodePort: {externalAddress: "{name}.io"}}}}`)
 	testkit.Equal(t, "contexts", map[string]string{
 		"guest":            "https://guest.nat.example.com:443 as kubernetes",

@@ -33,8 +33,10 @@ spec:
   parentRefs: [{namespace: gateways, name: shared, sectionName: kube}]
   hostnames: [k3k-guest-service.testing]
   rules: [{backendRefs: [{name: k3k-guest-service, port: 443}]}]`, a.Desired(testkit.KeyRoute))
-	testkit.EqualYAML(t, "the Cluster's spec", `{tlsSANs: [k8s.example.com]}`, a.Desired(testkit.KeyCluster).Object("spec"))
-	testkit.EqualYAML(t, "endpoint", `{name: gateway, type: Gateway, phase: Ready, port: 443, url: "`+testkit.GatewayURL+`"}`,
+	testkit.EqualYAML(t, "the Cluster's spec", `{tlsSANs: [k8s.example.com]}`,
+		a.Desired(testkit.KeyCluster).Object("spec"))
+	testkit.EqualYAML(t, "endpoint",
+		`{name: gateway, type: Gateway, phase: Ready, port: 443, url: "`+testkit.GatewayURL+`"}`,
 		a.Status().Objects("endpoints")[0])
 	a.ExpectPublished(t, testkit.GatewayURL, "guest-gateway", testkit.ServiceName)
 	a.Expect(t, "SpecValid=True/Valid")
@@ -43,15 +45,18 @@ spec:
 }
 
 func TestAGatewaysIPIsNeitherPublishedNorCertified(t *testing.T) {
-	a := testkit.Running(testkit.Exposing(`gateway: {parentRef: {name: shared}, hostname: "2001:DB8::1", port: 8443}`)).Call()
+	a := testkit.Running(testkit.Exposing(`gateway: {parentRef: {name: shared}, hostname: "2001:DB8::1", ` +
+		`port: 8443}`)).Call()
 	a.ExpectPublished(t, "https://[2001:db8::1]:8443", "guest-gateway", testkit.ServiceName)
 	testkit.Equal(t, "tlsSANs", nil, a.Desired(testkit.KeyCluster).Texts("spec", "tlsSANs"))
 	testkit.Equal(t, "DNS name", "", a.Desired(testkit.KeyRoute).Annotation("external-dns.kubernetes.io/hostname"))
-	testkit.Equal(t, "namespace", "testing", a.Desired(testkit.KeyRoute).Objects("spec", "parentRefs")[0].Text("namespace"))
+	testkit.Equal(t, "namespace", "testing",
+		a.Desired(testkit.KeyRoute).Objects("spec", "parentRefs")[0].Text("namespace"))
 }
 
 func TestAServerNameStaysTextInTheKubeconfig(t *testing.T) {
-	a := testkit.Running(testkit.Exposing(`gateway: {parentRef: {name: shared}, hostname: "no", routeBy: Hostname}`)).Call()
+	a := testkit.Running(testkit.Exposing(`gateway: {parentRef: {name: shared}, hostname: "no", ` +
+		`routeBy: Hostname}`)).Call()
 	a.ExpectPublished(t, "https://no:443", "guest-gateway", "no")
 }
 
@@ -64,13 +69,15 @@ func TestARouteThatIsNotAcceptedIsExplained(t *testing.T) {
 		mentions []string
 	}{
 		"NoGateway": {
-			func(*testkit.World) {}, []string{"Gateway gateways/shared (listener kube)", "check that the Gateway exists"},
+			func(*testkit.World) {},
+			[]string{"Gateway gateways/shared (listener kube)", "check that the Gateway exists"},
 		},
 		"Namespace": {
 			rejected("Accepted", "NotAllowedByListeners"),
 			[]string{"NotAllowedByListeners", "The controller's own words", "namespace testing", "allowedRoutes"},
 		},
-		"Wildcard": {rejected("Accepted", "NoMatchingListenerHostname"), []string{testkit.ServiceName, "routeBy to Hostname"}},
+		"Wildcard": {rejected("Accepted", "NoMatchingListenerHostname"),
+			[]string{testkit.ServiceName, "routeBy to Hostname"}},
 		"Listener": {rejected("Accepted", "NoMatchingParent"), []string{"sectionName"}},
 		"Backend":  {rejected("ResolvedRefs", "BackendNotFound"), []string{"ResolvedRefs=False", "ClusterReady"}},
 		"Other":    {rejected("Accepted", "UnsupportedValue"), []string{"UnsupportedValue", "log"}},
@@ -158,7 +165,8 @@ func TestANameThatRunningServersLackIsWarnedOf(t *testing.T) {
 		return w
 	}
 	w := late()
-	w.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations", testkit.Ours+"unserved-names")
+	w.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations",
+		testkit.Ours+"unserved-names")
 	w.Settle().Expect(t, "SpecValid=True/Valid")
 	w = late()
 	w.Edit(fmt.Sprintf(spec, "--debug", "Hostname"))
@@ -186,7 +194,8 @@ func TestRoutesAreAskedForOnlyWhileOneMayExist(t *testing.T) {
 	testkit.Equal(t, "the route is listed again", true, w.Reconcile().Desired(testkit.KeyRoute) != nil)
 	a := w.Settle()
 	isRoute := func(o testkit.Object) bool { return o.Kind() == "TLSRoute" }
-	testkit.Equal(t, "a route is left", false, w.Composed[testkit.KeyRoute] != nil || slices.ContainsFunc(w.Others, isRoute))
+	testkit.Equal(t, "a route is left", false, w.Composed[testkit.KeyRoute] != nil ||
+		slices.ContainsFunc(w.Others, isRoute))
 	testkit.Equal(t, "asked once it is gone", false, asksForRoutes(a))
 }
 
@@ -203,7 +212,8 @@ func TestARouteIsRetainedAndFoundAgain(t *testing.T) {
 	spec := `{deletionPolicy: Retain, expose: {` + testkit.SharedGateway + `}}`
 	w := testkit.Running(spec)
 	testkit.Equal(t, "status.deletionPolicy", "Retain", w.Call().Status().Text("deletionPolicy"))
-	testkit.Equal(t, "owner", "Cluster", w.Call().Desired(testkit.KeyRoute).Objects("metadata", "ownerReferences")[0].Kind())
+	testkit.Equal(t, "owner", "Cluster",
+		w.Call().Desired(testkit.KeyRoute).Objects("metadata", "ownerReferences")[0].Kind())
 
 	restored := w.Successor(spec)
 	a := restored.Reconcile().Accepted(t)
@@ -262,7 +272,8 @@ func TestTheClusterIsReadyWhileTheXRWaitsForAnotherResource(t *testing.T) {
 			w.Reconcile()
 			w.Reconcile()
 			a := w.Reconcile()
-			testkit.Equal(t, "the Cluster", "READY_TRUE", a.GetDesired().GetResources()[testkit.KeyCluster].GetReady().String())
+			testkit.Equal(t, "the Cluster", "READY_TRUE",
+				a.GetDesired().GetResources()[testkit.KeyCluster].GetReady().String())
 			testkit.Equal(t, "the XR is ready", false, a.Ready())
 		})
 	}

@@ -188,7 +188,8 @@ func TestK3kIsWokenAtMostOnceInTenMinutes(t *testing.T) {
 			testkit.Equal(t, "the time to the next wake-up", 10*time.Minute, took.Truncate(time.Minute))
 
 			last := wokenAt()
-			w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(testkit.CA, testkit.CA.Issue(w.Now, w.Now.Add(testkit.Year)))))
+			w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(testkit.CA,
+				testkit.CA.Issue(w.Now, w.Now.Add(testkit.Year)))))
 			w.ReconcileFor(time.Hour)
 			testkit.Equal(t, "woken at, once k3k has answered", last, wokenAt())
 		})
@@ -198,7 +199,8 @@ func TestK3kIsWokenAtMostOnceInTenMinutes(t *testing.T) {
 func TestANewAuthorityIsReported(t *testing.T) {
 	for spec, losesData := range map[string]bool{`{}`: false, `{persistence: {type: ephemeral}}`: true} {
 		w, other := testkit.Running(spec), testkit.NewCA()
-		w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(other, other.Issue(testkit.Start, testkit.Start.Add(testkit.Year)))))
+		w.Put(testkit.K3kSecret(testkit.K3kKubeconfig(other,
+			other.Issue(testkit.Start, testkit.Start.Add(testkit.Year)))))
 		results := w.Reconcile().GetResults()
 		warning := results[len(results)-1]
 		testkit.Equal(t, "severity", "SEVERITY_WARNING", warning.GetSeverity().String())

@@ -50,7 +50,9 @@ func TestARestartThatWouldCostSomethingIsRefused(t *testing.T) {
 	w.Edit(`{restartedAt: now}`)
 	w.Call().ExpectRefusal(t, "InvalidSpec", "spec.restartedAt", "copy them to spec.serverEnvs")
 	w.Edit(`{restartedAt: now, ` + theirs + `}`)
-	testkit.Equal(t, "variables", 2, len(w.Call().Accepted(t).Desired(testkit.KeyCluster).Objects("spec", "serverEnvs")))
+	testkit.Equal(t, "variables", 2,
+		len(w.Call().Accepted(t).Desired(testkit.KeyCluster).Objects("spec", "serverEnvs")))
 
-	testkit.NewWorld(`{restartedAt: `+strings.Repeat("a", 64)+`}`).Call().ExpectRefusal(t, "InvalidSpec", "keep it to 63")
+	testkit.NewWorld(`{restartedAt: `+strings.Repeat("a", 64)+`}`).Call().ExpectRefusal(t, "InvalidSpec",
+		"keep it to 63")
 }

@@ -362,12 +362,14 @@ func (m *world) reconcile() (r result) {
 func (m *world) judgeAndReply(r result) testkit.Reply {
 	var next status
 	if len(r.endpoints) > 0 {
-		next = status{service: r.endpoints[0].ServiceName, url: r.endpoints[0].URL, lastServed: m.statusOf(m.XR).lastServed}
+		next = status{service: r.endpoints[0].ServiceName, url: r.endpoints[0].URL,
+			lastServed: m.statusOf(m.XR).lastServed}
 	}
-	reply := testkit.Reply{Status: testkit.Object{writeKey: float64(len(m.statuses))}, Resources: map[string]testkit.Object{
-		testkit.KeyCluster: {"kind": "Cluster", "spec": fields.Map{"digest": m.digest()}},
-		testkit.KeySecret:  {"kind": "Secret", "spec": fields.Map{"url": next.url}},
-	}}
+	reply := testkit.Reply{Status: testkit.Object{writeKey: float64(len(m.statuses))},
+		Resources: map[string]testkit.Object{
+			testkit.KeyCluster: {"kind": "Cluster", "spec": fields.Map{"digest": m.digest()}},
+			testkit.KeySecret:  {"kind": "Secret", "spec": fields.Map{"url": next.url}},
+		}}
 	m.statuses = append(m.statuses, next)
 
 	desired := map[string]*corev1.Service{}
@@ -377,7 +379,8 @@ func (m *world) judgeAndReply(r result) testkit.Reply {
 		reply.Resources[d.Key] = fields.With(d.Object, strconv.Itoa(len(m.writes)), "metadata", "annotations", writeKey)
 		m.writes = append(m.writes, write{desired[d.Key], s != nil && (m.knownToHaveServed(s) || serves(s, r))})
 	}
-	m.Log("reconcile, seeing %v and %q: %v %v", m.seenStatus(), m.seenURL(), slices.Sorted(maps.Keys(desired)), r.endpoints)
+	m.Log("reconcile, seeing %v and %q: %v %v", m.seenStatus(), m.seenURL(), slices.Sorted(maps.Keys(desired)),
+		r.endpoints)
 	m.judge(desired, r)
 	return reply
 }

@@ -27,7 +27,8 @@ func TestANewRefusalNeverPausesALoadBalancerThatRuns(t *testing.T) {
 
 	// A release that lacked the check would have applied it.
 	key := w.ServiceKeys()[0]
-	applied := testkit.Parse(w.Composed[key].Annotation(testkit.Ours+"applied")).With([]string{"10.0.0.0/8"}, "sourceRanges")
+	applied := testkit.Parse(w.Composed[key].Annotation(testkit.Ours+"applied")).With([]string{"10.0.0.0/8"},
+		"sourceRanges")
 	text, err := applied.Struct().MarshalJSON()
 	testkit.Must(t, err)
 	w.Composed[key] = w.Composed[key].With(string(text), "metadata", "annotations", testkit.Ours+"applied")
@@ -70,7 +71,8 @@ func TestACloudsNameIsNeverOnTwoServices(t *testing.T) {
 
 func TestTwoLoadBalancersCannotShareAName(t *testing.T) {
 	for _, annotation := range []string{awsKey + "name: a", "dns.alpha.kubernetes.io/internal: a.example.com"} {
-		testkit.NewWorld(`{expose: {annotations: {`+annotation+`}, loadBalancer: {}, additionalLoadBalancers: [{name: b}]}}`).
+		testkit.NewWorld(`{expose: {annotations: {`+annotation+`}, loadBalancer: {}, `+
+			`additionalLoadBalancers: [{name: b}]}}`).
 			Call().ExpectRefusal(t, "InvalidSpec", "is also a name of load balancer default")
 	}
 }
@@ -142,7 +144,8 @@ func TestACloudsNameHasOneHolderAtATime(t *testing.T) {
 		old := w.Composed[w.ServiceKeys()[0]]
 		holders := func() []string {
 			all := slices.AppendSeq(slices.Clone(w.Others), maps.Values(w.Composed))
-			return testkit.Names(slices.DeleteFunc(all, func(o testkit.Object) bool { return o.Annotation(key) != "x" }))
+			return testkit.Names(slices.DeleteFunc(all,
+				func(o testkit.Object) bool { return o.Annotation(key) != "x" }))
 		}
 
 		w.Edit(both("z", "x"))
@@ -167,7 +170,8 @@ func TestACloudsNameHasOneHolderAtATime(t *testing.T) {
 func TestAKeptLoadBalancerKeepsItsHostnameToItself(t *testing.T) {
 	w := testkit.Running(testkit.Exposing("loadBalancer: {hostname: a.io}"))
 	w.GatewaysDown = true
-	w.Edit(testkit.Exposing("%s, primary: gateway, additionalLoadBalancers: [{name: b, hostname: a.io}]", testkit.SharedGateway))
+	w.Edit(testkit.Exposing("%s, primary: gateway, additionalLoadBalancers: [{name: b, hostname: a.io}]",
+		testkit.SharedGateway))
 	a := w.Settle()
 	testkit.Equal(t, "Services", 1, len(a.Services()))
 	a.Expect(t, "EndpointsReady=False/Pending", "has given up a name that both ask for")

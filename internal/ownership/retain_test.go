@@ -65,7 +65,8 @@ func TestTakingBackIsRefusedWhileItWouldChangeTheCluster(t *testing.T) {
 				old := testkit.Running(`{servers: 3, tlsSANs: [a], ` + kept + `}`)
 				w := old.Successor(tc.spec)
 				if w.Input = testkit.Input(tc.input); listed { // As after a restore, with the XR's references.
-					w.Composed[testkit.KeyCluster] = old.Composed[testkit.KeyCluster].With(nil, "metadata", "ownerReferences")
+					w.Composed[testkit.KeyCluster] = old.Composed[testkit.KeyCluster].With(nil, "metadata",
+						"ownerReferences")
 				}
 				a := w.Call()
 				if tc.refusal == nil {
@@ -131,7 +132,8 @@ func TestRecreatedClusterIsToldUntilSomeoneClearsIt(t *testing.T) {
 			a.Expect(t, "ClusterReady=True/Available", "re-created empty", testkit.Ours+"recreated")
 			testkit.Equal(t, "clusterCreatedAt", w.Now.UTC().Format(time.RFC3339), a.Status().Text("clusterCreatedAt"))
 
-			w.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations", testkit.Ours+"recreated")
+			w.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations",
+				testkit.Ours+"recreated")
 			testkit.Equal(t, "once cleared", "", w.Settle().Condition("ClusterReady").GetMessage())
 		})
 	}

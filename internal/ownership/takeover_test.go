@@ -132,7 +132,8 @@ func TestAdoption(t *testing.T) {
 				a.ExpectRefusal(t, "NameInUse", tc.refusal...)
 				testkit.Omits(t, a.String(), "hunter2")
 			} else {
-				testkit.Equal(t, "mode", "virtual", w.Call().Accepted(t).Desired(testkit.KeyCluster).Text("spec", "mode"))
+				testkit.Equal(t, "mode", "virtual",
+					w.Call().Accepted(t).Desired(testkit.KeyCluster).Text("spec", "mode"))
 			}
 		})
 	}
@@ -154,7 +155,8 @@ func TestLeftoverLoadBalancerIsAWarningWithThePatch(t *testing.T) {
 
 func TestObjectsOfAnEarlierCompositionKeepTheirKeys(t *testing.T) {
 	w := testkit.Running(`{}`)
-	w.Composed = map[string]testkit.Object{"k3k": w.Composed[testkit.KeyCluster], "zz-secret": w.Composed[testkit.KeySecret]}
+	w.Composed = map[string]testkit.Object{"k3k": w.Composed[testkit.KeyCluster],
+		"zz-secret": w.Composed[testkit.KeySecret]}
 	testkit.Equal(t, "keys", []string{"k3k", "zz-secret"}, w.Call().Accepted(t).Keys())
 }
 
@@ -178,7 +180,8 @@ func TestChangedDefaultLeavesWhatK3kCannotChange(t *testing.T) {
 	w.Input = testkit.Input(`{defaults: {cluster: ` + first + `}}`)
 	w.Settle()
 	w.Input = testkit.Input(`{defaults: {cluster: ` + second + `}}`)
-	testkit.EqualYAML(t, "spec", `{servers: 2, `+first[1:], w.Call().Accepted(t).Desired(testkit.KeyCluster).Object("spec"))
+	testkit.EqualYAML(t, "spec", `{servers: 2, `+first[1:],
+		w.Call().Accepted(t).Desired(testkit.KeyCluster).Object("spec"))
 }
 
 func TestNewXRTakesBackAServiceThatItWouldNameOtherwise(t *testing.T) {

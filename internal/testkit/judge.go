@@ -272,7 +272,8 @@ func (s *Story) checkPublished(before, after Clients, mustKeepWorking bool) {
 		return
 	}
 	since, timed := s.workingSince[to]
-	if warmup := s.warmupOf(after.Current); timed && !s.everPublished[to] && !s.WritesFailed && s.Now.Sub(since) < warmup {
+	if warmup := s.warmupOf(after.Current); timed && !s.everPublished[to] && !s.WritesFailed &&
+		s.Now.Sub(since) < warmup {
 		s.fail("clients went to %v after %s, and its warm-up is %s", to, s.Now.Sub(since), warmup)
 	}
 }

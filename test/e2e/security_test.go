@@ -12,8 +12,8 @@ import (
 // These tests hold the chart's default values to docs/security.md. Each acts as a user with only the named roles.
 
 const (
-	ownerRole = "function-virtualcluster:owner"
-	serverDryRun    = " --dry-run=server"
+	ownerRole    = "function-virtualcluster:owner"
+	serverDryRun = " --dry-run=server"
 )
 
 // A team is a namespace that was set up by the docs. The team's group has the namespace's name.
@@ -131,8 +131,8 @@ func TestWhoeverCouldActAsTheAgentCannotMakeACluster(t *testing.T) {
 	for i, right := range []string{
 		"--verb create --resource pods", "--verb get --resource pods/exec",
 		"--verb create --resource serviceaccounts/token --resource-name k3k-new-kubelet",
-		"--verb impersonate --resource serviceaccounts", 
-"--verb update --resource secrets --resource-name k3k-new-kubeconfig",
+		"--verb impersonate --resource serviceaccounts",
+		"--verb update --resource secrets --resource-name k3k-new-kubeconfig",
 		"--verb create --resource cronjobs.batch", "--verb patch --resource statefulsets.apps",
 	} {
 		role := fmt.Sprint(tm.namespace, "-", i)
@@ -192,10 +192,12 @@ func TestATenantCannotStopReconciles(t *testing.T) {
 	tm := newTeam(t)
 	vc := tm.start("guest", "")
 	const pause = "kubectl annotate --overwrite vc guest crossplane.io/paused"
-	const addFinalizer = `kubectl patch vc guest --type json -p '[{"op":"add","path":"/metadata/finalizers/-","value":"a.io/b"}]'`
+	const addFinalizer = `kubectl patch vc guest --type json ` +
+		`-p '[{"op":"add","path":"/metadata/finalizers/-","value":"a.io/b"}]'`
 	rejected(t, tm.asOwner(pause+"=true"), "crossplane.io/paused", "ask the platform team")
 	rejected(t, tm.asOwner(addFinalizer), `metadata.finalizers "a.io/b"`)
-	rejected(t, tm.asOwner(applyXR(`name: new, annotations: {crossplane.io/paused: "true"}`, "", serverDryRun)), "paused")
+	const pausedFromTheStart = `name: new, annotations: {crossplane.io/paused: "true"}`
+	rejected(t, tm.asOwner(applyXR(pausedFromTheStart, "", serverDryRun)), "paused")
 	rejected(t, tm.asOwner(applyXR("name: new, finalizers: [a.io/b]", "", serverDryRun)), "metadata.finalizers")
 	expect.NoError(t, tm.asOwner(pause+"=false"))
 	rejected(t, tm.asOwner(pause+"=true"), "crossplane.io/paused")
@@ -254,7 +256,8 @@ func TestAGuestsServiceCannotGainAnExternalIP(t *testing.T) {
 	tm := newTeam(t)
 	agent := tm.group("agent", "edit")
 	apply := func(name, labels, spec string) error {
-		const service = "{apiVersion: v1, kind: Service, metadata: {name: %s, labels: {%s}}, spec: {ports: [{port: 80}], %s}}"
+		const service = "{apiVersion: v1, kind: Service, metadata: {name: %s, labels: {%s}}, " +
+			"spec: {ports: [{port: 80}], %s}}"
 		return tm.as(agent, applyText(fmt.Sprintf(service, name, labels, spec), ""))
 	}
 	const copied, one, two = "k3k.io/clusterName: a", "externalIPs: [192.0.2.1]", "externalIPs: [192.0.2.1, 192.0.2.2]"
@@ -276,7 +279,8 @@ func TestAGuestsPodCannotUseAnAccountOfTheHost(t *testing.T) {
 	agent := tm.group("agent", "edit")
 	tm.Run("kubectl create serviceaccount k3k-a-kubelet -n " + tm.namespace)
 	create := func(labels, account string) func() error {
-		const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {%s}}, spec: {containers: [{name: a, image: a}], %s}}"
+		const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {%s}}, " +
+			"spec: {containers: [{name: a, image: a}], %s}}"
 		return func() error { return tm.as(agent, applyText(fmt.Sprintf(pod, labels, account), serverDryRun)) }
 	}
 	const copied = "k3k.io/clusterName: a"
@@ -305,7 +309,8 @@ func TestTheQuotaLeavesRoomOnlyForAGuestsDNS(t *testing.T) {
 func TestTheOwnerRoleDoesEveryTenantsTaskInTheManual(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t)
-	const spec = `servers: 3, expose: {loadBalancer: {loadBalancerClass: example.com/blue, replacement: {warmupPeriod: 1s}}}`
+	const spec = `servers: 3, expose: {loadBalancer: {loadBalancerClass: example.com/blue, ` +
+		`replacement: {warmupPeriod: 1s}}}`
 	vc := tm.start("test-cluster", spec)
 	vc.waitConnects()
 	block := func(link string, i, n int) string { return tm.here(expect.Blocks(t, link, n)[i]) }
@@ -327,7 +332,8 @@ func TestTheOwnerRoleDoesEveryTenantsTaskInTheManual(t *testing.T) {
 		"kubectl describe statefulsets,clusters.k3k.io,persistentvolumeclaims,resourcequotas,configmaps,ingresses",
 		"kubectl events --for statefulset/k3k-test-cluster-server", "kubectl explain virtualcluster.spec",
 		"kubectl auth can-i get pods --subresource log", "kubectl auth can-i create pods --subresource portforward",
-		strings.Replace(block("render.md#plan-an-edit", 0, 2), "function-virtualcluster", host.Function.Program, 1),
+		strings.NewReplacer("function-virtualcluster", host.Function.Program, ",compositionrevisions", "").
+			Replace(block("render.md#plan-an-edit", 0, 2)),
 		block("replacing.md#replace-a-load-balancer", 0, 1), block("endpoints.md#a-name-needs-a-restart", 0, 2),
 		block("gitops.md#helm", 0, 1), block("data.md#retain", 0, 2),
 		block("troubleshooting.md#a-rollout-is-stuck", 0, 3), "kubectl delete vc test-cluster",

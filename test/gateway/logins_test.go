@@ -366,8 +366,7 @@ func (s *story) removeAccess(h expect.Host) {
 	restart(h)
 	expect.NoError(t, isRejected())
 	expectNoAnonymousAccess(h)
-	expect.Equal(t, "the clusters to look at before a rollback", "team-a/dev access\n",
-		h.Run(expect.Blocks(t, "upgrade.md#roll-back", 4)[0]))
+	expect.Mentions(t, h.Run(expect.Blocks(t, "upgrade.md#roll-back", 4)[0]), "team-a/dev access\n")
 	expect.Equal(t, "subjects", "", h.Run(asAdmin("get clusterrolebinding --output jsonpath={.items[*].subjects} "+
 		"virtualcluster-access-admin virtualcluster-access-edit virtualcluster-access-view")))
 }

@@ -85,7 +85,8 @@ func move(h expect.Host, commands string, to checkout.Packages) {
 
 func upgradeAfterTheMove(h expect.Host) {
 	// kubectl set the replicas before Helm did, and to the same value, so both own that field.
-	h.Save("values.yaml", "input: {policy: {allowedClasses: [example.com/green]}}\nfunction: {deployment: {replicas: 3}}")
+	h.Save("values.yaml",
+		"input: {policy: {allowedClasses: [example.com/green]}}\nfunction: {deployment: {replicas: 3}}")
 	upgrade := expect.Blocks(h.T, "upgrade.md#upgrade", 1)[0]
 	if checkout.ReleasedFormat() == 1 {
 		upgrade = withHelm3(upgrade)
@@ -95,5 +96,6 @@ func upgradeAfterTheMove(h expect.Host) {
 		h.Function.Deployment.Name)
 	h.WaitRefused(key("ready"), "PolicyViolation")
 	expect.NoError(h.T, h.Reconcile(h.T.Context(), key("pinned")))
-	expect.Equal(h.T, "SpecValid of the pinned XR", "Valid", fleet{h}.xr("pinned").WaitReady().Condition("SpecValid").Reason)
+	expect.Equal(h.T, "SpecValid of the pinned XR", "Valid",
+		fleet{h}.xr("pinned").WaitReady().Condition("SpecValid").Reason)
 }

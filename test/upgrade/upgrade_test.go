@@ -119,7 +119,8 @@ func (s *story) upgradeOutOfStep(h expect.Host) {
 	if fails {
 		h.Run("kubectl -n " + namespace + " annotate vc --all example.com/woken=true")
 		// Crossplane reports the missing right only when a reconcile times out, after two minutes.
-		expect.Eventually(t, func() error { return h.Try("kubectl get events -A | grep 'virtualcluster/servers.*Timeout'") })
+		const timedOut = "kubectl get events -A | grep 'virtualcluster/servers.*Timeout'"
+		expect.Eventually(t, func() error { return h.Try(timedOut) })
 	} else {
 		f.settled()
 	}
@@ -172,7 +173,8 @@ func (s *story) editFleet(h expect.Host) {
 	}
 	for name := range overreaches {
 		f.xr(name).WaitUntil((*stack.XR).Healthy)
-		expect.Mentions(t, h.Run("kubectl get clusters.k3k.io "+name+" -o jsonpath={.spec.tlsSANs}"), "edited.example.com")
+		expect.Mentions(t, h.Run("kubectl get clusters.k3k.io "+name+" -o jsonpath={.spec.tlsSANs}"),
+			"edited.example.com")
 	}
 	s.expectUnchanged(h)
 
