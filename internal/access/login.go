@@ -27,7 +27,7 @@ func loginData(owner string, providers []v1alpha1.IdentityProvider, target endpo
 		config.CurrentContext = cmp.Or(config.CurrentContext, name)
 	}
 	return fields.Map{
-		"kubeconfig": string(toYAML(config)), "server": target.URL, "ca.crt": string(ca),
+		"kubeconfig": string(fields.YAML(config)), "server": target.URL, "ca.crt": string(ca),
 		"tls-server-name": target.ServerName,
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/go-json-experiment/json"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -51,14 +54,14 @@ func Annotations(wanted *model.Blueprint) map[string]string {
 
 // IsOn reports whether the existing Cluster has our entries. If someone has removed the record,
 // the composed Secret still shows that the entries are ours.
-func IsOn(o *model.Observed) bool {
+func IsOn(o *state.Observed) bool {
 	cluster := o.Cluster.Object
-	return cluster != nil && slices.Contains(argumentsOf(cluster.Spec), serverArgument) &&
-		(cluster.Annotations[annotationRecord] != "" || o.AccessSecret.Ownership == model.Composed)
+	return cluster != nil && authconfig.HasArgument(cluster.Spec) &&
+		(cluster.Annotations[annotationRecord] != "" || o.AccessSecret.Ownership == state.Composed)
 }
 
 // readRecord returns an empty record if there is none, so every grant is then new.
-func readRecord(o *model.Observed) (r record) {
+func readRecord(o *state.Observed) (r record) {
 	if cluster := o.Cluster.Object; cluster != nil {
 		_ = json.Unmarshal([]byte(cluster.Annotations[annotationRecord]), &r)
 	}
@@ -66,7 +69,7 @@ func readRecord(o *model.Observed) (r record) {
 }
 
 // WasApplied reports whether the last edit that the Cluster accepted had a grant.
-func WasApplied(o *model.Observed, g v1alpha1.Grant) bool {
+func WasApplied(o *state.Observed, g v1alpha1.Grant) bool {
 	r := readRecord(o)
 	return slices.Contains(r.Grants, g) || slices.Contains(r.Withdrawn, g)
 }
@@ -81,7 +84,7 @@ type Changes struct {
 }
 
 // Compare returns how the wanted logins differ from the logins that are recorded on the existing Cluster.
-func Compare(o *model.Observed, wanted *model.Access) Changes {
+func Compare(o *state.Observed, wanted *model.Access) Changes {
 	before, after := readRecord(o), recordOf(wanted)
 	lines := slices.Concat(
 		describeMissing("add grant", after.Grants, before.Grants),
@@ -98,7 +101,7 @@ func Compare(o *model.Observed, wanted *model.Access) Changes {
 func describeMissing(verb string, grants, others []v1alpha1.Grant) []string {
 	var lines []string
 	for _, g := range grants {
-		if subject := subjectOf(g); !slices.Contains(others, g) {
+		if subject := authconfig.SubjectOf(g); !slices.Contains(others, g) {
 			lines = append(lines, fmt.Sprintf("%s: %s %q, %s", verb, strings.ToLower(subject.Kind), subject.Name,
 				report.Word(cmp.Or(string(g.Role), "login-only"))))
 		}

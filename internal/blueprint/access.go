@@ -3,6 +3,8 @@ package blueprint
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -22,8 +24,8 @@ func (r *resolver) addAccess(b *model.Blueprint) {
 	b.Access = &model.Access{Enabled: own != nil}
 	if own != nil {
 		path := specPath("access", "grants")
-		access.CheckGrants(own.Grants, path, &r.verdict.Spec)
-		access.WarnOfWildcards(own.Grants, path, &r.verdict.Warnings)
+		authconfig.CheckGrants(own.Grants, path, &r.verdict.Spec)
+		authconfig.WarnOfWildcards(own.Grants, path, &r.verdict.Warnings)
 		for i, g := range own.Grants {
 			r.addOwnGrant(b.Access, g, path.Index(i))
 		}
@@ -32,7 +34,7 @@ func (r *resolver) addAccess(b *model.Blueprint) {
 		}
 	}
 	access.Check(r.observed, b.Access, b.Cluster, r.verdict)
-	b.AddedEntries = access.Entries(r.observed.XR.Name)
+	b.AddedEntries = authconfig.Entries(r.observed.XR.Name)
 	b.Cluster = k3k.WithEntries(b.Cluster, b.AddedEntries)
 }
 
@@ -94,10 +96,10 @@ func checkPlatformAccess(input *v1alpha1.Input, problems *report.Problems) {
 		checkPlaceholders(p.ClientID, path.Index(i).Child("clientID"), problems)
 		checkItems(p.Namespaces, checkNamespacePattern, path.Index(i).Child("namespaces"), problems)
 	}
-	access.CheckProviders(input.IdentityProviders, path, problems)
+	authconfig.CheckProviders(input.IdentityProviders, path, problems)
 
 	grants, path := defaultGrants(input), inputPath("defaults", "access", "grants")
-	access.CheckGrants(grants, path, problems)
+	authconfig.CheckGrants(grants, path, problems)
 	for i, g := range grants {
 		if findProvider(input.IdentityProviders, g.Provider) == nil {
 			problems.Add(path.Index(i).Child("provider"),

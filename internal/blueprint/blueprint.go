@@ -9,6 +9,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -21,7 +24,7 @@ import (
 )
 
 type resolver struct {
-	observed *model.Observed
+	observed *state.Observed
 	verdict  *model.Verdict
 
 	// spec is the XR's spec, without spec.crossplane and without the fields that input.extraFields lists.
@@ -48,7 +51,7 @@ func inputPath(names ...string) *field.Path { return field.NewPath("input", name
 
 // Resolve returns what an XR asks for, and every problem with it. The Input is nil
 // if the pipeline step has none.
-func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
+func Resolve(observed *state.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
 	verdict := &model.Verdict{}
 	r := resolver{observed: observed, verdict: verdict}
 	r.input, r.profiles = readInput(input, &verdict.Input)
@@ -73,7 +76,7 @@ func Resolve(observed *model.Observed, input fields.Map) (*model.Blueprint, *mod
 	b.Kubeconfig = r.kubeconfig()
 	b.Primary = r.primary(b)
 	b.Digest = b.Hash()
-	verdict.Unchanged = k3k.HasEdit(observed.Cluster.Object, b)
+	verdict.Unchanged = k3kcluster.HasEdit(observed.Cluster.Object, b)
 
 	r.checkMode(b, balancers)
 	r.checkEndpointNames(b)
@@ -116,8 +119,8 @@ func (r *resolver) cluster() fields.Map {
 	}
 	spec = k3k.Respell(spec)
 	existing, restartedAt := r.observed.Cluster.Object, r.spec.value.RestartedAt
-	k3k.CheckRestart(r.observed, spec, restartedAt, &r.verdict.Spec)
-	spec = k3k.WithRestartedAt(spec, restartedAt, existing)
+	k3kcluster.CheckRestart(r.observed, spec, restartedAt, &r.verdict.Spec)
+	spec = k3kcluster.WithRestartedAt(spec, restartedAt, existing)
 	if existing == nil {
 		return spec
 	}
@@ -125,7 +128,7 @@ func (r *resolver) cluster() fields.Map {
 	if ownership.TakesOver(r.observed) {
 		problems = &r.verdict.Names
 	}
-	return k3k.KeepImmutable(spec, r.spec.written, existing, problems)
+	return k3kcluster.KeepImmutable(spec, r.spec.written, existing, problems)
 }
 
 // clusterOrigin returns where a field of the Cluster's spec was written. For an unset field, that

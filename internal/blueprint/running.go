@@ -4,12 +4,14 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 )
@@ -31,7 +33,7 @@ func (e enforcer) ownsCluster() bool {
 
 func (e enforcer) clusterHas(path ...string) bool {
 	cluster := e.observed.Cluster.Object
-	return cluster != nil && k3k.HasValue(cluster, e.wanted, path...)
+	return cluster != nil && k3kcluster.HasValue(cluster, e.wanted, path...)
 }
 
 // hasIngressHosts compares tlsSANs, because k3k makes an Ingress rule of each name.
@@ -50,7 +52,7 @@ func (e enforcer) hasDeletionPolicy() bool {
 	cluster := e.observed.Cluster.Object
 	// A new Cluster gets the owner reference for Retain only in its second reconcile, so until then it looks
 	// like Delete. The check waits until the servers have run, which is long after that reconcile.
-	return cluster != nil && k3k.HasRun(e.observed) &&
+	return cluster != nil && k3kcluster.HasRun(e.observed) &&
 		ownership.IsRetained(cluster, cluster) == (e.wanted.DeletionPolicy == v1alpha1.DeletionRetain)
 }
 
@@ -77,7 +79,7 @@ func hasEntry(m map[string]string, key, value string) bool {
 func (e enforcer) hasAllLoadBalancers() bool {
 	cluster, wanted := e.observed.Cluster.Object, e.wanted.LoadBalancers
 	isNew := func(lb model.LoadBalancer) bool { return !slices.Contains(e.observed.LoadBalancers(), lb.Name) }
-	return cluster != nil && len(wanted) <= k3k.RecordedLoadBalancers(cluster) && !slices.ContainsFunc(wanted, isNew)
+	return cluster != nil && len(wanted) <= k3kcluster.RecordedLoadBalancers(cluster) && !slices.ContainsFunc(wanted, isNew)
 }
 
 // mayChangeFamily reports whether a load balancer with source ranges has no Service, and leaves the IP family to
@@ -91,7 +93,7 @@ func (e enforcer) mayChangeFamily(lb *loadBalancer) bool {
 
 // serviceHas reports whether a Service of one load balancer was last sent with some settings.
 func (r *resolver) serviceHas(loadBalancer string, match func(*model.Settings) bool) bool {
-	return slices.ContainsFunc(r.observed.Services, func(s model.Service) bool {
+	return slices.ContainsFunc(r.observed.Services, func(s state.Service) bool {
 		leftBehind := s.Unlisted && metav1.GetControllerOfNoCopy(s.Object) == nil
 		return s.LoadBalancer == loadBalancer && !leftBehind && match(&s.Applied)
 	})

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -77,20 +79,20 @@ type Parts struct {
 
 // compose first chooses where clients are sent. The Services, the route, the Cluster and the
 // kubeconfigs all follow that choice.
-func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, assumeApplied bool) *Parts {
+func compose(o *state.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, assumeApplied bool) *Parts {
 	const shortDigest = 12
-	p := &Parts{InUse: inUse, EditApplied: assumeApplied || k3k.HasEdit(o.Cluster.Object, wanted)}
+	p := &Parts{InUse: inUse, EditApplied: assumeApplied || k3kcluster.HasEdit(o.Cluster.Object, wanted)}
 	p.Kinds = readEndpoints(o, wanted, inUse, p.EditApplied)
 	lastReason := o.XR.Condition(v1alpha1.ConditionEndpointsReady).Reason
 	p.Choice = endpoint.Choose(&endpoint.Situation{
 		Candidates:    p.Kinds.candidates,
 		Primary:       wanted.PrimaryEndpoint(),
-		InCluster:     k3k.InCluster(o),
+		InCluster:     k3kcluster.InCluster(o),
 		InUse:         inUse,
 		Edit:          wanted.Digest[:shortDigest],
 		EditApplied:   p.EditApplied,
 		WasWaiting:    lastReason != "" && lastReason != v1alpha1.ReasonAvailable,
-		RestartAdvice: k3k.RestartAdvice(o.Cluster.Object),
+		RestartAdvice: k3kcluster.RestartAdvice(o.Cluster.Object),
 		Now:           o.Now,
 	})
 
@@ -101,9 +103,9 @@ func compose(o *model.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, 
 	p.Access = access.Compose(o, wanted.Access, p.Choice.Publish.Target, secret.CA)
 
 	p.Servers = servers.Judge(o)
-	spec, tlsSANs := k3k.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
-	wakeUp, nextWakeUp := k3k.Wake(o, secret.NeedsSource)
-	p.Cluster = k3k.Compose(o, wanted, spec,
+	spec, tlsSANs := k3kcluster.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
+	wakeUp, nextWakeUp := k3kcluster.Wake(o, secret.NeedsSource)
+	p.Cluster = k3kcluster.Compose(o, wanted, spec,
 		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp,
 		access.Annotations(wanted))
 	p.Cluster.Condition = p.Servers.Condition

@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -30,7 +32,7 @@ type Endpoints struct {
 	editApplied bool
 }
 
-func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.InUse, editApplied bool) Endpoints {
+func readEndpoints(o *state.Observed, wanted *model.Blueprint, inUse *endpoint.InUse, editApplied bool) Endpoints {
 	e := Endpoints{
 		LoadBalancers: loadbalancer.Decide(wanted.LoadBalancers, o, editApplied),
 		Route:         gateway.Read(o, wanted.Gateway, inUse),
@@ -44,8 +46,8 @@ func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.I
 	e.candidates = slices.Concat(
 		loadbalancer.Candidates(e.LoadBalancers, o, inUse),
 		e.Route.Candidates(e.certificate),
-		k3k.IngressCandidates(o, wanted, inUse, e.certificate, k3kServer),
-		k3k.NodePortCandidates(o, wanted, inUse),
+		k3kcluster.IngressCandidates(o, wanted, inUse, e.certificate, k3kServer),
+		k3kcluster.NodePortCandidates(o, wanted, inUse),
 	)
 
 	// The endpoint that expose.primary names comes first, in status and in the kubeconfig.
@@ -57,7 +59,7 @@ func readEndpoints(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.I
 }
 
 // compose returns the Services and the route, and their names and addresses.
-func (e *Endpoints) compose(o *model.Observed, choice *endpoint.Choice) (_ model.Part, hosts []string) {
+func (e *Endpoints) compose(o *state.Observed, choice *endpoint.Choice) (_ model.Part, hosts []string) {
 	e.LoadBalancers = loadbalancer.Follow(e.LoadBalancers, choice)
 	part, hosts := loadbalancer.Build(e.LoadBalancers, o)
 	route, routeHosts := e.Route.Compose(choice, e.editApplied)
@@ -69,7 +71,7 @@ func (e *Endpoints) compose(o *model.Observed, choice *endpoint.Choice) (_ model
 	return part, append(hosts, routeHosts...)
 }
 
-func warnOfMissingNames(o *model.Observed, choice *endpoint.Choice, warnings *report.Problems) {
+func warnOfMissingNames(o *state.Observed, choice *endpoint.Choice, warnings *report.Problems) {
 	for _, e := range choice.Endpoints {
 		if e.Wanted == nil || e.Wanted.NameState != endpoint.NameMissing {
 			continue
@@ -79,14 +81,14 @@ func warnOfMissingNames(o *model.Observed, choice *endpoint.Choice, warnings *re
 			path = field.NewPath("spec", "expose", "gateway", "routeBy")
 		}
 		warnings.Add(path, "%s was not in the certificate when the servers started, so it works only after their "+
-			"next restart; %s", report.Quote(e.Wanted.ServerName), k3k.RestartAdvice(o.Cluster.Object))
+			"next restart; %s", report.Quote(e.Wanted.ServerName), k3kcluster.RestartAdvice(o.Cluster.Object))
 	}
 }
 
 // observeInUse returns where clients are sent now. It reads the kubeconfig Secret, because clients use that Secret.
 // If the Secret is missing, as it usually is for a plan, it reads the XR's status. If a plan has no status either,
 // it guesses from the Ingress and the Services.
-func observeInUse(o *model.Observed, forPlan bool) *endpoint.InUse {
+func observeInUse(o *state.Observed, forPlan bool) *endpoint.InUse {
 	inUse := kubeconfig.ReadInUse(o.XR.Name, o.Secret.Object)
 	if inUse == nil {
 		inUse = inUseByStatus(o)
@@ -106,9 +108,9 @@ func observeInUse(o *model.Observed, forPlan bool) *endpoint.InUse {
 }
 
 // assumeInUse takes the Cluster's Ingress, and each load balancer that has an address, to have clients.
-func assumeInUse(o *model.Observed, inUse *endpoint.InUse) {
+func assumeInUse(o *state.Observed, inUse *endpoint.InUse) {
 	if host := o.Exposure().IngressHost(); host != "" {
-		inUse.Contexts[v1alpha1.EndpointIngress] = k3k.IngressTarget(host)
+		inUse.Contexts[v1alpha1.EndpointIngress] = k3kcluster.IngressTarget(host)
 	}
 	urls := loadbalancer.WorkingURLs(o)
 	for _, name := range slices.Sorted(maps.Keys(urls)) {
@@ -119,9 +121,9 @@ func assumeInUse(o *model.Observed, inUse *endpoint.InUse) {
 	}
 }
 
-func inUseByStatus(o *model.Observed) *endpoint.InUse {
+func inUseByStatus(o *state.Observed) *endpoint.InUse {
 	inUse := &endpoint.InUse{Contexts: map[string]endpoint.Target{}}
-	inCluster := v1alpha1.Endpoint{Name: v1alpha1.EndpointInCluster, URL: k3k.InCluster(o).URL}
+	inCluster := v1alpha1.Endpoint{Name: v1alpha1.EndpointInCluster, URL: k3kcluster.InCluster(o).URL}
 	for _, e := range slices.Concat(o.XR.Status.Endpoints, []v1alpha1.Endpoint{inCluster}) {
 		if e.URL == "" {
 			continue
@@ -136,7 +138,7 @@ func inUseByStatus(o *model.Observed) *endpoint.InUse {
 
 // failIfBroken keeps conditions from being True while the Secret's current context, as clients
 // read it now, leads to a URL that does not work.
-func failIfBroken(o *model.Observed, url, advice string, conditions ...*model.Condition) {
+func failIfBroken(o *state.Observed, url, advice string, conditions ...*model.Condition) {
 	if url == "" {
 		return
 	}

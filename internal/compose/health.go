@@ -3,11 +3,13 @@ package compose
 import (
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -53,7 +55,7 @@ func healthy() summary {
 }
 
 // health sums up an XR that is accepted.
-func health(o *model.Observed, p *Parts) summary {
+func health(o *state.Observed, p *Parts) summary {
 	if keys := rejected(&o.XR); keys != "" {
 		return stalledBy(v1alpha1.ReasonRejected, "The API server refuses "+keys+
 			" as invalid. The VirtualCluster's events name the field; fix it there.")
@@ -65,8 +67,8 @@ func health(o *model.Observed, p *Parts) summary {
 	// still be about the previous spec, so k3k is given time before the XR is reported as stalled.
 	isStalled := o.XR.Condition(v1alpha1.ConditionStalled).Status == corev1.ConditionTrue
 	k3kHasHadTime := isStalled || o.InStatusFor(progressing("").reconciling) >= WaitingTTL
-	if p.EditApplied && k3k.Refuses(o.Cluster.Object) && k3kHasHadTime {
-		refusal := k3k.Condition(o.Cluster.Object)
+	if p.EditApplied && k3kcluster.Refuses(o.Cluster.Object) && k3kHasHadTime {
+		refusal := k3kcluster.Condition(o.Cluster.Object)
 		return stalledBy(refusal.Reason, refusal.Message)
 	}
 	if p.EditApplied && p.Servers.Stalled {

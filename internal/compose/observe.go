@@ -5,6 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,18 +37,18 @@ const (
 )
 
 // observe sorts the objects of a request by what they are to us, and converts each object once.
-func observe(req *Request) (*model.Observed, *endpoint.InUse) {
-	o := &model.Observed{XR: model.ReadXR(req.XR), Now: req.Now, Others: map[string]metav1.PartialObjectMetadata{}}
-	o.Cluster = model.Slot[model.Cluster]{Key: keyCluster, Name: o.XR.Name}
-	o.Secret = model.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
-	o.Route = model.Slot[gatewayv1.TLSRoute]{Key: keyRoute, Name: gateway.RouteName(o.XR.Name)}
-	o.AccessSecret = model.Slot[metav1.PartialObjectMetadata]{Key: keyAccess, Name: access.SecretName(o.XR.Name)}
-	o.LoginConfigMap = model.Slot[corev1.ConfigMap]{Key: keyLogin, Name: access.ConfigMapName(o.XR.Name)}
+func observe(req *Request) (*state.Observed, *endpoint.InUse) {
+	o := &state.Observed{XR: model.ReadXR(req.XR), Now: req.Now, Others: map[string]metav1.PartialObjectMetadata{}}
+	o.Cluster = state.Slot[state.Cluster]{Key: keyCluster, Name: o.XR.Name}
+	o.Secret = state.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
+	o.Route = state.Slot[gatewayv1.TLSRoute]{Key: keyRoute, Name: gateway.RouteName(o.XR.Name)}
+	o.AccessSecret = state.Slot[metav1.PartialObjectMetadata]{Key: keyAccess, Name: authconfig.SecretName(o.XR.Name)}
+	o.LoginConfigMap = state.Slot[corev1.ConfigMap]{Key: keyLogin, Name: access.ConfigMapName(o.XR.Name)}
 
 	for _, key := range slices.Sorted(maps.Keys(req.Composed)) {
 		observeComposed(o, key, req.Composed[key])
 	}
-	observeRequired(&o.Cluster, &o.XR, req.Answers, model.ReadCluster)
+	observeRequired(&o.Cluster, &o.XR, req.Answers, state.ReadCluster)
 	observeRequired(&o.Secret, &o.XR, req.Answers, readSecret)
 	observeRequired(&o.Route, &o.XR, req.Answers, read)
 	observeRequired(&o.AccessSecret, &o.XR, req.Answers, readMetadata)
@@ -52,10 +56,10 @@ func observe(req *Request) (*model.Observed, *endpoint.InUse) {
 	leaveToOtherStep(&o.AccessSecret, "Secret", o.Others)
 	leaveToOtherStep(&o.LoginConfigMap, "ConfigMap", o.Others)
 	observeUnlistedServices(o, req.Answers[requireServices])
-	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Ownership == model.Composed {
+	if found := req.Answers[requireK3kSecret]; len(found) > 0 && o.Cluster.Ownership == state.Composed {
 		o.K3kSecret = &corev1.Secret{Data: readData(found[0])}
 	}
-	if found := req.Answers[requireK3kService]; len(found) > 0 && k3k.ExposesService(o.Exposure()) {
+	if found := req.Answers[requireK3kService]; len(found) > 0 && k3kcluster.ExposesService(o.Exposure()) {
 		o.K3kService = read[corev1.Service](found[0])
 	}
 	if found := req.Answers[requireStatefulSet]; len(found) > 0 && o.Cluster.Object != nil {
@@ -90,10 +94,10 @@ func readMetadata(object fields.Map) *metav1.PartialObjectMetadata {
 
 // observeComposed identifies a composed object by its resource key first, and only then by its kind and name,
 // because Crossplane deletes every object whose key the response leaves out.
-func observeComposed(o *model.Observed, key string, object fields.Map) {
+func observeComposed(o *state.Observed, key string, object fields.Map) {
 	switch name := loadbalancer.NameInKey(key); {
 	case key == keyCluster:
-		fillComposed(&o.Cluster, key, object, model.ReadCluster)
+		fillComposed(&o.Cluster, key, object, state.ReadCluster)
 	case key == keySecret:
 		fillComposed(&o.Secret, key, object, readSecret)
 	case key == keyRoute:
@@ -111,25 +115,25 @@ func observeComposed(o *model.Observed, key string, object fields.Map) {
 
 // observeUnderOtherKey finds an object that an earlier Composition made for the XR.
 // The object keeps its old key, because Crossplane would delete the object if we sent it under our usual key.
-func observeUnderOtherKey(o *model.Observed, key string, object fields.Map) {
+func observeUnderOtherKey(o *state.Observed, key string, object fields.Map) {
 	m := readMetadata(object)
 	isSecret := m.APIVersion == "v1" && m.Kind == "Secret"
 	switch name := loadbalancer.NameInLabels(m); {
 	case name != "":
 		addService(o, key, name, object)
-	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Ownership != model.Composed:
-		fillComposed(&o.Cluster, key, object, model.ReadCluster)
-	case isSecret && m.Name == o.Secret.Name && o.Secret.Ownership != model.Composed:
+	case k3k.IsCluster(m.GroupVersionKind()) && m.Name == o.Cluster.Name && o.Cluster.Ownership != state.Composed:
+		fillComposed(&o.Cluster, key, object, state.ReadCluster)
+	case isSecret && m.Name == o.Secret.Name && o.Secret.Ownership != state.Composed:
 		fillComposed(&o.Secret, key, object, readSecret)
-	case gateway.IsRoute(m.GroupVersionKind()) && m.Name == o.Route.Name && o.Route.Ownership != model.Composed:
+	case gateway.IsRoute(m.GroupVersionKind()) && m.Name == o.Route.Name && o.Route.Ownership != state.Composed:
 		fillComposed(&o.Route, key, object, read)
 	default:
 		o.Others[key] = *m
 	}
 }
 
-func fillComposed[T any](slot *model.Slot[T], key string, object fields.Map, read func(fields.Map) *T) {
-	*slot = model.Slot[T]{Key: key, Name: slot.Name, Ownership: model.Composed, Object: read(object)}
+func fillComposed[T any](slot *state.Slot[T], key string, object fields.Map, read func(fields.Map) *T) {
+	*slot = state.Slot[T]{Key: key, Name: slot.Name, Ownership: state.Composed, Object: read(object)}
 	if name := fields.Get[string](object, "metadata", "name"); name != "" && name != slot.Name {
 		slot.Object, slot.Obstacle = nil, "is composed under the name "+report.Word(name)+
 			", which cannot change; restore the VirtualCluster under the name that it had"
@@ -137,11 +141,11 @@ func fillComposed[T any](slot *model.Slot[T], key string, object fields.Map, rea
 }
 
 // observeRequired fills a slot that is not composed, from Crossplane's answer.
-func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, read func(fields.Map) *T) {
+func observeRequired[T any](slot *state.Slot[T], xr *model.XR, answers Answers, read func(fields.Map) *T) {
 	switch found, answered := answers[slot.Key]; {
-	case slot.Ownership == model.Composed || !answered:
+	case slot.Ownership == state.Composed || !answered:
 	case len(found) == 0:
-		slot.Ownership = model.Free
+		slot.Ownership = state.Free
 	default:
 		if slot.Ownership, slot.Obstacle = ownership.Judge(xr, readMetadata(found[0])); slot.Obstacle == "" {
 			slot.Object = read(found[0])
@@ -151,10 +155,10 @@ func observeRequired[T any](slot *model.Slot[T], xr *model.XR, answers Answers, 
 
 // leaveToOtherStep keeps a slot from taking over an object that the XR composes under another key. A platform
 // may set up logins in a pipeline step of its own, whose Secret and ConfigMap have the same names as ours.
-func leaveToOtherStep[T any](slot *model.Slot[T], kind string, others map[string]metav1.PartialObjectMetadata) {
+func leaveToOtherStep[T any](slot *state.Slot[T], kind string, others map[string]metav1.PartialObjectMetadata) {
 	for key, other := range others {
 		if other.Kind == kind && other.Name == slot.Name {
-			slot.Ownership, slot.Object = model.Taken, nil
+			slot.Ownership, slot.Object = state.Taken, nil
 			slot.Obstacle = "is composed by another step of the pipeline, as " + report.Quote(key) +
 				"; remove spec.access until the platform team has removed or renamed that resource"
 		}
@@ -163,12 +167,12 @@ func leaveToOtherStep[T any](slot *model.Slot[T], kind string, others map[string
 
 // observeUnlistedServices finds the Services that an earlier XR of this name left, and the
 // Services that this XR has lost its references to. They would otherwise stay open for ever.
-func observeUnlistedServices(o *model.Observed, found []fields.Map) {
+func observeUnlistedServices(o *state.Observed, found []fields.Map) {
 	lostReferences := mayHaveUnlistedServices(o)
 	for _, object := range found {
 		key := fields.Get[string](object, "metadata", "annotations", xcrd.AnnotationKeyCompositionResourceName)
 		name := loadbalancer.NameInKey(key)
-		if name == "" || slices.ContainsFunc(o.Services, func(s model.Service) bool { return s.Key == key }) {
+		if name == "" || slices.ContainsFunc(o.Services, func(s state.Service) bool { return s.Key == key }) {
 			continue
 		}
 		service := loadbalancer.Observe(key, name, read[corev1.Service](object))
@@ -178,12 +182,12 @@ func observeUnlistedServices(o *model.Observed, found []fields.Map) {
 		case ownership.IsGuests(head, o.XR.Name):
 		case head.DeletionTimestamp != nil || !lostReferences: // Sending a dropped Service could make it again.
 			o.Dropped = append(o.Dropped, service)
-		case owner == model.LeftBehind, owner == model.Unlisted:
+		case owner == state.LeftBehind, owner == state.Unlisted:
 			o.Services = append(o.Services, service)
 		}
 	}
 }
 
-func addService(o *model.Observed, key, name string, object fields.Map) {
+func addService(o *state.Observed, key, name string, object fields.Map) {
 	o.Services = append(o.Services, loadbalancer.Observe(key, name, read[corev1.Service](object)))
 }

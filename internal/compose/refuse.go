@@ -3,6 +3,8 @@ package compose
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
@@ -14,10 +16,10 @@ import (
 // refuse returns the result for a refused XR. SpecValid lists the problems, and the other conditions describe
 // the objects that still run.
 func refuse(
-	o *model.Observed, inUse *endpoint.InUse, requirements map[string]Requirement, verdict *model.Verdict,
+	o *state.Observed, inUse *endpoint.InUse, requirements map[string]Requirement, verdict *model.Verdict,
 ) *Result {
 	invalid, cluster := verdict.Condition(), servers.Judge(o).Condition
-	if o.Cluster.Ownership == model.Composed || o.Cluster.Ownership == model.Unlisted {
+	if o.Cluster.Ownership == state.Composed || o.Cluster.Ownership == state.Unlisted {
 		invalid.Message += "\nThe cluster keeps running as it is, " +
 			"but repair and certificate renewal are paused until this is fixed."
 	}
@@ -31,7 +33,7 @@ func refuse(
 	// not applied, because every existing endpoint is then kept.
 	asTheyAre := readEndpoints(o, &model.Blueprint{}, inUse, false)
 	endpoints, broken := endpoint.WhileRefused(asTheyAre.candidates, inUse, o.XR.Status.Endpoints)
-	if o.Cluster.Ownership != model.Composed && o.Cluster.Ownership != model.Unlisted && len(o.Services) == 0 {
+	if o.Cluster.Ownership != state.Composed && o.Cluster.Ownership != state.Unlisted && len(o.Services) == 0 {
 		endpoints.OK, endpoints.Reason = false, v1alpha1.ReasonPending
 	}
 	secret := kubeconfig.WhileRefused(o)
@@ -51,11 +53,11 @@ func refuse(
 // verdict, or what the conditions say of a cluster that has run. A refusal would end
 // the reconcile before Crossplane had looked for those objects. This is true only while the XR has no composed
 // resources, so a response that holds requirements and no resources deletes nothing.
-func tooEarlyToRefuse(o *model.Observed, verdict *model.Verdict) bool {
-	slots := []model.Ownership{
+func tooEarlyToRefuse(o *state.Observed, verdict *model.Verdict) bool {
+	slots := []state.Ownership{
 		o.Secret.Ownership, o.Route.Ownership, o.AccessSecret.Ownership, o.LoginConfigMap.Ownership,
 	}
-	nothingComposed := o.Cluster.Ownership == model.Unknown && !slices.Contains(slots, model.Composed) &&
+	nothingComposed := o.Cluster.Ownership == state.Unknown && !slices.Contains(slots, state.Composed) &&
 		len(o.Services)+len(o.Others) == 0
 	hasRun := o.XR.Status.URL != "" || len(o.XR.Status.Endpoints) > 0
 	canAsk := o.XR.Name != "" && o.XR.Namespace != ""

@@ -3,6 +3,9 @@ package compose
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -27,34 +30,34 @@ type Requirement struct {
 // require returns the objects that Crossplane is to look up: any object that has a name which we need, and k3k's
 // Secret once the Cluster is ours. Finding a Cluster may add further requirements, so Crossplane calls the
 // function up to three times in a reconcile before the requirements stop changing.
-func require(o *model.Observed, wanted *model.Blueprint) map[string]Requirement {
+func require(o *state.Observed, wanted *model.Blueprint) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
-	if o.Cluster.Ownership != model.Composed {
+	if o.Cluster.Ownership != state.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
 	}
 	// No kubeconfig Secret is required during the first start, because required Secrets are costly: Crossplane
 	// reads each from the API server twice, and reconciles again whenever that Secret is written.
 	if !startsForTheFirstTime(o) {
-		if o.Secret.Ownership != model.Composed {
+		if o.Secret.Ownership != state.Composed {
 			all[keySecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.Secret.Name}
 		}
-		if o.Cluster.Ownership == model.Composed {
+		if o.Cluster.Ownership == state.Composed {
 			all[requireK3kSecret] = Requirement{APIVersion: "v1", Kind: "Secret", Name: k3k.KubeconfigSecretName(name)}
 		}
 	}
-	mayHaveRoute := wanted.Gateway != nil || k3k.RecordsRoute(o.Cluster.Object)
-	if mayHaveRoute && o.Route.Ownership != model.Composed {
+	mayHaveRoute := wanted.Gateway != nil || k3kcluster.RecordsRoute(o.Cluster.Object)
+	if mayHaveRoute && o.Route.Ownership != state.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}
-	if wanted.Access != nil && o.AccessSecret.Ownership != model.Composed {
+	if wanted.Access != nil && o.AccessSecret.Ownership != state.Composed {
 		all[keyAccess] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.AccessSecret.Name}
 	}
 	// An XR with no spec.access may find a ConfigMap beside a Cluster that it takes back.
-	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || o.Cluster.Ownership != model.Composed)
-	if mayHaveLogin && o.LoginConfigMap.Ownership != model.Composed {
+	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || o.Cluster.Ownership != state.Composed)
+	if mayHaveLogin && o.LoginConfigMap.Ownership != state.Composed {
 		all[keyLogin] = Requirement{APIVersion: "v1", Kind: "ConfigMap", Name: o.LoginConfigMap.Name}
 	}
-	if k3k.ExposesService(o.Exposure()) {
+	if k3kcluster.ExposesService(o.Exposure()) {
 		all[requireK3kService] = Requirement{APIVersion: "v1", Kind: "Service", Name: k3k.ServiceName(name)}
 	}
 	if mayHaveUnlistedServices(o) {
@@ -69,20 +72,20 @@ func require(o *model.Observed, wanted *model.Blueprint) map[string]Requirement 
 }
 
 // allServices asks for every Service that was made for an XR of this name, listed or not.
-func allServices(o *model.Observed) Requirement {
+func allServices(o *state.Observed) Requirement {
 	return Requirement{APIVersion: "v1", Kind: "Service", Labels: map[string]string{v1alpha1.LabelOwner: o.XR.Name}}
 }
 
 // startsForTheFirstTime reports whether k3k is still at work on a Cluster that has never had our Secret.
-func startsForTheFirstTime(o *model.Observed) bool {
-	return o.Cluster.Ownership == model.Composed && k3k.IsStarting(o.Cluster.Object) &&
-		o.Secret.Ownership != model.Composed && o.XR.Status.KubeconfigSecretRef == nil
+func startsForTheFirstTime(o *state.Observed) bool {
+	return o.Cluster.Ownership == state.Composed && k3kcluster.IsStarting(o.Cluster.Object) &&
+		o.Secret.Ownership != state.Composed && o.XR.Status.KubeconfigSecretRef == nil
 }
 
 // mayHaveUnlistedServices reports whether the XR's list of resources may have been
 // lost or replaced by an older list, as kubectl replace does. The XR's status survives kubectl replace, so the
 // sign is that status.endpoints implies more Services than spec.crossplane.resourceRefs lists.
-func mayHaveUnlistedServices(o *model.Observed) bool {
+func mayHaveUnlistedServices(o *state.Observed) bool {
 	for _, e := range o.XR.Status.Endpoints {
 		if e.Type != v1alpha1.TypeLoadBalancer {
 			continue
@@ -98,5 +101,5 @@ func mayHaveUnlistedServices(o *model.Observed) bool {
 			return true
 		}
 	}
-	return o.Cluster.Ownership != model.Composed
+	return o.Cluster.Ownership != state.Composed
 }

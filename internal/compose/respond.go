@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -40,7 +42,7 @@ type Result struct {
 
 	// These are the intermediate values from which the fields above were made. Package plan uses them to
 	// explain the result.
-	Observed *model.Observed
+	Observed *state.Observed
 	Wanted   *model.Blueprint
 	Parts    *Parts
 }
@@ -53,14 +55,14 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 }
 
 func respond(
-	o *model.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
+	o *state.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
 ) *Result {
 	if loadbalancer.NeedsDroppedServices(p.Kinds.LoadBalancers) {
 		requirements[requireServices] = allServices(o)
 	}
 	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition)
 	summary := health(o, p)
-	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Ownership != model.Unknown
+	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Ownership != state.Unknown
 	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.Endpoints.Events, p.Kubeconfig.Events)
 	wasStalled := o.XR.Condition(v1alpha1.ConditionStalled).Reason == v1alpha1.ReasonServersNotReady
 	if stall := summary.stalled; stall.Reason == v1alpha1.ReasonServersNotReady && !wasStalled {
@@ -87,7 +89,7 @@ func respond(
 
 // resources holds back all that is new until Crossplane has said that the names are
 // free. Even a Service would lead to the servers of someone else's cluster.
-func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
+func resources(o *state.Observed, p *Parts, hasSecret bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
 	cluster.Ready = p.Cluster.Condition.OK
 
@@ -97,7 +99,7 @@ func resources(o *model.Observed, p *Parts, hasSecret bool) []model.Resource {
 		secret.Ready = p.Kubeconfig.Condition.OK
 		all = append(all, secret)
 	}
-	if o.Cluster.Ownership == model.Unknown {
+	if o.Cluster.Ownership == state.Unknown {
 		return slices.DeleteFunc(all, func(r model.Resource) bool { return !r.Exists })
 	}
 	return all
@@ -111,11 +113,11 @@ func mustHoldReadiness(r *Result, hasSecret bool) bool {
 		return false // Crossplane's own message then names that resource.
 	}
 	awaited := func(e endpoint.Endpoint) bool { return e.Entry.Type != v1alpha1.TypeLoadBalancer && e.IsPending() }
-	return r.Observed.Cluster.Ownership == model.Unknown || !hasSecret ||
+	return r.Observed.Cluster.Ownership == state.Unknown || !hasSecret ||
 		slices.ContainsFunc(r.Parts.Choice.Endpoints, awaited)
 }
 
-func status(o *model.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
+func status(o *state.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
 	s := v1alpha1.VirtualClusterStatus{
 		URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints),
 		Version: servers.Version(o), Servers: p.Servers.Counts, DeletionPolicy: v1alpha1.DeletionDelete,

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
 )
 
 // A Map is a JSON object, with every number a float64. A null field is an unset
@@ -123,4 +124,14 @@ func As[T any](v any) T {
 	text, _ := json.Marshal(v, options)
 	_ = json.Unmarshal(text, &out, options)
 	return out
+}
+
+// YAML returns an object as YAML. It panics on an error, which the function reports as a fatal result, because
+// an empty file in its place could stop the servers.
+func YAML[T any](object T) []byte {
+	text, err := yaml.Marshal(object)
+	if err != nil {
+		panic(err)
+	}
+	return text
 }

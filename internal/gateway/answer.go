@@ -12,12 +12,12 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// A state is what a route's parent has said of the route. Of several answers, the highest counts.
-type state int
+// An answerState is what a route's parent has said of the route. Of several answers, the highest counts.
+type answerState int
 
 const (
-	unanswered state = iota
-	outdated         // The answer is for an earlier generation of the route, or is undecided.
+	unanswered answerState = iota
+	outdated               // The answer is for an earlier generation of the route, or is undecided.
 	rejected
 	noBackend // The parent accepts the route, but finds no server behind k3k's Service.
 	accepted
@@ -25,7 +25,7 @@ const (
 
 // An answer is a state, and the condition that explains a state of rejected or noBackend.
 type answer struct {
-	state state
+	state answerState
 	cause metav1.Condition
 }
 

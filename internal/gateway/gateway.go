@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -17,7 +20,7 @@ import (
 
 // A Route is the TLSRoute as it is, and as the XR asks for it.
 type Route struct {
-	observed *model.Observed
+	observed *state.Observed
 	inUse    *endpoint.InUse
 
 	// wanted is nil if the XR asks for no gateway.
@@ -29,7 +32,7 @@ type Route struct {
 }
 
 // Read compares the observed route with the wanted gateway, which may be nil.
-func Read(o *model.Observed, wanted *model.Gateway, inUse *endpoint.InUse) *Route {
+func Read(o *state.Observed, wanted *model.Gateway, inUse *endpoint.InUse) *Route {
 	r := &Route{observed: o, inUse: inUse}
 	var wantedURL string
 	if wanted != nil {
@@ -59,7 +62,7 @@ func (r *Route) Candidates(names endpoint.Certificate) []endpoint.Candidate {
 	slot := &r.observed.Route
 	if c.Removed && slot.Object == nil {
 		context, hasContext := r.inUse.Contexts[v1alpha1.EndpointGateway]
-		if !hasContext || slot.Ownership != model.Unknown || !k3k.RecordsRoute(r.observed.Cluster.Object) {
+		if !hasContext || slot.Ownership != state.Unknown || !k3kcluster.RecordsRoute(r.observed.Cluster.Object) {
 			return nil
 		}
 		// A refusal ends the reconcile before Crossplane has looked for a route that the XR does not list.
@@ -129,7 +132,7 @@ func (r *Route) wait() *endpoint.Wait {
 		return nil
 	}
 	wait := &endpoint.Wait{Cause: endpoint.NotAccepted, Since: r.waitStart(), Message: a.explain(route, *r.wanted)}
-	if a.state == noBackend && !k3k.IsReady(r.observed.Cluster.Object) {
+	if a.state == noBackend && !k3kcluster.IsReady(r.observed.Cluster.Object) {
 		wait.Cause = endpoint.ServersStarting
 	}
 	return wait
@@ -200,13 +203,13 @@ func (r *Route) Compose(choice *endpoint.Choice, editApplied bool) (_ model.Part
 	return part, dnsNames(attachments)
 }
 
-func mayCreateRoute(o *model.Observed, editApplied bool) bool {
-	if o.Route.Ownership == model.Unknown {
+func mayCreateRoute(o *state.Observed, editApplied bool) bool {
+	if o.Route.Ownership == state.Unknown {
 		return false // Until Crossplane has looked, someone else's route may have the name.
 	}
 	// An XR that loses its references finds its route again only by the record on the Cluster. So beside an
 	// existing Cluster, the route is made once the Cluster has accepted that record.
-	return o.Cluster.Object == nil || editApplied || k3k.RecordsRoute(o.Cluster.Object)
+	return o.Cluster.Object == nil || editApplied || k3kcluster.RecordsRoute(o.Cluster.Object)
 }
 
 // composeRemoved sends a route that the XR no longer asks for as it is, or leaves it out.
@@ -215,7 +218,7 @@ func (r *Route) composeRemoved(decision *endpoint.Endpoint) (_ model.Part, hosts
 	if slot.Object == nil || slot.Object.DeletionTimestamp != nil {
 		return model.Part{}, nil
 	}
-	if !decision.Keep && !model.WouldLeak(slot.Ownership, slot.Object) {
+	if !decision.Keep && !state.WouldLeak(slot.Ownership, slot.Object) {
 		deleting := model.Event{Reason: "DeletingRoute", Message: "Deleting " + Kind + " " + slot.Name + "."}
 		return model.Part{Events: []model.Event{deleting}}, nil
 	}

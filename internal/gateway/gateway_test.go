@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -58,7 +60,7 @@ status: {parents: [%s]}`
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0))
-			o.Route.Ownership = model.Composed
+			o.Route.Ownership = state.Composed
 			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
 			parent := v1alpha1.ParentReference{Namespace: "testing", Name: "a"}
 			wanted := &model.Gateway{Parent: parent, Host: "a.io", Port: 1}
@@ -101,7 +103,7 @@ status: {parents: [%s]}`
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := testkit.Observed(testkit.XR(`{}`), time.Unix(1e9, 0).Add(tc.waited))
-			o.Route.Ownership = model.Composed
+			o.Route.Ownership = state.Composed
 			o.Route.Object = testkit.As[gatewayv1.TLSRoute](fmt.Sprintf(route, tc.parents))
 			wanted := &model.Gateway{
 				Parent: v1alpha1.ParentReference{Namespace: "testing", Name: "new"},

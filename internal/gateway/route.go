@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
@@ -103,7 +105,7 @@ func readAttachments(route *gatewayv1.TLSRoute, usedURL, wantedURL string) []att
 
 // Existing returns the gateways that the observed route serves. Only the kubeconfig knows the
 // port, which is 0 until the gateway has a context.
-func Existing(o *model.Observed) []model.Gateway {
+func Existing(o *state.Observed) []model.Gateway {
 	if o.Route.Object == nil {
 		return nil
 	}
@@ -142,7 +144,7 @@ type backend struct {
 	port    int32
 }
 
-func backendOf(o *model.Observed) backend {
+func backendOf(o *state.Observed) backend {
 	return backend{k3k.ServiceName(o.XR.Name), k3k.ServicePort(o.Exposure())}
 }
 
@@ -199,7 +201,7 @@ func dnsAnnotations(names []string) map[string]string {
 	return annotations
 }
 
-func resource(o *model.Observed, attachments []attachment, waitingSince time.Time) model.Resource {
+func resource(o *state.Observed, attachments []attachment, waitingSince time.Time) model.Resource {
 	route := gatewayv1.TLSRoute{TypeMeta: metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind}}
 	route.Name, route.Spec = o.Route.Name, specOf(attachments, backendOf(o))
 	route.Labels = map[string]string{v1alpha1.LabelOwner: o.XR.Name, v1alpha1.LabelEndpoint: v1alpha1.EndpointGateway}

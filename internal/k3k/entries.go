@@ -41,13 +41,36 @@ func withoutItems(spec fields.Map, name string, remove func(item any) bool) fiel
 	return fields.With(spec, rest, name)
 }
 
-// usersPart returns a spec without anything that the function has added to its lists.
-func usersPart(spec fields.Map, wanted *model.Blueprint) fields.Map {
-	return WithoutEntries(withoutRestartedAt(spec), wanted.AddedEntries)
+// UsersPart returns a spec without anything that the function has added to its lists.
+func UsersPart(spec fields.Map, wanted *model.Blueprint) fields.Map {
+	return WithoutEntries(WithoutRestartedAt(spec), wanted.AddedEntries)
 }
 
 // HasUnlistedEntries reports whether sending our first entry of a list would drop entries of an
 // existing spec. That is so if the wanted spec is silent on the list, as it may be after an adoption.
 func HasUnlistedEntries(existing, wanted fields.Map, name string) bool {
 	return !fields.Has(wanted, name) && len(fields.Get[[]any](existing, name)) > 0
+}
+
+// k3k has no field that restarts the servers, so spec.restartedAt becomes an environment
+// variable in their pod template. Its name is a stored format: see docs/stored-format.md.
+const RestartVariable = "VIRTUALCLUSTER_RESTARTED_AT"
+
+func isRestartVariable(item any) bool {
+	variable, _ := item.(fields.Map)
+	return variable["name"] == RestartVariable
+}
+
+// RestartedAt returns the value that a Cluster's spec was last restarted with, or "".
+func RestartedAt(spec fields.Map) string {
+	variables := fields.Get[[]any](spec, "serverEnvs")
+	if i := slices.IndexFunc(variables, isRestartVariable); i >= 0 {
+		return fields.Get[string](variables[i].(fields.Map), "value") //nolint:forcetypeassert // It has a name.
+	}
+	return ""
+}
+
+// WithoutRestartedAt returns a spec with only the variables that users wrote.
+func WithoutRestartedAt(spec fields.Map) fields.Map {
+	return withoutItems(spec, "serverEnvs", isRestartVariable)
 }

@@ -5,6 +5,7 @@ package k3k
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -48,7 +48,7 @@ const (
 	ServerName = "kubernetes"
 
 	prefix    = "k3k-"
-	httpsPort = 443
+	HTTPSPort = 443
 )
 
 // ControlPlanePorts returns the ports that a server pod listens on in every
@@ -99,13 +99,7 @@ func ServicePort(running model.Exposure) int32 {
 	if own := running.LoadBalancer; own != nil && validation.IsValidPortNum(int(own.ServerPort)) == nil {
 		return own.ServerPort
 	}
-	return httpsPort
-}
-
-// InCluster returns the target that every cluster has, through k3k's own Service.
-func InCluster(o *model.Observed) endpoint.Target {
-	url := fmt.Sprintf("https://%s.svc:%d", ServiceHost(&o.XR), ServicePort(o.Exposure()))
-	return endpoint.Target{URL: url, ServerName: ServerName}
+	return HTTPSPort
 }
 
 // NameProblem says why k3k cannot run a cluster of some name, or returns "".
@@ -129,4 +123,29 @@ func NameProblem(name string) string {
 		return ""
 	}
 	return report.Quote(name) + " " + problem
+}
+
+// Kubernetes' default range of node ports, which k3k takes for the only range.
+const lowestNodePort, highestNodePort = 30000, 32767
+
+// IsNodePort reports whether k3k opens a port of expose.nodePort. k3k drops any other port from its Service.
+func IsNodePort(port int32) bool {
+	return port >= lowestNodePort && port <= highestNodePort
+}
+
+// WarnOfLoopbackPort returns a warning for a port of the servers that k3s binds to
+// loopback, unless the spec's serverArgs might bind it elsewhere. It is otherwise "".
+func WarnOfLoopbackPort(spec fields.Map, port int32) string {
+	flags := map[int32][]string{
+		2381:  {"--etcd-expose-metrics", "--etcd-arg"},
+		10257: {"--kube-controller-manager-arg"},
+		10259: {"--kube-scheduler-arg"},
+	}[port]
+	args := strings.Join(fields.As[[]string](spec["serverArgs"]), " ")
+	mightBind := func(flag string) bool { return strings.Contains(args, flag) }
+	if flags == nil || slices.ContainsFunc(flags, mightBind) || mightBind("--config") {
+		return ""
+	}
+	return "is bound to loopback by k3s, so nothing can reach it; " +
+		"bind it with " + flags[0] + " in serverArgs, or remove it"
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -32,7 +35,7 @@ type Result struct {
 }
 
 // Compose makes the Secret.
-func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Metadata) Result {
+func Compose(observed *state.Observed, choice *endpoint.Choice, asked model.Metadata) Result {
 	published := readPublished(observed.Secret.Object)
 	chosen, sourceErr := choose(published, observed.K3kSecret, observed.Now)
 	result := Result{NeedsSource: sourceErr != nil || sourceIsMissing(observed)}
@@ -58,18 +61,18 @@ func Compose(observed *model.Observed, choice *endpoint.Choice, asked model.Meta
 }
 
 // sourceIsMissing is false unless the Cluster is composed, because only then is k3k's Secret asked for.
-func sourceIsMissing(o *model.Observed) bool {
-	return o.K3kSecret == nil && o.Cluster.Ownership == model.Composed
+func sourceIsMissing(o *state.Observed) bool {
+	return o.K3kSecret == nil && o.Cluster.Ownership == state.Composed
 }
 
-func renewalEvents(o *model.Observed, authorityChanged bool) []model.Event {
+func renewalEvents(o *state.Observed, authorityChanged bool) []model.Event {
 	events := []model.Event{{Reason: "RenewingKubeconfig", Message: fmt.Sprintf(
 		"Writing new credentials to Secret %s. Fetch any downloaded kubeconfig again.", o.Secret.Name)}}
 	if !authorityChanged {
 		return events
 	}
 	message := "The cluster has a new certificate authority, so every downloaded kubeconfig has stopped working."
-	if cluster := o.Cluster.Object; cluster != nil && k3k.Ephemeral(cluster) {
+	if cluster := o.Cluster.Object; cluster != nil && k3kcluster.Ephemeral(cluster) {
 		message += " The cluster is ephemeral and its servers restarted, so all its data was lost."
 	}
 	return append(events, model.Event{Warning: true, Reason: "CertificateAuthorityChanged", Message: message})
@@ -91,20 +94,20 @@ func choose(published *credentials, k3kSecret *corev1.Secret, now time.Time) (*c
 	return source, nil
 }
 
-func withoutCredentials(o *model.Observed, sourceErr error) model.Condition {
+func withoutCredentials(o *state.Observed, sourceErr error) model.Condition {
 	xr := &o.XR
 	if sourceErr != nil {
 		return model.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: sourceTrouble(xr, sourceErr)}
 	}
-	if sourceIsMissing(o) && k3k.IsReady(o.Cluster.Object) {
+	if sourceIsMissing(o) && k3kcluster.IsReady(o.Cluster.Object) {
 		return pending("%s", sourceTrouble(xr, nil)) // k3k writes it before it calls a Cluster ready.
 	}
 	return pending("Waiting for k3k to write Secret %s, which it does once the servers are up.",
 		k3k.KubeconfigSecretName(xr.Name))
 }
 
-func withCredentials(o *model.Observed, choice *endpoint.Choice, c *credentials, sourceErr error) model.Condition {
-	onlyInCluster := choice.StatusURL == "" || server(o.Secret.Object) == k3k.InCluster(o).URL
+func withCredentials(o *state.Observed, choice *endpoint.Choice, c *credentials, sourceErr error) model.Condition {
+	onlyInCluster := choice.StatusURL == "" || server(o.Secret.Object) == k3kcluster.InCluster(o).URL
 	switch name := o.Secret.Name; {
 	case !o.Now.Before(c.leaf.NotAfter):
 		return expired(o.XR.Name)
@@ -136,7 +139,7 @@ func describePrimary(choice *endpoint.Choice) string {
 }
 
 // WhileRefused returns KubeconfigReady for a Secret that a refusal leaves as it is.
-func WhileRefused(observed *model.Observed) model.Condition {
+func WhileRefused(observed *state.Observed) model.Condition {
 	switch c := readPublished(observed.Secret.Object); {
 	case c == nil:
 		return pending("No kubeconfig is written until SpecValid is True.")
@@ -154,7 +157,7 @@ func sourceTrouble(xr *model.XR, err error) string {
 	}
 	return fmt.Sprintf("The source, k3k's Secret %s, %s. The function asks k3k to write that Secret again, "+
 		"every %.0f minutes. If this lasts, the platform team should check k3k's controller.",
-		k3k.KubeconfigSecretName(xr.Name), trouble, k3k.WakeInterval.Minutes())
+		k3k.KubeconfigSecretName(xr.Name), trouble, k3kcluster.WakeInterval.Minutes())
 }
 
 func available(message string) model.Condition {

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/tools/clientcmd"
@@ -19,7 +21,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
@@ -72,7 +73,7 @@ func typed(secret testkit.Object) *corev1.Secret {
 func compose(s *scene) result {
 	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
 	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
-	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster", Target: k3k.InCluster(observed)}}
+	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster", Target: k3kcluster.InCluster(observed)}}
 	for _, e := range s.Endpoints {
 		target := endpoint.Target{URL: e.URL, ServerName: "kubernetes"}
 		if e.URL != "" {

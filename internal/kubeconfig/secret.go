@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
@@ -128,7 +131,7 @@ func readPublished(secret *corev1.Secret) *credentials {
 	return c
 }
 
-func secretData(observed *model.Observed, choice *endpoint.Choice, c *credentials) map[string][]byte {
+func secretData(observed *state.Observed, choice *endpoint.Choice, c *credentials) map[string][]byte {
 	owner := observed.XR.Name
 	contextOf := func(e endpoint.Context) context {
 		return context{contextName(owner, e.Endpoint), e.URL, e.ServerName}
@@ -138,7 +141,7 @@ func secretData(observed *model.Observed, choice *endpoint.Choice, c *credential
 		contexts = append(contexts, contextOf(e))
 	}
 	current := contextOf(choice.Publish)
-	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster, Target: k3k.InCluster(observed)})
+	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster, Target: k3kcluster.InCluster(observed)})
 	kubeconfig := write(owner, append(contexts, inCluster), c)
 	return map[string][]byte{
 		KeyValue:      withCurrent(kubeconfig, current),
@@ -152,7 +155,7 @@ func secretData(observed *model.Observed, choice *endpoint.Choice, c *credential
 }
 
 // unchanged returns our keys of the observed Secret as they are.
-func unchanged(observed *model.Observed) map[string][]byte {
+func unchanged(observed *state.Observed) map[string][]byte {
 	data := map[string][]byte{}
 	for _, key := range []string{KeyValue, keyInCluster, keyServer, keyServerName, keyCA, keyCert, keyKey} {
 		if value := observed.Secret.Object.Data[key]; len(value) > 0 {
@@ -163,7 +166,7 @@ func unchanged(observed *model.Observed) map[string][]byte {
 }
 
 func resources(
-	observed *model.Observed, data map[string][]byte, asked model.Metadata, annotations map[string]string,
+	observed *state.Observed, data map[string][]byte, asked model.Metadata, annotations map[string]string,
 ) []model.Resource {
 	slot := observed.Secret
 	secret := new(applycorev1.SecretApplyConfiguration).WithAPIVersion("v1").WithKind("Secret").WithName(slot.Name).

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -68,14 +70,14 @@ func (d *Decision) Conflict(old *Planned) string {
 
 // heldByK3k says that the load balancer of an adopted Cluster has an address that we
 // ask for, or returns "".
-func (d *Decision) heldByK3k(observed *model.Observed) string {
+func (d *Decision) heldByK3k(observed *state.Observed) string {
 	if observed.K3kService == nil {
 		return ""
 	}
 	for _, ip := range fixedIPs(d.Target.subject(&d.Target.settings)) {
 		if slices.Contains(readAddresses(observed.K3kService), ip) {
 			return fmt.Sprintf("k3k's own Service %s holds %s. To hand it over, with a short outage, run: %s",
-				report.Word(observed.K3kService.Name), ip, k3k.RemoveOwnLoadBalancer(observed.Cluster.Object))
+				report.Word(observed.K3kService.Name), ip, k3kcluster.RemoveOwnLoadBalancer(observed.Cluster.Object))
 		}
 	}
 	return ""

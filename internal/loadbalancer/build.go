@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -21,7 +23,7 @@ import (
 
 // Build returns the Services, and their names and addresses for the servers' certificate.
 // Crossplane deletes an observed Service that is not among them.
-func Build(decisions []Decision, observed *model.Observed) (part model.Part, hosts []string) {
+func Build(decisions []Decision, observed *state.Observed) (part model.Part, hosts []string) {
 	for _, d := range decisions {
 		for _, s := range d.Kept() {
 			part.Resources = append(part.Resources, model.Resource{

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -16,7 +18,7 @@ import (
 
 // Candidates returns each load balancer as a candidate. Decide, and not package endpoint, moves clients between two
 // Services of one load balancer, so a candidate offers only the Service that Decide has made current.
-func Candidates(decisions []Decision, observed *model.Observed, inUse *endpoint.InUse) []endpoint.Candidate {
+func Candidates(decisions []Decision, observed *state.Observed, inUse *endpoint.InUse) []endpoint.Candidate {
 	candidates := make([]endpoint.Candidate, len(decisions))
 	for i := range decisions {
 		d, c := &decisions[i], &candidates[i]
@@ -57,7 +59,7 @@ func (d *Decision) offer(url string) *endpoint.Offer {
 	return &endpoint.Offer{Target: target, Ready: url != "", Via: d.Current.Name, PortChanging: d.Current.awaitsPort()}
 }
 
-func (d *Decision) fillWanted(c *endpoint.Candidate, observed *model.Observed) {
+func (d *Decision) fillWanted(c *endpoint.Candidate, observed *state.Observed) {
 	c.Wanted, c.Warmup = d.offer(d.URL), d.Wanted.WarmupPeriod
 	c.Wanted.ReadySince = d.Current.history.warmup.since
 	c.Recreating = d.recreates() && d.URL == "" && slices.ContainsFunc(d.Dropped, (*Service).works)
@@ -113,7 +115,7 @@ func Follow(decisions []Decision, choice *endpoint.Choice) []Decision {
 }
 
 // wait says why a wanted load balancer is not yet as the XR asks, or returns nil.
-func (d *Decision) wait(observed *model.Observed) *endpoint.Wait {
+func (d *Decision) wait(observed *state.Observed) *endpoint.Wait {
 	wait := func(cause endpoint.Cause, words ...string) *endpoint.Wait {
 		return &endpoint.Wait{Cause: cause, Message: d.Target.String() + " " + report.Sentences(words...)}
 	}
@@ -172,7 +174,7 @@ func (d *Decision) waitToBeMade() *endpoint.Wait {
 	}
 }
 
-func (d *Decision) waitForAddress(observed *model.Observed) *endpoint.Wait {
+func (d *Decision) waitForAddress(observed *state.Observed) *endpoint.Wait {
 	message := func(state, advice string) string {
 		hint := provider.WaitingHint(d.Target.class())
 		if holder := d.heldByK3k(observed); holder != "" {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
@@ -35,7 +37,7 @@ type Decision struct {
 
 	// NameHolder is another Service that has an exclusive name which the load balancer asks for.
 	// Until that Service gives the name up, the Target is not made, or keeps its last settings.
-	NameHolder *model.Service
+	NameHolder *state.Service
 
 	// eventualURL is set if the Target keeps its last settings. It is the URL that the XR asks for.
 	eventualURL string
@@ -84,7 +86,7 @@ func (s *Planned) awaitsHostname() bool {
 // Crossplane deletes before it applies, and the Cluster may then refuse its write. So until the
 // edit is seen to have applied to the Cluster, no Service that has served is dropped, and no
 // Service is made that is meant to come after such a drop.
-func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied bool) []Decision {
+func Decide(wanted []model.LoadBalancer, observed *state.Observed, editApplied bool) []Decision {
 	var decisions []Decision
 	existing := observed.LoadBalancers()
 	for _, name := range existing {
@@ -110,7 +112,7 @@ func Decide(wanted []model.LoadBalancer, observed *model.Observed, editApplied b
 	return decisions
 }
 
-func decideRemoved(name string, observed *model.Observed) Decision {
+func decideRemoved(name string, observed *state.Observed) Decision {
 	services := lastServedFirst(servicesOf(name, observed.Services), publishedFor(name, observed))
 	dropped := Decision{Name: name, Removed: true}
 	for _, s := range services {
@@ -130,7 +132,7 @@ func decideRemoved(name string, observed *model.Observed) Decision {
 	return kept
 }
 
-func decideWanted(lb *model.LoadBalancer, observed *model.Observed, editApplied bool) Decision {
+func decideWanted(lb *model.LoadBalancer, observed *state.Observed, editApplied bool) Decision {
 	clients := publishedFor(lb.Name, observed)
 	services := lastServedFirst(servicesOf(lb.Name, observed.Services), clients)
 	target := chooseTarget(observed.XR.Name, lb, services)

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
@@ -62,7 +64,7 @@ type result struct {
 // current returns what is to be applied to the current Service.
 func (r result) current() testkit.Object { return r.Resources[0].Object }
 
-func (s *scene) observed() *model.Observed {
+func (s *scene) observed() *state.Observed {
 	o := testkit.Observed(testkit.XR(`{}`), s.now)
 	o.XR.Status.Endpoints, o.KubeconfigURLs = []v1alpha1.Endpoint{s.shown}, map[string]string{"default": s.shown.URL}
 	for _, key := range slices.Sorted(maps.Keys(s.live)) {
@@ -72,7 +74,7 @@ func (s *scene) observed() *model.Observed {
 	return o
 }
 
-func reconcile(observed *model.Observed, editApplied bool, wanted ...model.LoadBalancer) result {
+func reconcile(observed *state.Observed, editApplied bool, wanted ...model.LoadBalancer) result {
 	// No context is in use, so package endpoint adds no warm-up of its own, and keeps no removed load balancer.
 	inUse, decisions := &endpoint.InUse{}, loadbalancer.Decide(wanted, observed, editApplied)
 	choice := endpoint.Choose(&endpoint.Situation{

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -18,7 +20,7 @@ const UnknownAddress = "new-address.invalid"
 
 // forecastURL returns the URL of a wanted load balancer, once its target has its
 // settings and an address.
-func (d *Decision) forecastURL(observed *model.Observed) string {
+func (d *Decision) forecastURL(observed *state.Observed) string {
 	if d.eventualURL != "" {
 		return d.eventualURL
 	}

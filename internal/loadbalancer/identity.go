@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -85,7 +87,7 @@ func (s *Service) wasAskedInTheWayOf(want *model.Settings) bool {
 // Expanded returns a load balancer's annotations with their placeholders filled in, as values gives them by key.
 // A Service that was sent an annotation with the placeholders unfilled keeps that value for as long as the Service
 // has the wanted identity, because editing the value could replace the Service.
-func Expanded(lb *model.LoadBalancer, values map[string]string, observed []model.Service) map[string]string {
+func Expanded(lb *model.LoadBalancer, values map[string]string, observed []state.Service) map[string]string {
 	expandFor := func(applied map[string]string) map[string]string {
 		annotations := maps.Clone(lb.Settings.Annotations)
 		for key, value := range values {

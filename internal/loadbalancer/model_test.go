@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -327,8 +329,8 @@ func (m *world) editIsSeen() bool {
 
 func classOf(s *corev1.Service) string { return ptr.Deref(s.Spec.LoadBalancerClass, "") }
 
-func (m *world) observe() *model.Observed {
-	o := &model.Observed{Now: m.Now, KubeconfigURLs: map[string]string{"default": m.seenURL()}}
+func (m *world) observe() *state.Observed {
+	o := &state.Observed{Now: m.Now, KubeconfigURLs: map[string]string{"default": m.seenURL()}}
 	o.XR.Name = "guest"
 	shown := m.seenStatus()
 	o.XR.Status.Endpoints = []v1alpha1.Endpoint{

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
@@ -80,7 +82,7 @@ func (d *Decision) annotations(service *Planned) map[string]string {
 }
 
 // waitForNames holds back each load balancer that asks for a name which another Service still has.
-func waitForNames(decisions []Decision, observed *model.Observed) []Decision {
+func waitForNames(decisions []Decision, observed *state.Observed) []Decision {
 	held := slices.Clone(decisions)
 	for i := range decisions {
 		d := &decisions[i]
@@ -118,7 +120,7 @@ func NeedsDroppedServices(decisions []Decision) bool {
 }
 
 // cloudNameHolder returns a Service that has a cloud name which the Target asks for, or nil.
-func (d *Decision) cloudNameHolder(observed *model.Observed) *model.Service {
+func (d *Decision) cloudNameHolder(observed *state.Observed) *state.Service {
 	for _, key := range newCloudNames(d.Target) {
 		for _, other := range slices.Concat(observed.Services, observed.Dropped) {
 			if other.Object.Annotations[key] == d.Target.settings.Annotations[key] && other.Key != d.Target.Key {
@@ -131,7 +133,7 @@ func (d *Decision) cloudNameHolder(observed *model.Observed) *model.Service {
 
 // dnsNameHolder returns a Service of another load balancer that keeps a DNS name for its clients,
 // though the Target now asks for that name. It returns nil if there is none.
-func (d *Decision) dnsNameHolder(decisions []Decision, observed *model.Observed) *model.Service {
+func (d *Decision) dnsNameHolder(decisions []Decision, observed *state.Observed) *state.Service {
 	isNew := func(name string) bool {
 		hasIt := d.Target.Exists && slices.Contains(DNSNames(&d.Target.applied), name)
 		return !hasIt && slices.Contains(DNSNames(&d.Target.settings), name)
@@ -142,7 +144,7 @@ func (d *Decision) dnsNameHolder(decisions []Decision, observed *model.Observed)
 		}
 		for _, s := range other.Planned() {
 			keepsOldSettings := other.Removed || s != other.Target
-			i := slices.IndexFunc(observed.Services, func(o model.Service) bool { return o.Key == s.Key })
+			i := slices.IndexFunc(observed.Services, func(o state.Service) bool { return o.Key == s.Key })
 			if i >= 0 && keepsOldSettings && slices.ContainsFunc(DNSNames(&s.settings), isNew) {
 				return &observed.Services[i]
 			}
@@ -157,7 +159,7 @@ type Deadlock struct {
 }
 
 // Deadlocks returns the load balancers that would wait for each other's names for ever.
-func Deadlocks(wanted []model.LoadBalancer, observed *model.Observed) []Deadlock {
+func Deadlocks(wanted []model.LoadBalancer, observed *state.Observed) []Deadlock {
 	if len(wanted) < 2 {
 		return nil
 	}
@@ -200,7 +202,7 @@ type Clash struct {
 }
 
 // Clashes returns the exclusive names that cannot be kept to one Service.
-func Clashes(wanted []model.LoadBalancer, observed *model.Observed) []Clash {
+func Clashes(wanted []model.LoadBalancer, observed *state.Observed) []Clash {
 	var clashes []Clash
 	for i := range wanted {
 		lb := &wanted[i]
@@ -223,7 +225,7 @@ func Clashes(wanted []model.LoadBalancer, observed *model.Observed) []Clash {
 	return clashes
 }
 
-func clashesBetween(lb, other *model.LoadBalancer, observed *model.Observed) []Clash {
+func clashesBetween(lb, other *model.LoadBalancer, observed *state.Observed) []Clash {
 	var clashes []Clash
 	add := func(key, name string, has func(s *model.Settings) bool) {
 		applied := func(s *Service) bool { return has(&s.applied) }

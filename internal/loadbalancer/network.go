@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -45,7 +47,7 @@ func restricts(networks []netip.Prefix, family corev1.IPFamily) bool {
 // OpenFamilies returns the IP families over which everyone could reach a load
 // balancer, because it has no source range in those families. If the settings leave the family to the host, the
 // family of the existing Service that will be kept is used. With no such Service, IPv4 is assumed.
-func OpenFamilies(lb *model.LoadBalancer, observed []model.Service) []corev1.IPFamily {
+func OpenFamilies(lb *model.LoadBalancer, observed []state.Service) []corev1.IPFamily {
 	families := slices.Clone(lb.Settings.Families)
 	if lb.Settings.DualStack() {
 		families = []corev1.IPFamily{corev1.IPv4Protocol, corev1.IPv6Protocol}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // published is where the clients of one load balancer are being sent, as observed.
@@ -16,7 +17,7 @@ type published struct {
 	kubeconfigURL string
 }
 
-func publishedFor(name string, observed *model.Observed) published {
+func publishedFor(name string, observed *state.Observed) published {
 	e := observed.XR.Endpoint(v1alpha1.TypeLoadBalancer, name)
 	return published{service: e.ServiceName, url: e.URL, kubeconfigURL: observed.KubeconfigURLs[name]}
 }
@@ -62,7 +63,7 @@ func lastServedFirst(services []*Service, clients published) []*Planned {
 }
 
 // WorkingURLs returns the URL of each observed load balancer that has an address, whatever the XR asks for.
-func WorkingURLs(observed *model.Observed) map[string]string {
+func WorkingURLs(observed *state.Observed) map[string]string {
 	urls := map[string]string{}
 	for _, name := range observed.LoadBalancers() {
 		clients := publishedFor(name, observed)

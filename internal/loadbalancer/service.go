@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -52,14 +54,14 @@ type Service struct {
 }
 
 // Observe reads our record on an existing Service.
-func Observe(key, loadBalancer string, object *corev1.Service) model.Service {
-	s := model.Service{Key: key, LoadBalancer: loadBalancer, Object: object}
+func Observe(key, loadBalancer string, object *corev1.Service) state.Service {
+	s := state.Service{Key: key, LoadBalancer: loadBalancer, Object: object}
 	s.Applied, s.Recovered = readApplied(object)
 	return s
 }
 
 // servicesOf returns the observed Services of one load balancer.
-func servicesOf(name string, observed []model.Service) []*Service {
+func servicesOf(name string, observed []state.Service) []*Service {
 	var services []*Service
 	for _, o := range observed {
 		if o.LoadBalancer == name {
@@ -144,7 +146,7 @@ func (s *Service) subject(settings *model.Settings) provider.Subject {
 
 // SubjectOf returns a wanted load balancer in the form that package provider checks. An existing Service is
 // included only if it was sent the same class, since only then does it show which controller will take the settings.
-func SubjectOf(lb *model.LoadBalancer, observed []model.Service) provider.Subject {
+func SubjectOf(lb *model.LoadBalancer, observed []state.Service) provider.Subject {
 	for _, s := range servicesOf(lb.Name, observed) {
 		if s.applied.Class == lb.Settings.Class {
 			return s.subject(&lb.Settings)
@@ -154,7 +156,7 @@ func SubjectOf(lb *model.LoadBalancer, observed []model.Service) provider.Subjec
 }
 
 // RunningFindings returns the problems that provider.Check finds in the existing Services of a load balancer.
-func RunningFindings(name string, observed []model.Service) []provider.Finding {
+func RunningFindings(name string, observed []state.Service) []provider.Finding {
 	var findings []provider.Finding
 	for _, s := range servicesOf(name, observed) {
 		findings = append(findings, provider.Check(s.subject(&s.applied))...)

@@ -10,6 +10,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	strictjson "github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,7 +19,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -124,7 +125,7 @@ func appendObjects(documents []Document, v any, place string) ([]Document, error
 	m, _ := v.(fields.Map)
 	o := &unstructured.Unstructured{Object: m}
 	// A plan also reads the managedFields of an XR, whose kind a platform may have chosen.
-	if !model.ReadsManagedFields(o.GetKind()) && !fields.Has(m, "spec", "crossplane") {
+	if !state.ReadsManagedFields(o.GetKind()) && !fields.Has(m, "spec", "crossplane") {
 		unstructured.RemoveNestedField(m, "metadata", "managedFields")
 	}
 	items, isArray := v.([]any)

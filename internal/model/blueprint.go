@@ -1,3 +1,5 @@
+// Package model holds the values that pass between the steps of a call. A step never changes
+// a value that it is given, except that each check adds its problems to the Verdict.
 package model
 
 import (

@@ -5,6 +5,8 @@ package ownership
 import (
 	"fmt"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -15,30 +17,30 @@ import (
 
 // Judge returns the owner of an object that Crossplane does not observe as the
 // XR's. With Taken, it also says why and what to do.
-func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ model.Ownership, obstacle string) {
+func Judge(xr *model.XR, o *metav1.PartialObjectMetadata) (_ state.Ownership, obstacle string) {
 	const notOurs = "exists and was not made for this VirtualCluster; "
 	switch controller := metav1.GetControllerOfNoCopy(o); {
 	case controller != nil && controller.UID == xr.UID && controller.Name == xr.Name:
-		return model.Unlisted, ""
+		return state.Unlisted, ""
 	case IsGuests(o, xr.Name):
-		return model.Taken, "has the label " + k3k.LabelGuestCopy + ", so it counts as a guest's; " +
+		return state.Taken, "has the label " + k3k.LabelGuestCopy + ", so it counts as a guest's; " +
 			"choose another name, or ask the platform team to remove the label"
 	case o.DeletionTimestamp != nil:
-		return model.Taken, "is being deleted; wait until it is gone, or choose another name"
+		return state.Taken, "is being deleted; wait until it is gone, or choose another name"
 	case controller != nil:
-		return model.Taken, fmt.Sprintf(
+		return state.Taken, fmt.Sprintf(
 			"is controlled by %s %s (UID %s); choose another name, or ask the platform team to remove that "+
 				"owner reference",
 			report.Word(controller.Kind), report.Word(controller.Name), report.Word(string(controller.UID)))
 	case o.Labels[v1alpha1.LabelOwner] == xr.Name:
-		return model.LeftBehind, ""
+		return state.LeftBehind, ""
 	case o.Kind != k3k.Kind: // Only a Cluster can be adopted.
-		return model.Taken, notOurs + "choose another name, or have its owner delete or rename the " +
+		return state.Taken, notOurs + "choose another name, or have its owner delete or rename the " +
 			report.Word(o.Kind)
 	case xr.Annotations[v1alpha1.AnnotationAdopt] == "true":
-		return model.Adopted, ""
+		return state.Adopted, ""
 	default:
-		return model.Taken, notOurs + "choose another name, or adopt it with the annotation " +
+		return state.Taken, notOurs + "choose another name, or adopt it with the annotation " +
 			v1alpha1.AnnotationAdopt + `: "true"`
 	}
 }

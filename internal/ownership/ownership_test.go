@@ -3,6 +3,8 @@ package ownership_test
 import (
 	"testing"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -21,20 +23,20 @@ func TestJudge(t *testing.T) {
 	)
 	cases := map[string]struct {
 		kind, metadata, xr string
-		want               model.Ownership
+		want               state.Ownership
 		obstacle           string
 	}{
-		"ControlledByTheXR":    {"Cluster", ours, ``, model.Unlisted, ""},
-		"OursAndBeingDeleted":  {"Cluster", ours + ", " + deleted, ``, model.Unlisted, ""},
-		"Labelled":             {"Cluster", label, ``, model.LeftBehind, ""},
-		"OwnedButUncontrolled": {"Secret", label + `, ownerReferences: [{name: a}]`, ``, model.LeftBehind, ""},
-		"LabelledAndDeleted":   {"Cluster", label + ", " + deleted, adopt, model.Taken, "being deleted"},
-		"OfAnEarlierNamesake":  {"Cluster", label + ", " + namesake, adopt, model.Taken, "(UID old)"},
-		"GuestsCopy":           {"Secret", guests, ``, model.Taken, "counts as a guest's"},
-		"GuestsLabelOnOurs":    {"Secret", guests + ", " + ours, ``, model.Unlisted, ""},
-		"Unmarked":             {"Cluster", ``, ``, model.Taken, "adopt it with the annotation"},
-		"Adopted":              {"Cluster", ``, adopt, model.Adopted, ""},
-		"SecretIsNeverAdopted": {"Secret", ``, adopt, model.Taken, "delete or rename the Secret"},
+		"ControlledByTheXR":    {"Cluster", ours, ``, state.Unlisted, ""},
+		"OursAndBeingDeleted":  {"Cluster", ours + ", " + deleted, ``, state.Unlisted, ""},
+		"Labelled":             {"Cluster", label, ``, state.LeftBehind, ""},
+		"OwnedButUncontrolled": {"Secret", label + `, ownerReferences: [{name: a}]`, ``, state.LeftBehind, ""},
+		"LabelledAndDeleted":   {"Cluster", label + ", " + deleted, adopt, state.Taken, "being deleted"},
+		"OfAnEarlierNamesake":  {"Cluster", label + ", " + namesake, adopt, state.Taken, "(UID old)"},
+		"GuestsCopy":           {"Secret", guests, ``, state.Taken, "counts as a guest's"},
+		"GuestsLabelOnOurs":    {"Secret", guests + ", " + ours, ``, state.Unlisted, ""},
+		"Unmarked":             {"Cluster", ``, ``, state.Taken, "adopt it with the annotation"},
+		"Adopted":              {"Cluster", ``, adopt, state.Adopted, ""},
+		"SecretIsNeverAdopted": {"Secret", ``, adopt, state.Taken, "delete or rename the Secret"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

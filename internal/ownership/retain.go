@@ -3,6 +3,8 @@ package ownership
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -17,7 +19,7 @@ import (
 
 // Retain returns the resources with the Cluster among their owners. A Cluster that
 // does not exist yet has no UID to refer to, so a new XR needs a second reconcile.
-func Retain(resources []model.Resource, cluster *model.Cluster) []model.Resource {
+func Retain(resources []model.Resource, cluster *state.Cluster) []model.Resource {
 	if cluster == nil || cluster.UID == "" {
 		return resources
 	}
@@ -30,7 +32,7 @@ func Retain(resources []model.Resource, cluster *model.Cluster) []model.Resource
 }
 
 // Retained reports whether every object that exists would outlive the XR.
-func Retained(o *model.Observed) bool {
+func Retained(o *state.Observed) bool {
 	cluster := o.Cluster.Object
 	if cluster == nil || cluster.DeletionTimestamp != nil {
 		return false
@@ -40,18 +42,18 @@ func Retained(o *model.Observed) bool {
 		(o.Route.Object == nil || kept(o.Route.Object)) &&
 		(o.AccessSecret.Object == nil || kept(o.AccessSecret.Object)) &&
 		(o.LoginConfigMap.Object == nil || kept(o.LoginConfigMap.Object)) &&
-		!slices.ContainsFunc(o.Services, func(s model.Service) bool { return !kept(s.Object) })
+		!slices.ContainsFunc(o.Services, func(s state.Service) bool { return !kept(s.Object) })
 }
 
 // IsRetained reports whether one object, which may be the Cluster itself, would outlive the XR.
-func IsRetained(object metav1.Object, cluster *model.Cluster) bool {
+func IsRetained(object metav1.Object, cluster *state.Cluster) bool {
 	isCluster := func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID }
 	return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
 }
 
 // TakesBack reports whether the XR is about to control a Cluster that an XR of its
 // name left. A restored XR may list that Cluster as composed already.
-func TakesBack(o *model.Observed) bool {
+func TakesBack(o *state.Observed) bool {
 	cluster := o.Cluster.Object
 	return cluster != nil && cluster.DeletionTimestamp == nil &&
 		metav1.GetControllerOfNoCopy(cluster) == nil && cluster.Labels[v1alpha1.LabelOwner] == o.XR.Name
@@ -59,6 +61,6 @@ func TakesBack(o *model.Observed) bool {
 
 // TakesOver reports whether the XR adopts its Cluster or takes the Cluster back. In both cases, the XR is refused
 // for as long as its spec would change the Cluster.
-func TakesOver(o *model.Observed) bool {
-	return o.Cluster.Ownership == model.Adopted || TakesBack(o)
+func TakesOver(o *state.Observed) bool {
+	return o.Cluster.Ownership == state.Adopted || TakesBack(o)
 }

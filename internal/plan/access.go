@@ -4,14 +4,15 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // clusterChanges names spec.access as the cause of a restart, and not the two entries that carry it.
-func (p *plan) clusterChanges(spec fields.Map, cluster *model.Cluster, mayRemove bool) ([]report.Change, []string) {
+func (p *plan) clusterChanges(spec fields.Map, cluster *state.Cluster, mayRemove bool) ([]report.Change, []string) {
 	existing := cluster.WithSpec(k3k.WithoutEntries(cluster.Spec, p.Wanted.AddedEntries))
-	changes, restartedBy := k3k.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), existing, mayRemove)
+	changes, restartedBy := k3kcluster.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), existing, mayRemove)
 	if p.Wanted.Access != nil && !access.IsOn(p.Observed) {
 		return append(changes, report.Change{Path: "access", From: "off", To: "on"}), append(restartedBy, "access")
 	}

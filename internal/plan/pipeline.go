@@ -5,9 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -29,15 +30,15 @@ func (p *plan) withFieldsOfLaterSteps(spec fields.Map) fields.Map {
 	cluster, kept := p.Observed.Cluster.Object, maps.Clone(spec)
 	var before fields.Map
 	if p.pipeline.BeforeEdit != nil {
-		before = k3k.AfterApply(clusterSpecOf(p.pipeline.BeforeEdit), cluster)
+		before = k3kcluster.AfterApply(clusterSpecOf(p.pipeline.BeforeEdit), cluster)
 	}
 	for name, value := range cluster.Spec {
 		if reflect.DeepEqual(before[name], spec[name]) {
 			kept[name] = value
 		}
 	}
-	sent, _ := k3k.Changes(spec, cluster, true)
-	edited, _ := k3k.Changes(kept, cluster, true)
+	sent, _ := k3kcluster.Changes(spec, cluster, true)
+	edited, _ := k3kcluster.Changes(kept, cluster, true)
 	for _, change := range sent {
 		if !slices.Contains(edited, change) {
 			p.ofLaterSteps = append(p.ofLaterSteps, change.Path)

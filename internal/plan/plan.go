@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -96,7 +97,7 @@ func (p *plan) cluster() string {
 	// Taking a Cluster over is refused if it would remove anything. A Cluster that already has
 	// this edit has lost every field that it is going to lose.
 	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
-	spec := p.withFieldsOfLaterSteps(k3k.AfterApply(clusterSpecOf(p.Result), slot.Object))
+	spec := p.withFieldsOfLaterSteps(k3kcluster.AfterApply(clusterSpecOf(p.Result), slot.Object))
 	changes, restartedBy := p.clusterChanges(spec, slot.Object, mayRemove)
 	if ownership.TakesOver(p.Observed) {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
@@ -106,7 +107,7 @@ func (p *plan) cluster() string {
 	switch {
 	case len(restartedBy) == 0:
 		return "do not restart."
-	case k3k.Ephemeral(slot.Object):
+	case k3kcluster.Ephemeral(slot.Object):
 		p.note(Restart, DataLoss)
 		return "restart, for " + report.List(restartedBy) + ". The cluster is ephemeral, so ALL ITS DATA IS LOST."
 	default:
@@ -120,7 +121,7 @@ func clusterSpecOf(result *compose.Result) fields.Map {
 }
 
 func (p *plan) clusterHasEdit() bool {
-	return k3k.HasEdit(p.Observed.Cluster.Object, p.Wanted)
+	return k3kcluster.HasEdit(p.Observed.Cluster.Object, p.Wanted)
 }
 
 func (p *plan) fateOfData() string {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
@@ -15,7 +17,7 @@ import (
 // secretUnseen reports whether the XR has run, and the plan was given neither its Secret nor k3k's.
 func (p *plan) secretUnseen() bool {
 	o := p.Observed
-	return o.Secret.Object == nil && o.K3kSecret == nil && o.Cluster.Ownership == model.Composed &&
+	return o.Secret.Object == nil && o.K3kSecret == nil && o.Cluster.Ownership == state.Composed &&
 		(o.XR.Status.KubeconfigSecretRef != nil || p.Parts.Cluster.Condition.OK)
 }
 

@@ -5,12 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // valuesPerMiB limits the number of values in a request, because its size alone does not limit memory. One MiB
@@ -32,7 +32,7 @@ func (t trimmed) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) 
 	}
 	for _, o := range observed {
 		// The server owns the request, while the function must leave the request as it is.
-		if object := o.GetResource().GetFields(); !model.ReadsManagedFields(object["kind"].GetStringValue()) {
+		if object := o.GetResource().GetFields(); !state.ReadsManagedFields(object["kind"].GetStringValue()) {
 			delete(object["metadata"].GetStructValue().GetFields(), "managedFields")
 		}
 	}

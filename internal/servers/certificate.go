@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -25,7 +27,7 @@ const (
 // k3s reads tlsSANs only when it starts, and nothing on the host shows which names it serves. So
 // the Cluster records each DNS name that was added late, until the servers are seen to restart.
 type Certificate struct {
-	cluster *model.Cluster
+	cluster *state.Cluster
 	set     *appsv1.StatefulSet
 
 	// spec is the spec that the Cluster is about to be sent.
@@ -53,12 +55,12 @@ type lateGroup struct {
 }
 
 // ReadCertificate reads the record of late names, and forgets each name that a restart has added.
-func ReadCertificate(o *model.Observed, wanted *model.Blueprint) *Certificate {
-	c := &Certificate{cluster: o.Cluster.Object, set: o.StatefulSet, editApplied: k3k.HasEdit(o.Cluster.Object, wanted)}
+func ReadCertificate(o *state.Observed, wanted *model.Blueprint) *Certificate {
+	c := &Certificate{cluster: o.Cluster.Object, set: o.StatefulSet, editApplied: k3kcluster.HasEdit(o.Cluster.Object, wanted)}
 	if c.cluster == nil {
 		return c
 	}
-	c.spec = k3k.WithImageTag(wanted.Cluster, c.cluster)
+	c.spec = k3kcluster.WithImageTag(wanted.Cluster, c.cluster)
 	names := c.cluster.Annotations[annotationLateNames]
 	if names == "" {
 		return c
@@ -127,7 +129,7 @@ func (c *Certificate) State(name string) endpoint.NameState {
 	switch {
 	case !isLate && slices.Contains(c.cluster.Exposure.TLSSANs, name):
 		return endpoint.NameInCertificate
-	case !c.editApplied && c.running().restartsFor(settingsOf(k3k.AfterApply(c.spec, c.cluster), c.cluster)):
+	case !c.editApplied && c.running().restartsFor(settingsOf(k3kcluster.AfterApply(c.spec, c.cluster), c.cluster)):
 		return endpoint.NameAwaitsRestart
 	case isLate && c.rollsPast(pods):
 		return endpoint.NameAwaitsRestart

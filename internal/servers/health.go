@@ -9,12 +9,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -43,15 +46,15 @@ type Health struct {
 	// Deadlines are the moments at which the verdict changes, though no object does.
 	Deadlines []time.Time
 
-	state *state
-	wait  wait
+	snapshot *snapshot
+	wait     wait
 }
 
-// state is what one call can see of the servers.
-type state struct {
-	*model.Observed
+// A snapshot is what one call can see of the servers.
+type snapshot struct {
+	*state.Observed
 
-	cluster *model.Cluster
+	cluster *state.Cluster
 
 	// k3k is k3k's own verdict.
 	k3k model.Condition
@@ -71,15 +74,15 @@ type state struct {
 
 // Judge returns the health of the servers, as the existing Cluster describes them. An edit counts
 // once the Cluster has accepted it.
-func Judge(o *model.Observed) *Health {
-	s := &state{Observed: o, cluster: o.Cluster.Object, k3k: k3k.Condition(o.Cluster.Object)}
+func Judge(o *state.Observed) *Health {
+	s := &snapshot{Observed: o, cluster: o.Cluster.Object, k3k: k3kcluster.Condition(o.Cluster.Object)}
 	w := readWait(o)
 	if s.hasLiveCluster() {
 		s.read(w)
 	}
 	w = w.advance(s)
 
-	h := &Health{Counts: s.counts(), state: s, wait: w}
+	h := &Health{Counts: s.counts(), snapshot: s, wait: w}
 	deadline := w.Since.Add(progressDeadline)
 	overdue := !o.Now.Before(deadline)
 	h.Condition = s.verdict(w, overdue)
@@ -98,22 +101,22 @@ func Judge(o *model.Observed) *Health {
 
 // startsAsUsualUntil returns the time from which a first start counts as slow. It returns zero if the
 // servers are not in a first start, or if k3k has reported an error.
-func (s *state) startsAsUsualUntil(w wait, reason string) time.Time {
+func (s *snapshot) startsAsUsualUntil(w wait, reason string) time.Time {
 	if !w.FirstStart || reason != v1alpha1.ReasonProvisioning || !s.hasLiveCluster() {
 		return time.Time{}
 	}
 	return s.cluster.CreationTimestamp.Add(usualFirstStart)
 }
 
-func (s *state) hasLiveCluster() bool {
+func (s *snapshot) hasLiveCluster() bool {
 	return s.cluster != nil && s.cluster.DeletionTimestamp == nil
 }
 
-func (s *state) read(w wait) {
+func (s *snapshot) read(w wait) {
 	justEdited := w.Edited && s.Now.Before(w.Since.Add(rolloutShowsWithin))
 	if s.set = s.StatefulSet; s.set == nil {
 		// The phase Failed is an error of k3k's own, and says nothing of the servers.
-		s.hasQuorum = !k3k.Provisions(s.cluster)
+		s.hasQuorum = !k3kcluster.Provisions(s.cluster)
 		s.allReady, s.awaitsK3k = s.hasQuorum, justEdited
 		s.restarting = justEdited || (w.Edited && !s.k3k.OK)
 		return
@@ -130,7 +133,7 @@ func (s *state) read(w wait) {
 }
 
 // verdict returns ClusterReady without its message.
-func (s *state) verdict(w wait, overdue bool) model.Condition {
+func (s *snapshot) verdict(w wait, overdue bool) model.Condition {
 	// An edit does not hide an outage that began before the edit.
 	wasUnavailable := s.XR.Condition(v1alpha1.ConditionClusterReady).Reason == v1alpha1.ReasonUnavailable
 	switch {
@@ -155,7 +158,7 @@ func (s *state) verdict(w wait, overdue bool) model.Condition {
 	}
 }
 
-func (s *state) counts() *v1alpha1.Servers {
+func (s *snapshot) counts() *v1alpha1.Servers {
 	if s.set == nil {
 		return nil
 	}
@@ -169,7 +172,7 @@ func (s *state) counts() *v1alpha1.Servers {
 // usesEtcd reports whether the servers keep the data themselves. With an external database, one
 // ready server is enough.
 func usesEtcd(spec fields.Map) bool {
-	settings := settingsOf(spec, &model.Cluster{})
+	settings := settingsOf(spec, &state.Cluster{})
 	namesDatabase := func(v variable) bool { return v.Name == "K3S_DATASTORE_ENDPOINT" }
 	return !strings.Contains(settings.args, "--datastore-endpoint") &&
 		!slices.ContainsFunc(settings.variables, namesDatabase)

@@ -3,6 +3,8 @@ package servers
 import (
 	"fmt"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -20,7 +22,7 @@ const (
 )
 
 // describe returns the message of ClusterReady.
-func (s *state) describe(reason string, stalled bool) string {
+func (s *snapshot) describe(reason string, stalled bool) string {
 	var sentences []string
 	if stalled {
 		sentences = append(sentences, fmt.Sprintf("There has been no progress for %.0f minutes.",
@@ -51,17 +53,17 @@ func (s *state) describe(reason string, stalled bool) string {
 			sentences = append(sentences, usualCauses)
 		}
 	}
-	return report.Sentences(append(sentences, k3k.RecreatedNotice(s.cluster))...)
+	return report.Sentences(append(sentences, k3kcluster.RecreatedNotice(s.cluster))...)
 }
 
 // describeUsualStart leaves out the counts and k3k's message, which change several times as the servers start.
 // Each change of a condition costs a write of the XR, and that write brings up to two more reconciles.
-func (s *state) describeUsualStart() string {
+func (s *snapshot) describeUsualStart() string {
 	return report.Sentences("Waiting for k3k to start the servers, which usually takes a minute or two.",
-		k3k.RecreatedNotice(s.cluster))
+		k3kcluster.RecreatedNotice(s.cluster))
 }
 
-func (s *state) describeRestart(stalled bool) string {
+func (s *snapshot) describeRestart(stalled bool) string {
 	switch {
 	case s.awaitsK3k && stalled:
 		return "k3k has not applied the Cluster's spec to its StatefulSet. The platform team should check " +
@@ -75,7 +77,7 @@ func (s *state) describeRestart(stalled bool) string {
 	}
 }
 
-func (s *state) describeCounts() string {
+func (s *snapshot) describeCounts() string {
 	counts := s.counts()
 	if counts == nil {
 		return ""
@@ -85,7 +87,7 @@ func (s *state) describeCounts() string {
 
 // mayHaveStuckPod reports whether the pod that is not ready may be a pod from before the last edit.
 // In a rollout that works, that pod is always a pod of the new revision.
-func (s *state) mayHaveStuckPod() bool {
+func (s *snapshot) mayHaveStuckPod() bool {
 	if s.set == nil || s.awaitsK3k || !statusIsCurrent(s.set) {
 		return false
 	}

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,12 +18,11 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // ReadStatefulSet converts the StatefulSet of a Cluster. It returns nil for a StatefulSet that is
 // left from an earlier Cluster of the same name.
-func ReadStatefulSet(object fields.Map, cluster *model.Cluster) *appsv1.StatefulSet {
+func ReadStatefulSet(object fields.Map, cluster *state.Cluster) *appsv1.StatefulSet {
 	set := new(fields.As[appsv1.StatefulSet](fields.With(object, nil, "spec", "volumeClaimTemplates")))
 	if owner := metav1.GetControllerOfNoCopy(set); owner != nil && cluster.UID != "" && owner.UID != cluster.UID {
 		return nil
@@ -52,9 +54,9 @@ type mount struct {
 }
 
 // settingsOf reads a spec for an existing Cluster.
-func settingsOf(spec fields.Map, cluster *model.Cluster) podSettings {
+func settingsOf(spec fields.Map, cluster *state.Cluster) podSettings {
 	s := podSettings{
-		tag:      k3k.ImageTag(fields.Get[string](spec, "version"), cluster),
+		tag:      k3kcluster.ImageTag(fields.Get[string](spec, "version"), cluster),
 		replicas: int32(cmp.Or(fields.Get[float64](spec, "servers"), 1)),
 	}
 	if args := spec["serverArgs"]; args != nil {
@@ -92,7 +94,7 @@ func (s podSettings) areIn(set *appsv1.StatefulSet) bool {
 	}
 	server := &pod.Containers[0]
 	return (s.tag == "" || s.tag == imageTag(set)) && s.replicas == ptr.Deref(set.Spec.Replicas, 1) &&
-		k3k.PassesArguments(server, s.args) && slices.Equal(s.variables, variablesOf(server)) &&
+		k3kcluster.PassesArguments(server, s.args) && slices.Equal(s.variables, variablesOf(server)) &&
 		slices.Equal(s.mounts, mountsOf(pod))
 }
 

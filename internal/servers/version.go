@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"regexp"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -21,7 +22,7 @@ var releaseOfK3s = regexp.MustCompile(`^v\d+\.\d+\.\d+(-rc\d+)?[-+]k3s\d+`)
 
 // Version returns the last image tag that all servers were seen to run, or "". During a rollout
 // the StatefulSet has only the new tag, so the old tag comes from the XR's status.
-func Version(o *model.Observed) string {
+func Version(o *state.Observed) string {
 	switch {
 	case o.Cluster.Object == nil:
 		return ""
@@ -33,7 +34,7 @@ func Version(o *model.Observed) string {
 }
 
 // Warn adds warnings about the version and the number of servers in a spec.
-func Warn(o *model.Observed, spec fields.Map, warnings *report.Problems) {
+func Warn(o *state.Observed, spec fields.Map, warnings *report.Problems) {
 	path, written := field.NewPath("spec", "version"), fields.Get[string](spec, "version")
 	if written != "" && !releaseOfK3s.MatchString(written) {
 		warnings.Add(path, "%s is not a release of k3s, so its image may not exist, or may change under the cluster; "+
@@ -59,19 +60,19 @@ func Warn(o *model.Observed, spec fields.Map, warnings *report.Problems) {
 }
 
 // versionThatRan is Version, or a guess from the Cluster's spec if nothing better is known.
-func versionThatRan(o *model.Observed) string {
+func versionThatRan(o *state.Observed) string {
 	if known := Version(o); known != "" {
 		return known
 	}
 	// k3k's phase stays Ready while a rollout is stuck, so a StatefulSet that is not rolled out overrules it.
-	if cluster := o.Cluster.Object; o.StatefulSet == nil && k3k.IsReady(cluster) {
+	if cluster := o.Cluster.Object; o.StatefulSet == nil && k3kcluster.IsReady(cluster) {
 		return cmp.Or(fields.Get[string](cluster.Spec, "version"), cluster.Status.HostVersion)
 	}
 	return ""
 }
 
 // minorAskedFor returns nil if there is no Cluster. A spec with no version runs the host's version.
-func minorAskedFor(o *model.Observed, spec fields.Map) *version.Version {
+func minorAskedFor(o *state.Observed, spec fields.Map) *version.Version {
 	if o.Cluster.Object == nil {
 		return nil
 	}
@@ -89,7 +90,7 @@ func minorOf(tag string) *version.Version {
 
 // downgradedFrom returns the minor version that the servers have run, if the spec is below that
 // version, or else "". An annotation remembers the answer after the servers have been downgraded.
-func downgradedFrom(o *model.Observed, spec fields.Map) string {
+func downgradedFrom(o *state.Observed, spec fields.Map) string {
 	asked := minorAskedFor(o, spec)
 	if asked == nil {
 		return ""

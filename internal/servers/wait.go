@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -38,7 +40,7 @@ type wait struct {
 }
 
 // readWait returns the Cluster's wait, or works out when a wait with no record began.
-func readWait(o *model.Observed) wait {
+func readWait(o *state.Observed) wait {
 	cluster := o.Cluster.Object
 	if cluster == nil {
 		return wait{Since: o.Now}
@@ -64,14 +66,14 @@ func readWait(o *model.Observed) wait {
 	// A Cluster that replaces a deleted Cluster starts for the first time too, though our Secret exists.
 	created := cluster.CreationTimestamp.Time
 	isNew := last.Reason == v1alpha1.ReasonProvisioning && o.Now.Sub(created) < progressDeadline
-	if w.FirstStart = isNew || !k3k.HasKubeconfig(o); w.FirstStart && model.HasStarted(created, o.Now) {
+	if w.FirstStart = isNew || !k3kcluster.HasKubeconfig(o); w.FirstStart && model.HasStarted(created, o.Now) {
 		w.Since = created
 	}
 	return w
 }
 
 // advance notes what the servers have achieved since the wait was recorded.
-func (w wait) advance(s *state) wait {
+func (w wait) advance(s *snapshot) wait {
 	if s.hasQuorum && s.k3k.OK && w.FirstStart {
 		w.FirstStart = false
 		if !w.stored {
@@ -94,7 +96,7 @@ func (w wait) advance(s *state) wait {
 	return w
 }
 
-func (s *state) isPartlyReady() bool {
+func (s *snapshot) isPartlyReady() bool {
 	return s.set != nil && s.set.Status.ReadyReplicas > 0 && !s.allReady
 }
 
@@ -102,7 +104,7 @@ func (s *state) isPartlyReady() bool {
 // the Cluster has yet to accept what the XR asks for.
 func (h *Health) Annotations(spec fields.Map, isEdit bool) map[string]string {
 	annotations := map[string]string{}
-	if from := downgradedFrom(h.state.Observed, spec); from != "" {
+	if from := downgradedFrom(h.snapshot.Observed, spec); from != "" {
 		annotations[annotationDowngraded] = from
 	}
 	if w, needed := h.nextWait(spec, isEdit); needed {
@@ -116,7 +118,7 @@ func (h *Health) Annotations(spec fields.Map, isEdit bool) map[string]string {
 
 // nextWait leaves the record out where it can, because each write of the Cluster wakes both k3k and Crossplane.
 func (h *Health) nextWait(spec fields.Map, isEdit bool) (_ wait, needed bool) {
-	s, w := h.state, h.wait
+	s, w := h.snapshot, h.wait
 	waits := h.Condition.Reason != v1alpha1.ReasonAvailable
 	switch {
 	case !s.hasLiveCluster():
@@ -140,13 +142,13 @@ func (h *Health) nextWait(spec fields.Map, isEdit bool) (_ wait, needed bool) {
 }
 
 // mayRollOut reports whether applying a spec may make the StatefulSet replace or add pods.
-func (s *state) mayRollOut(spec fields.Map) bool {
+func (s *snapshot) mayRollOut(spec fields.Map) bool {
 	// Taking a Cluster over is refused if it would change anything.
-	if s.Cluster.Ownership == model.Adopted {
+	if s.Cluster.Ownership == state.Adopted {
 		return false
 	}
-	spec = k3k.AfterApply(spec, s.cluster)
-	_, restartedBy := k3k.Changes(spec, s.cluster, true)
+	spec = k3kcluster.AfterApply(spec, s.cluster)
+	_, restartedBy := k3kcluster.Changes(spec, s.cluster, true)
 	scales := s.set != nil && settingsOf(spec, s.cluster).replicas != settingsOf(s.cluster.Spec, s.cluster).replicas
 	return len(restartedBy) > 0 || scales
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/testing/protocmp"
 	corev1 "k8s.io/api/core/v1"
@@ -89,10 +91,10 @@ func Omits(tb testing.TB, text string, parts ...string) {
 }
 
 // Observed returns a world with nothing in it but an XR, whose names are free.
-func Observed(xr Object, now time.Time) *model.Observed {
-	o := &model.Observed{XR: model.ReadXR(xr), Now: now}
-	o.Cluster = model.Slot[model.Cluster]{Name: xr.Name(), Ownership: model.Free}
-	o.Secret = model.Slot[corev1.Secret]{Name: xr.Name() + "-kubeconfig", Ownership: model.Free}
+func Observed(xr Object, now time.Time) *state.Observed {
+	o := &state.Observed{XR: model.ReadXR(xr), Now: now}
+	o.Cluster = state.Slot[state.Cluster]{Name: xr.Name(), Ownership: state.Free}
+	o.Secret = state.Slot[corev1.Secret]{Name: xr.Name() + "-kubeconfig", Ownership: state.Free}
 	return o
 }
 

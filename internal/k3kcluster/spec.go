@@ -1,8 +1,10 @@
-package k3k
+package k3kcluster
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"k8s.io/utils/ptr"
 
@@ -16,7 +18,7 @@ import (
 // Ingress or a node port for the clients that still use it, and holds back an Ingress that k3k
 // could not verify. hosts are the names and addresses of the load balancers and the gateway.
 func Spec(
-	o *model.Observed, wanted *model.Blueprint, choice *endpoint.Choice, names endpoint.Certificate, hosts []string,
+	o *state.Observed, wanted *model.Blueprint, choice *endpoint.Choice, names endpoint.Certificate, hosts []string,
 ) (_ fields.Map, tlsSANs []string) {
 	spec, running := WithImageTag(wanted.Cluster, o.Cluster.Object), o.Exposure()
 	own, nodeAddress := wanted.Exposure.TLSSANs, wanted.NodePortAddress
@@ -44,7 +46,7 @@ func Spec(
 		nodeAddress = model.Address(host)
 	}
 
-	isBuiltIn := func(name string) bool { return name == ServerName || name == ServiceHost(&o.XR) }
+	isBuiltIn := func(name string) bool { return name == k3k.ServerName || name == k3k.ServiceHost(&o.XR) }
 	serverNames := slices.DeleteFunc(choice.ServerNames(), isBuiltIn)
 	hasIngress := wanted.Exposure.Ingress != nil || running.Ingress != nil
 	tlsSANs = subjectNames(own, serverNames, nodeAddress, hosts, hasIngress)
@@ -82,25 +84,20 @@ func subjectNames(own, serverNames []string, nodeAddress model.Address, hosts []
 }
 
 // withRunningExpose puts the existing Cluster's Ingress or node port in place of the wanted one.
-func withRunningExpose(spec fields.Map, cluster *model.Cluster) fields.Map {
+func withRunningExpose(spec fields.Map, cluster *state.Cluster) fields.Map {
 	return fields.With(spec, fields.Without(fields.Get[fields.Map](cluster.Spec, "expose"), "loadBalancer"), "expose")
-}
-
-// AsTag returns a version as an image tag. k3s names its releases with a plus, which a tag cannot hold.
-func AsTag(version string) string {
-	return strings.ReplaceAll(version, "+", "-")
 }
 
 // WithImageTag returns a spec whose version is an image tag. An adopted Cluster whose version
 // has a plus keeps that plus, because an edit would restart its servers.
-func WithImageTag(spec fields.Map, existing *model.Cluster) fields.Map {
+func WithImageTag(spec fields.Map, existing *state.Cluster) fields.Map {
 	version := fields.Get[string](spec, "version")
 	if version == "" || version == specOf(existing)["version"] {
 		return spec
 	}
-	return fields.With(spec, AsTag(version), "version")
+	return fields.With(spec, k3k.AsTag(version), "version")
 }
 
-func specOf(cluster *model.Cluster) fields.Map {
-	return ptr.Deref(cluster, model.Cluster{}).Spec
+func specOf(cluster *state.Cluster) fields.Map {
+	return ptr.Deref(cluster, state.Cluster{}).Spec
 }

@@ -1,8 +1,14 @@
-package k3k
+// Package k3kcluster reads an existing k3k Cluster, and builds the Cluster to apply.
+package k3kcluster
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,7 +22,7 @@ import (
 
 // Compose returns the Cluster with a spec, and with the annotations that other packages store on it.
 func Compose(
-	observed *model.Observed, wanted *model.Blueprint, spec fields.Map, records ...map[string]string,
+	observed *state.Observed, wanted *model.Blueprint, spec fields.Map, records ...map[string]string,
 ) model.Part {
 	name, existing := observed.XR.Name, observed.Cluster.Object
 	var part model.Part
@@ -40,8 +46,8 @@ func Compose(
 		}
 	}
 	part.Resources = []model.Resource{{Key: observed.Cluster.Key, Exists: existing != nil, Object: fields.Map{
-		"apiVersion": APIVersion,
-		"kind":       Kind,
+		"apiVersion": k3k.APIVersion,
+		"kind":       k3k.Kind,
 		"metadata": fields.Map{
 			"name": name, "labels": fields.Map{v1alpha1.LabelOwner: name}, "annotations": annotations,
 		},
@@ -51,24 +57,24 @@ func Compose(
 }
 
 // IsReady reports whether k3k says that a Cluster, which may be nil, is ready.
-func IsReady(cluster *model.Cluster) bool {
+func IsReady(cluster *state.Cluster) bool {
 	return cluster != nil && cluster.DeletionTimestamp == nil && cluster.Status.Phase == "Ready"
 }
 
 // Provisions reports whether k3k says that it is starting a Cluster, which may be nil.
-func Provisions(cluster *model.Cluster) bool {
+func Provisions(cluster *state.Cluster) bool {
 	return cluster != nil && cluster.Status.Phase == "Provisioning"
 }
 
 // IsStarting is like Provisions, but is also true before k3k first reports on the Cluster. Until then,
 // the Cluster has the phase Unknown, which is the default of k3k's CRD.
-func IsStarting(cluster *model.Cluster) bool {
+func IsStarting(cluster *state.Cluster) bool {
 	return Provisions(cluster) || (cluster != nil && cluster.Status.Phase == "Unknown")
 }
 
 // Refuses reports whether k3k has found a Cluster, which may be nil, to be invalid. Its
 // phase Failed is not that: it is usually an error that k3k will retry.
-func Refuses(cluster *model.Cluster) bool {
+func Refuses(cluster *state.Cluster) bool {
 	if cluster == nil || cluster.DeletionTimestamp != nil || cluster.Status.Phase == "Ready" {
 		return false
 	}
@@ -77,7 +83,7 @@ func Refuses(cluster *model.Cluster) bool {
 }
 
 // Condition returns k3k's own verdict on a Cluster, which may be nil, with a reason of ClusterReady.
-func Condition(cluster *model.Cluster) model.Condition {
+func Condition(cluster *state.Cluster) model.Condition {
 	c := model.Condition{Reason: v1alpha1.ReasonProvisioning}
 	if cluster == nil {
 		c.Message = "The k3k Cluster does not exist yet. " + report.SeeEvents
@@ -102,10 +108,16 @@ func Condition(cluster *model.Cluster) model.Condition {
 }
 
 // RecreatedNotice returns a notice if a Cluster, which may be nil, replaced a deleted Cluster, or else "".
-func RecreatedNotice(cluster *model.Cluster) string {
+func RecreatedNotice(cluster *state.Cluster) string {
 	if cluster == nil || cluster.DeletionTimestamp != nil || cluster.Annotations[annotationRecreated] == "" {
 		return ""
 	}
 	return "This Cluster was re-created empty: the one before it was deleted, with its data. " +
 		"To clear this notice, ask the platform team to remove its annotation " + annotationRecreated + "."
+}
+
+// InCluster returns the target that every cluster has, through k3k's own Service.
+func InCluster(o *state.Observed) endpoint.Target {
+	url := fmt.Sprintf("https://%s.svc:%d", k3k.ServiceHost(&o.XR), k3k.ServicePort(o.Exposure()))
+	return endpoint.Target{URL: url, ServerName: k3k.ServerName}
 }

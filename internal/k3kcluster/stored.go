@@ -1,7 +1,9 @@
-package k3k
+package k3kcluster
 
 import (
 	"strconv"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -19,33 +21,33 @@ const (
 )
 
 // HasEdit reports whether a Cluster, which may be nil, has accepted what an XR asks for.
-func HasEdit(cluster *model.Cluster, wanted *model.Blueprint) bool {
+func HasEdit(cluster *state.Cluster, wanted *model.Blueprint) bool {
 	return cluster != nil && cluster.Annotations[annotationDigest] == wanted.Digest
 }
 
 // RecordsRoute reports whether a Cluster, which may be nil, says that it has a TLSRoute.
 // Merely looking for a route fails the reconcile on a host without Gateway API.
-func RecordsRoute(cluster *model.Cluster) bool {
+func RecordsRoute(cluster *state.Cluster) bool {
 	return cluster != nil && cluster.Annotations[annotationHasRoute] != ""
 }
 
 // RecordedLoadBalancers returns at most how many load balancers the last applied edit asked for.
 // The Services cannot tell, because a removed load balancer stays until its clients have moved.
-func RecordedLoadBalancers(cluster *model.Cluster) int {
+func RecordedLoadBalancers(cluster *state.Cluster) int {
 	count, _ := strconv.Atoi(cluster.Annotations[annotationCount])
 	return max(count, 1)
 }
 
 // hasRoute reports whether the Cluster is to record that it has a TLSRoute. That is so from when the XR asks for
 // a gateway until the route is seen to be gone.
-func hasRoute(o *model.Observed, wanted *model.Blueprint) bool {
+func hasRoute(o *state.Observed, wanted *model.Blueprint) bool {
 	return wanted.Gateway != nil || o.Route.Object != nil ||
-		(o.Route.Ownership == model.Unknown && RecordsRoute(o.Cluster.Object))
+		(o.Route.Ownership == state.Unknown && RecordsRoute(o.Cluster.Object))
 }
 
 // recreated reports whether the Cluster that we apply takes the place of an earlier
 // one, which was deleted under the XR.
-func recreated(o *model.Observed) bool {
+func recreated(o *state.Observed) bool {
 	switch cluster, status := o.Cluster.Object, &o.XR.Status; {
 	case cluster == nil:
 		// A Secret is made only from a cluster that has run.

@@ -1,4 +1,4 @@
-package access
+package authconfig
 
 import (
 	"bytes"
@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apiserver "k8s.io/apiserver/pkg/apis/apiserver/v1beta1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -29,7 +30,8 @@ func prefix(provider v1alpha1.Name) string {
 	return string(provider) + ":"
 }
 
-func subjectOf(g v1alpha1.Grant) rbacv1.Subject {
+// SubjectOf returns the user or the group that a grant names, as the cluster knows it.
+func SubjectOf(g v1alpha1.Grant) rbacv1.Subject {
 	kind := rbacv1.GroupKind
 	if g.Group == "" {
 		kind = rbacv1.UserKind
@@ -50,7 +52,7 @@ func authenticationConfig(a *model.Access) []byte {
 	for _, p := range a.Providers {
 		config.JWT = append(config.JWT, authenticator(p, a.Grants))
 	}
-	return toYAML(config)
+	return fields.YAML(config)
 }
 
 func authenticator(p v1alpha1.IdentityProvider, grants []v1alpha1.Grant) apiserver.JWTAuthenticator {
@@ -82,7 +84,7 @@ func authenticator(p v1alpha1.IdentityProvider, grants []v1alpha1.Grant) apiserv
 func hasGrant(provider v1alpha1.Name, grants []v1alpha1.Grant) string {
 	literals := map[string][]string{}
 	for _, g := range grants {
-		if subject := subjectOf(g); g.Provider == provider {
+		if subject := SubjectOf(g); g.Provider == provider {
 			literals[subject.Kind] = append(literals[subject.Kind], strconv.Quote(subject.Name))
 		}
 	}
@@ -106,20 +108,11 @@ func bindings(grants []v1alpha1.Grant) []byte {
 			binding.RoleRef.Name = "cluster-admin" // The ClusterRole admin cannot even create a namespace.
 		}
 		for _, g := range grants {
-			if subject := subjectOf(g); g.Role == role && !slices.Contains(binding.Subjects, subject) {
+			if subject := SubjectOf(g); g.Role == role && !slices.Contains(binding.Subjects, subject) {
 				binding.Subjects = append(binding.Subjects, subject)
 			}
 		}
-		documents = append(documents, toYAML(binding))
+		documents = append(documents, fields.YAML(binding))
 	}
 	return bytes.Join(documents, []byte("---\n"))
-}
-
-// toYAML panics on an error, which the function reports as a fatal result. An empty file would stop the servers.
-func toYAML[T any](object T) []byte {
-	text, err := yaml.Marshal(object)
-	if err != nil {
-		panic(err)
-	}
-	return text
 }

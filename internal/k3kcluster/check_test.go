@@ -1,4 +1,4 @@
-package k3k_test
+package k3kcluster_test
 
 import (
 	"strings"

@@ -1,10 +1,11 @@
-package k3k_test
+package k3kcluster_test
 
 import (
 	"testing"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -41,9 +42,9 @@ func TestChanges(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			changes, restartedBy := k3k.Changes(
+			changes, restartedBy := k3kcluster.Changes(
 				testkit.Parse(tc.after),
-				&model.Cluster{Spec: testkit.Parse(tc.before)},
+				&state.Cluster{Spec: testkit.Parse(tc.before)},
 				true,
 			)
 			var paths []string
@@ -77,7 +78,7 @@ func TestEmptyValuesRestartServersWhereK3kSeesThem(t *testing.T) {
 		{`{}`, `{nodeSelector: {}, serverLimit: {}, persistence: {}, sync: {secrets: {}}, priorityClass: ""}`, false},
 	} {
 		for before, after := range map[string]string{tc.without: tc.with, tc.with: tc.without} {
-			changes, restartedBy := k3k.Changes(testkit.Parse(after), &model.Cluster{Spec: testkit.Parse(before)}, true)
+			changes, restartedBy := k3kcluster.Changes(testkit.Parse(after), &state.Cluster{Spec: testkit.Parse(before)}, true)
 			got := []bool{len(changes) > 0, len(restartedBy) > 0}
 			testkit.Equal(t, "a change and a restart, from "+before+" to "+after, []bool{tc.restarts, tc.restarts}, got)
 		}

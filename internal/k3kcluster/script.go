@@ -1,4 +1,4 @@
-package k3k
+package k3kcluster
 
 import (
 	"strings"

@@ -1,9 +1,10 @@
-// Package model holds the values that pass between the steps of a call. A step never changes
-// a value that it is given, except that each check adds its problems to the Verdict.
-package model
+// Package state describes the objects that exist, as one call observes them.
+package state
 
 import (
 	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,16 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 )
 
-// StalledAfter is how long an endpoint may wait before someone is asked to look.
-const StalledAfter = 5 * time.Minute
-
 // Observed is what exists, as far as one call can tell.
 type Observed struct {
-	XR  XR
+	XR  model.XR
 	Now time.Time
 
 	Cluster  Slot[Cluster]
@@ -59,75 +56,16 @@ type Observed struct {
 	Others map[string]metav1.PartialObjectMetadata
 }
 
-// An XR is a VirtualCluster as Crossplane sends it, of any group and kind.
-type XR struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata"`
-
-	Status v1alpha1.VirtualClusterStatus `json:"status"`
-
-	// Written is the whole XR, unchecked. Package blueprint decodes its spec.
-	Written fields.Map `json:"-"`
-
-	conditions []xpv2.Condition
-}
-
-// ReadXR converts an XR.
-func ReadXR(object fields.Map) XR {
-	status := fields.Without(fields.Get[fields.Map](object, "status"), "conditions")
-	xr := fields.As[XR](fields.With(fields.Without(object, "spec"), status, "status"))
-	xr.Written = object
-	// Read conditions directly from the map, because converting them through JSON is slow.
-	for _, item := range fields.Get[[]any](object, "status", "conditions") {
-		c, _ := item.(fields.Map)
-		since, _ := time.Parse(time.RFC3339, fields.Get[string](c, "lastTransitionTime"))
-		xr.conditions = append(xr.conditions, xpv2.Condition{
-			Type:               xpv2.ConditionType(fields.Get[string](c, "type")),
-			Status:             corev1.ConditionStatus(fields.Get[string](c, "status")),
-			Reason:             xpv2.ConditionReason(fields.Get[string](c, "reason")),
-			Message:            fields.Get[string](c, "message"),
-			ObservedGeneration: int64(fields.Get[float64](c, "observedGeneration")),
-			LastTransitionTime: metav1.NewTime(since),
-		})
-	}
-	return xr
-}
-
-// Condition returns a condition in the XR's status, or the zero value.
-func (xr *XR) Condition(conditionType xpv2.ConditionType) xpv2.Condition {
-	for _, c := range xr.conditions {
-		if c.Type == conditionType {
-			return c
-		}
-	}
-	return xpv2.Condition{}
-}
-
-// Endpoint returns an entry of the XR's status, or the zero value.
-func (xr *XR) Endpoint(endpointType, name string) v1alpha1.Endpoint {
-	for _, e := range xr.Status.Endpoints {
-		if e.Type == endpointType && e.Name == name {
-			return e
-		}
-	}
-	return v1alpha1.Endpoint{}
-}
-
 // InStatusFor returns how long the XR's status has had a condition with the same reason, or 0.
 // Crossplane starts that time again whenever the message changes. An edit starts it again too.
-func (o *Observed) InStatusFor(c Condition) time.Duration {
+func (o *Observed) InStatusFor(c model.Condition) time.Duration {
 	observed := o.XR.Condition(xpv2.ConditionType(c.Type))
 	since, synced := observed.LastTransitionTime.Time, o.XR.Condition(xpv2.TypeSynced).ObservedGeneration
 	edited := synced != 0 && synced != o.XR.Generation
-	if string(observed.Reason) != c.Reason || edited || !HasStarted(since, o.Now) {
+	if string(observed.Reason) != c.Reason || edited || !model.HasStarted(since, o.Now) {
 		return 0
 	}
 	return o.Now.Sub(since)
-}
-
-// HasStarted reports whether a timer has a start, and that start is not in the future.
-func HasStarted(since, now time.Time) bool {
-	return !since.IsZero() && !since.After(now)
 }
 
 // LoadBalancers returns the names of the load balancers that have a Service, sorted.
@@ -140,9 +78,9 @@ func (o *Observed) LoadBalancers() []string {
 }
 
 // Exposure returns how the existing Cluster is exposed. It is empty if there is no Cluster.
-func (o *Observed) Exposure() Exposure {
+func (o *Observed) Exposure() model.Exposure {
 	if o.Cluster.Object == nil {
-		return Exposure{}
+		return model.Exposure{}
 	}
 	return o.Cluster.Object.Exposure
 }
@@ -151,8 +89,8 @@ func (o *Observed) Exposure() Exposure {
 type Cluster struct {
 	metav1.ObjectMeta `json:"metadata"`
 
-	Spec     fields.Map `json:"-"`
-	Exposure Exposure   `json:"-"`
+	Spec     fields.Map     `json:"-"`
+	Exposure model.Exposure `json:"-"`
 
 	Status struct {
 		Phase       string             `json:"phase"`
@@ -185,7 +123,7 @@ func (c *Cluster) WithSpec(spec fields.Map) *Cluster {
 func ReadCluster(object fields.Map) *Cluster {
 	cluster := fields.As[Cluster](fields.Without(object, "spec"))
 	cluster.Spec = fields.Get[fields.Map](object, "spec")
-	cluster.Exposure = ReadExposure(cluster.Spec)
+	cluster.Exposure = model.ReadExposure(cluster.Spec)
 	return &cluster
 }
 
@@ -196,7 +134,7 @@ type Service struct {
 
 	// Applied are the settings that the Service was last sent with. They hold nobody else's fields,
 	// unless our record of them was lost and they were Recovered from the Service itself.
-	Applied   Settings
+	Applied   model.Settings
 	Recovered bool
 
 	// Unlisted is true if the Service was found by its label, and not among the XR's resources.

@@ -1,7 +1,9 @@
-package k3k
+package k3kcluster
 
 import (
 	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
@@ -14,7 +16,7 @@ const WakeInterval = 10 * time.Minute
 // Cluster, so the function does this for them.
 //
 // next is when to call again. It is zero if there is no need to wake k3k.
-func Wake(o *model.Observed, needsSecret bool) (annotations map[string]string, next time.Time) {
+func Wake(o *state.Observed, needsSecret bool) (annotations map[string]string, next time.Time) {
 	cluster := o.Cluster.Object
 	if cluster == nil {
 		return nil, next

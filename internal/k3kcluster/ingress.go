@@ -1,7 +1,10 @@
-package k3k
+package k3kcluster
 
 import (
 	"slices"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
@@ -15,7 +18,7 @@ import (
 // IngressCandidates returns the Ingress as a candidate, if the XR asks for an Ingress or clients
 // still use it. k3kServer is the URL in k3k's own kubeconfig.
 func IngressCandidates(
-	o *model.Observed, wanted *model.Blueprint, inUse *endpoint.InUse, names endpoint.Certificate, k3kServer string,
+	o *state.Observed, wanted *model.Blueprint, inUse *endpoint.InUse, names endpoint.Certificate, k3kServer string,
 ) []endpoint.Candidate {
 	running, host := o.Exposure(), wanted.Exposure.IngressHost()
 	usedHost, _ := model.SplitURL(inUse.Contexts[v1alpha1.EndpointIngress].URL)
@@ -54,7 +57,7 @@ func IngressCandidates(
 
 // IngressTarget returns the target for one host of the Ingress.
 func IngressTarget(host string) endpoint.Target {
-	return endpoint.Target{URL: model.Address(host).URL(httpsPort), ServerName: host}
+	return endpoint.Target{URL: model.Address(host).URL(k3k.HTTPSPort), ServerName: host}
 }
 
 // firstRule returns the host that k3k dials. Unlike the endpoint's host, it may be a wildcard.
@@ -65,7 +68,7 @@ func firstRule(e model.Exposure) string {
 	return ""
 }
 
-func waitForIngress(o *model.Observed, c *endpoint.Candidate) *endpoint.Wait {
+func waitForIngress(o *state.Observed, c *endpoint.Candidate) *endpoint.Wait {
 	running, host := o.Exposure(), c.Wanted.ServerName
 	cause := endpoint.NotMade
 	if c.Live != nil {

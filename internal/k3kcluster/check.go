@@ -1,4 +1,4 @@
-package k3k
+package k3kcluster
 
 import (
 	"fmt"
@@ -6,19 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 // CheckSpec adds a fault or a warning to the verdict for each setting that k3k would accept, but that would not work.
-func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
+func CheckSpec(o *state.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
 	asked, running := wanted.Exposure, o.Exposure()
 	fault := func(f model.Fault) { verdict.AddFault(&verdict.Spec, f) }
 	names := field.NewPath("spec", "tlsSANs")
@@ -27,7 +29,7 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 		checkIngressHosts(asked, running, verdict)
 		warnOfTerminatedTLS(asked.Ingress, &verdict.Warnings)
 	}
-	if port := serverNodePort(asked); port != nil && !IsNodePort(*port) {
+	if port := serverNodePort(asked); port != nil && !k3k.IsNodePort(*port) {
 		fault(model.Fault{
 			Path: field.NewPath("spec", "expose", "nodePort", "serverPort"),
 			Detail: fmt.Sprintf("%d makes k3k drop the API's port, so the cluster never starts; "+
@@ -54,7 +56,7 @@ func CheckSpec(o *model.Observed, wanted *model.Blueprint, verdict *model.Verdic
 // It does not refuse, because a platform may well prefer that risk to an open etcd port.
 func warnOfClosedEtcd(wanted *model.Blueprint, warnings *report.Problems) {
 	port := ptr.Deref(wanted.Exposure.NodePort, v1alpha1.NodePort{}).EtcdPort
-	if port != nil && !IsNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
+	if port != nil && !k3k.IsNodePort(*port) && fields.Get[float64](wanted.Cluster, "servers") > 1 {
 		warnings.Add(field.NewPath("spec", "expose", "nodePort", "etcdPort"),
 			"%d removes etcd from k3k's own Service, "+
 				"which k3k dials to release one of several servers, so a restart or a scale-down will hang; "+
@@ -83,14 +85,14 @@ func firstRoutable(names []string) string {
 // workersAreSentToUs reports whether k3k already sends hcp workers to one of our load balancers, because the first
 // routable name in the Cluster's tlsSANs is, or will be, a name that we added. It assumes so for a Cluster with no
 // digest annotation (format 1 in docs/stored-format.md), whose first name may be an address that our Services lost.
-func workersAreSentToUs(o *model.Observed) bool {
+func workersAreSentToUs(o *state.Observed) bool {
 	cluster := o.Cluster.Object
 	if !workersUseFirstName(specOf(cluster), o.Exposure()) || len(o.Services) == 0 {
 		return false
 	}
 	first := firstRoutable(cluster.Exposure.TLSSANs)
 	return first == "" || cluster.Annotations[annotationDigest] == "" ||
-		slices.ContainsFunc(o.Services, func(s model.Service) bool { return mentions(s.Object, first) })
+		slices.ContainsFunc(o.Services, func(s state.Service) bool { return mentions(s.Object, first) })
 }
 
 // mentions reports whether a Service has a host as an address, or asks for it.
@@ -104,41 +106,13 @@ func mentions(s *corev1.Service, host string) bool {
 	return s.Spec.LoadBalancerIP == host || slices.ContainsFunc(s.Status.LoadBalancer.Ingress, has)
 }
 
-// Respell returns a spec with its volume size in canonical form, such as 1Gi for 1024Mi. k3k adds its finalizer
-// with an update that writes the size in that form. If the text then differs, k3k's CRD refuses the update as an
-// edit of an immutable field, and the Cluster never starts.
-func Respell(spec fields.Map) fields.Map {
-	size, ok := decode.Quantity(fields.Get[any](spec, "persistence", "storageRequestSize"))
-	if !ok {
-		return spec
-	}
-	return fields.With(spec, size.String(), "persistence", "storageRequestSize")
-}
-
 // warnOfStuckSize is for a Cluster that was made with a size that k3k respells.
-func warnOfStuckSize(cluster *model.Cluster, warnings *report.Problems) {
+func warnOfStuckSize(cluster *state.Cluster, warnings *report.Problems) {
 	path := []string{"persistence", "storageRequestSize"}
-	stored, respelt := fields.Get[any](specOf(cluster), path...), fields.Get[any](Respell(specOf(cluster)), path...)
+	stored, respelt := fields.Get[any](specOf(cluster), path...), fields.Get[any](k3k.Respell(specOf(cluster)), path...)
 	if _, isText := respelt.(string); isText && stored != respelt && len(cluster.Finalizers) == 0 {
 		warnings.Add(field.NewPath("Cluster spec", path...), "%s keeps k3k from starting the Cluster, and cannot be "+
 			"edited; if it has never run, ask the platform team to delete the Cluster, and it is made again with %s",
 			report.Value(stored), report.Value(respelt))
 	}
-}
-
-// WarnOfLoopbackPort returns a warning for a port of the servers that k3s binds to
-// loopback, unless the spec's serverArgs might bind it elsewhere. It is otherwise "".
-func WarnOfLoopbackPort(spec fields.Map, port int32) string {
-	flags := map[int32][]string{
-		2381:  {"--etcd-expose-metrics", "--etcd-arg"},
-		10257: {"--kube-controller-manager-arg"},
-		10259: {"--kube-scheduler-arg"},
-	}[port]
-	args := strings.Join(fields.As[[]string](spec["serverArgs"]), " ")
-	mightBind := func(flag string) bool { return strings.Contains(args, flag) }
-	if flags == nil || slices.ContainsFunc(flags, mightBind) || mightBind("--config") {
-		return ""
-	}
-	return "is bound to loopback by k3s, so nothing can reach it; " +
-		"bind it with " + flags[0] + " in serverArgs, or remove it"
 }

@@ -1,11 +1,13 @@
-package k3k
+package k3kcluster
 
 import (
 	"encoding/json"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
 // Crossplane applies composed resources as a field manager with this prefix.
@@ -13,14 +15,14 @@ const crossplanesManager = "apiextensions.crossplane.io/composed"
 
 // AfterApply returns a spec with the fields that a Cluster keeps though they are not sent,
 // because someone else has written them too. Only the Cluster's managedFields can tell.
-func AfterApply(spec fields.Map, cluster *model.Cluster) fields.Map {
+func AfterApply(spec fields.Map, cluster *state.Cluster) fields.Map {
 	for _, entry := range cluster.ManagedFields {
 		var managed fields.Map
 		isOthers := !strings.HasPrefix(entry.Manager, crossplanesManager) && entry.FieldsV1 != nil
 		if !isOthers || json.Unmarshal(entry.FieldsV1.Raw, &managed) != nil {
 			continue
 		}
-		for _, path := range leaves(cluster.Spec, nil) {
+		for _, path := range k3k.Leaves(cluster.Spec, nil) {
 			keys := []string{"f:spec"}
 			for _, name := range path {
 				keys = append(keys, "f:"+name)

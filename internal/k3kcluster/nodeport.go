@@ -1,8 +1,11 @@
-package k3k
+package k3kcluster
 
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"k8s.io/utils/ptr"
 
@@ -14,17 +17,9 @@ import (
 // UnknownPort stands for a node port that Kubernetes has yet to choose.
 const UnknownPort = 0
 
-// Kubernetes' default range of node ports, which k3k takes for the only range.
-const lowestNodePort, highestNodePort = 30000, 32767
-
-// IsNodePort reports whether k3k opens a port of expose.nodePort. k3k drops any other port from its Service.
-func IsNodePort(port int32) bool {
-	return port >= lowestNodePort && port <= highestNodePort
-}
-
 // NodePortCandidates returns the node port as a candidate, if the XR asks for a node port or
 // clients still use it.
-func NodePortCandidates(o *model.Observed, wanted *model.Blueprint, inUse *endpoint.InUse) []endpoint.Candidate {
+func NodePortCandidates(o *state.Observed, wanted *model.Blueprint, inUse *endpoint.InUse) []endpoint.Candidate {
 	asked, open := wanted.Exposure.NodePort, openNodePort(o)
 	c := endpoint.Candidate{
 		Entry:   v1alpha1.Endpoint{Name: v1alpha1.EndpointNodePort, Type: v1alpha1.TypeNodePort, Port: open},
@@ -40,7 +35,7 @@ func NodePortCandidates(o *model.Observed, wanted *model.Blueprint, inUse *endpo
 	default:
 		address := wanted.NodePortAddress
 		c.Wanted = &endpoint.Offer{
-			Target: endpoint.Target{URL: address.URL(open), ServerName: ServerName}, Ready: open != UnknownPort,
+			Target: endpoint.Target{URL: address.URL(open), ServerName: k3k.ServerName}, Ready: open != UnknownPort,
 		}
 		c.Wanted.PortChanging = ptr.Deref(asked.ServerPort, open) != open
 		inStatus := o.XR.Endpoint(c.Entry.Type, c.Entry.Name).Port
@@ -58,12 +53,12 @@ func NodePortCandidates(o *model.Observed, wanted *model.Blueprint, inUse *endpo
 }
 
 // openNodePort returns the API's node port on k3k's Service, or UnknownPort.
-func openNodePort(o *model.Observed) int32 {
+func openNodePort(o *state.Observed) int32 {
 	if o.K3kService == nil || o.Exposure().NodePort == nil {
 		return UnknownPort
 	}
 	for _, p := range o.K3kService.Spec.Ports {
-		if p.Name == ServerPortName && p.NodePort > 0 {
+		if p.Name == k3k.ServerPortName && p.NodePort > 0 {
 			return p.NodePort
 		}
 	}
@@ -71,7 +66,7 @@ func openNodePort(o *model.Observed) int32 {
 }
 
 // usedNodePort returns the target of the node port's context, or nil.
-func usedNodePort(o *model.Observed, inUse *endpoint.InUse) *endpoint.Offer {
+func usedNodePort(o *state.Observed, inUse *endpoint.InUse) *endpoint.Offer {
 	url := inUse.Contexts[v1alpha1.EndpointNodePort].URL
 	_, port := model.SplitURL(url)
 	if port == 0 || o.Exposure().NodePort == nil {
@@ -79,15 +74,15 @@ func usedNodePort(o *model.Observed, inUse *endpoint.InUse) *endpoint.Offer {
 	}
 	// Behind NAT, the port in the URL says nothing of the node port.
 	open, inStatus := openNodePort(o), o.XR.Endpoint(v1alpha1.TypeNodePort, v1alpha1.EndpointNodePort)
-	samePort := port == open || !IsNodePort(port) || (inStatus.URL == url && inStatus.Port == open)
+	samePort := port == open || !k3k.IsNodePort(port) || (inStatus.URL == url && inStatus.Port == open)
 	// A refusal ends the reconcile before Crossplane has fetched k3k's Service.
 	ready := o.K3kService == nil || (open != UnknownPort && samePort)
-	return &endpoint.Offer{Target: endpoint.Target{URL: url, ServerName: ServerName}, Ready: ready}
+	return &endpoint.Offer{Target: endpoint.Target{URL: url, ServerName: k3k.ServerName}, Ready: ready}
 }
 
-func waitForNodePort(o *model.Observed, asked *v1alpha1.NodePort) *endpoint.Wait {
+func waitForNodePort(o *state.Observed, asked *v1alpha1.NodePort) *endpoint.Wait {
 	const advice = " If this lasts, see ClusterReady."
-	service, open := "k3k's Service "+ServiceName(o.XR.Name), openNodePort(o)
+	service, open := "k3k's Service "+k3k.ServiceName(o.XR.Name), openNodePort(o)
 	switch port := ptr.Deref(asked.ServerPort, UnknownPort); {
 	case o.Exposure().Ingress != nil:
 		return &endpoint.Wait{Cause: endpoint.Blocked, Message: "k3k cannot have a node port beside an Ingress, " +
@@ -102,8 +97,8 @@ func waitForNodePort(o *model.Observed, asked *v1alpha1.NodePort) *endpoint.Wait
 	}
 }
 
-func describeNodePort(o *model.Observed, wanted *endpoint.Offer) string {
-	description := fmt.Sprintf("k3k's Service %s has node port %d. ", ServiceName(o.XR.Name), openNodePort(o))
+func describeNodePort(o *state.Observed, wanted *endpoint.Offer) string {
+	description := fmt.Sprintf("k3k's Service %s has node port %d. ", k3k.ServiceName(o.XR.Name), openNodePort(o))
 	if wanted == nil {
 		return description + "For a URL, set expose.nodePort.externalAddress."
 	}
