@@ -70,13 +70,28 @@ linters:
           - github.com/functionvirtualcluster/function-virtualcluster/input
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
           - github.com/functionvirtualcluster/function-virtualcluster/internal/report
-        parts:
-          files: ["**/internal/{access,endpoint,gateway,k3k,kubeconfig,loadbalancer,ownership,provider,servers}/*", "!$test"]
+        settings:
+          files: ["**/internal/{authconfig,blueprint,k3k,provider}/*", "!$test"]
           list-mode: lax
           deny:
-          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: parts meet only in compose}
+          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: settings are judged without live objects}
           allow:
           - github.com/functionvirtualcluster/function-virtualcluster/input
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/decode
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/k3k$
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/model
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/provider
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/report
+        objects:
+          files: ["**/internal/{access,endpoint,gateway,k3kcluster,kubeconfig,loadbalancer,ownership,servers,state}/*", "!$test"]
+          list-mode: lax
+          deny:
+          - {pkg: github.com/functionvirtualcluster/function-virtualcluster/, desc: these meet only in compose}
+          allow:
+          - github.com/functionvirtualcluster/function-virtualcluster/input
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig
           - github.com/functionvirtualcluster/function-virtualcluster/internal/decode
           - github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint
           - github.com/functionvirtualcluster/function-virtualcluster/internal/fields
@@ -84,6 +99,7 @@ linters:
           - github.com/functionvirtualcluster/function-virtualcluster/internal/model
           - github.com/functionvirtualcluster/function-virtualcluster/internal/provider
           - github.com/functionvirtualcluster/function-virtualcluster/internal/report
+          - github.com/functionvirtualcluster/function-virtualcluster/internal/state
         testkit:
           files: ["!$test"]
           deny:

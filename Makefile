@@ -5,7 +5,7 @@ FUZZTIME ?= 3m
 MODULES := . test hack/image
 TOOLS := $(CURDIR)/.tools/bin
 
-.PHONY: test e2e lint generate check-generated examples package bench bench-render fleet fuzz
+.PHONY: test e2e lint generate check-generated examples package bench bench-growth bench-render fleet fuzz
 
 test: ## The tests that need only Go.
 	go test $(TESTFLAGS) ./...
@@ -44,6 +44,9 @@ BENCH := go mod download && go -C test mod download && hack/netns.sh go -C test 
 bench: ## Cost per call, beside a function that does nothing and function-go-templating.
 	@hack/tools.sh peer
 	@$(BENCH) calls
+
+bench-growth: ## How the time of a call grows with each of its inputs.
+	go test ./internal/compose -run '^$$' -bench Growth
 
 bench-render: ## render beside crossplane render, and on ten times the XRs.
 	@hack/tools.sh crossplane crossplane-core

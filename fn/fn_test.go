@@ -215,8 +215,9 @@ func TestTTLEndsAtTheNearestDeadline(t *testing.T) {
 	testkit.Equal(t, "TTL, less a tenth for jitter", 10*time.Second, w.Call().TTL().Round(time.Millisecond))
 }
 
-func TestRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
+func TestAFatalRefusalListsEveryProblemAndKeepsReporting(t *testing.T) {
 	w := testkit.Running(testkit.OneLoadBalancer)
+	w.LoseRecord()
 	w.Input = testkit.Input(`{policy: {}}`)
 	w.Edit(`{servers: 0, serverArgs: [--x], expose: {loadBalancer: {serverPort: 0, loadBalancerClas: a}}}`)
 	a := w.Call()
@@ -252,8 +253,8 @@ func TestMessageFitsAConditionHoweverManyProblems(t *testing.T) {
 	}
 	w.XR = w.XR.With(spec, "spec")
 	a := w.Call()
-	a.ExpectRefusal(t, "InvalidSpec", " more\n", "paused")
-	if n := len(a.Fatal()); n > report.MaxMessageBytes+200 {
+	a.ExpectHold(t, "InvalidSpec", " more\n", "still repaired")
+	if n := len(a.Refusal()); n > report.MaxMessageBytes+200 {
 		t.Errorf("the message has %d bytes", n)
 	}
 }
@@ -309,9 +310,12 @@ func TestVerdicts(t *testing.T) {
 			if v.XRName != "" {
 				w.XR = w.XR.With(v.XRName, "metadata", "name")
 			}
-			if v.Function == "accepts" {
+			switch {
+			case v.Function == "accepts":
 				w.Call().Accepted(t)
-			} else {
+			case v.Old != nil:
+				w.Call().ExpectHold(t, "InvalidSpec", v.Message)
+			default:
 				w.Call().ExpectRefusal(t, "InvalidSpec", v.Message)
 			}
 		})

@@ -75,6 +75,9 @@ func FuzzSpecAndInput(f *testing.F) {
 		if a.Desired(testkit.KeyCluster) == nil || a.Desired(testkit.KeySecret) == nil {
 			t.Errorf("dropped something of %v", a.Keys())
 		}
+		if a.Held() {
+			testkit.Equal(t, "what a hold composes", base.Call().Keys(), a.Keys())
+		}
 		for _, service := range a.Services() {
 			// The hostname comes first. The rest are the annotation's own.
 			name, _, _ := strings.Cut(service.Annotation("external-dns.kubernetes.io/hostname"), ",")

@@ -140,7 +140,8 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 
 		testkit.Equal(t, "the request, afterwards", before, req)
 		testkit.Equal(t, "tag", before.GetMeta().GetTag(), a.GetMeta().GetTag())
-		testkit.Equal(t, "context", before.GetContext(), a.GetContext())
+		testkit.Equal(t, "context", testkit.From(before.GetContext()),
+			testkit.From(a.GetContext()).Without(testkit.Ours+"held"))
 		theirs := proto.CloneOf(a.GetDesired())
 		maps.DeleteFunc(
 			theirs.GetResources(),
@@ -152,9 +153,10 @@ func TestOtherStepsComeThroughUntouched(t *testing.T) {
 				Without("deletionPolicy", "clusterCreatedAt", "observedGeneration", "version", "servers").
 				Struct(),
 		)
-		// The function may hold readiness back, but only if no earlier step has given a verdict.
-		if before.GetDesired().GetComposite().GetReady() == fnv1.Ready_READY_UNSPECIFIED && !a.Ready() {
-			theirs.Composite.Ready = fnv1.Ready_READY_UNSPECIFIED
+		// Only a hold overrules an earlier step's verdict on readiness.
+		if ready := before.GetDesired().GetComposite().GetReady(); a.Held() ||
+			(ready == fnv1.Ready_READY_UNSPECIFIED && !a.Ready()) {
+			theirs.Composite.Ready = ready
 		}
 		testkit.Equal(t, "desired state, less ours", before.GetDesired(), theirs)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/function-sdk-go/resource/composed"
 	"github.com/crossplane/function-sdk-go/response"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
@@ -31,6 +32,10 @@ func writeResult(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, re
 		} else {
 			response.Normal(rsp, event.Message).WithReason(event.Reason)
 		}
+	}
+	if result.Held {
+		rsp.Context = proto.CloneOf(rsp.GetContext()) // response.To shares it with the request.
+		response.SetContextKey(rsp, v1alpha1.ContextHeld, structpb.NewBoolValue(true))
 	}
 	rsp.Requirements = requirements(result)
 	rsp.Desired = proto.CloneOf(rsp.GetDesired()) // response.To shares it with the request.
@@ -67,7 +72,7 @@ func setComposite(rsp *fnv1.RunFunctionResponse, req *fnv1.RunFunctionRequest, r
 
 	// The SDK does not read an earlier step's verdict on readiness.
 	ready := req.GetDesired().GetComposite().GetReady()
-	if ready == fnv1.Ready_READY_UNSPECIFIED && result.NotReady {
+	if result.Held || (ready == fnv1.Ready_READY_UNSPECIFIED && result.NotReady) {
 		ready = fnv1.Ready_READY_FALSE
 	}
 	rsp.Desired.Composite.Ready = ready

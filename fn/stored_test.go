@@ -27,6 +27,14 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			testkit.Equal(t, "resources", len(w.Composed), len(a.Keys()))
 			for key, live := range w.Composed {
 				got := a.Desired(key)
+				if key == testkit.KeyCluster {
+					// The migration to format 4 adds the record, in place of two annotations that it repeats.
+					testkit.Equal(t, "has a record", true, got.Annotation(testkit.Ours+"record") != "")
+					got, live = without(got, "record", "record-sha256"), without(live, "access", "load-balancers")
+				}
+				if key == testkit.KeyAccess {
+					got = without(got, "grants")
+				}
 				if strings.Contains(file, "/v1/") && key == testkit.KeyCluster {
 					// The migration to format 2 adds this annotation, and nothing else.
 					annotations := fields.Keys(got.Object("metadata", "annotations"))
@@ -53,6 +61,16 @@ func TestStoredStateIsReconciledWithNothingReplaced(t *testing.T) {
 			testkit.Equal(t, "the file is named after "+phase, true, strings.HasPrefix(filepath.Base(file), phase))
 		})
 	}
+}
+
+func without(o testkit.Object, annotations ...string) testkit.Object {
+	for _, name := range annotations {
+		o = o.With(nil, "metadata", "annotations", testkit.Ours+name)
+	}
+	if len(o.Object("metadata", "annotations")) == 0 {
+		return o.With(nil, "metadata", "annotations")
+	}
+	return o
 }
 
 func loadStored(t *testing.T, file string) *testkit.World {

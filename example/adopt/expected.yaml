@@ -76,6 +76,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"legacy","blueprint":{"Cluster":{"mode":"shared","servers":3,"tlsSANs":["legacy.example.com"]},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"loadBalancerClass":"example.com/blue"}},"mode":"shared","servers":3,"tlsSANs":["legacy.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 06a4f90fdf376217069905317d6eb4377d15c9e1f0f5ffec1424f29f0683be56
     virtualcluster.fn.crossplane.io/spec-sha256: da2f2706ef86c74ab12df6c481b1934e03cf4429ddd36a44806111ed3b47fa7c
   labels:
     crossplane.io/composite: legacy

@@ -76,6 +76,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"virtual","version":"v1.33.1+k3s1"},"LoadBalancers":[{"Name":"default","Settings":{"ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"},{"name":"web","port":8080,"targetPort":30080,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"additionalPorts":[{"name":"web","port":8080,"targetPort":30080}],"serverPort":8888}},"mode":"virtual","version":"v1.33.1+k3s1"}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 0198c438396cb49fa8bc37e54696dc0cb5c1eca4894ed7c08dbf071c71acc4a1
     virtualcluster.fn.crossplane.io/spec-sha256: 6223ef36cb7e3ffaa79d622c54fbcac1d0fc0dd4985b489515947fd4176c201c
   labels:
     crossplane.io/composite: test-cluster

@@ -75,6 +75,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared"},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"loadBalancerClass":"example.com/blue","serverPort":8888}},"mode":"shared"}}'
+    virtualcluster.fn.crossplane.io/record-sha256: c7b14a14025df805d09a726c17a278bfb9cb84f63b5ff5ec22bb7fb61edae361
     virtualcluster.fn.crossplane.io/spec-sha256: 56cb2fcb1279b59427e86c55e201e2bc8f55c806ca7bbec82a398c7d6318a610
   labels:
     crossplane.io/composite: test-cluster

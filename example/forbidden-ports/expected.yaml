@@ -76,6 +76,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 4a069fa58341fd461e7566a93a79634e361644ba28dce4b4fd8790e183fa1f44
     virtualcluster.fn.crossplane.io/spec-sha256: e0ac952d0ec0b40644936ee0b6686bd1ea8cd8ddc2a704cd274bcc63892b132a
   labels:
     crossplane.io/composite: test-cluster

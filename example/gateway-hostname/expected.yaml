@@ -73,6 +73,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
     virtualcluster.fn.crossplane.io/has-route: "true"
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":null,"DeletionPolicy":"Delete","Gateway":{"Parent":{"namespace":"gateways","name":"shared","sectionName":"wildcard"},"Host":"test-cluster.testing.k8s.example.com","Port":443,"RouteBy":"Hostname"}},"spec":{"expose":{"gateway":{"profile":"shared"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: e6ca9f336700a1753546f4484c72beb3463669c3ee3160885b44687fc4a39fb5
     virtualcluster.fn.crossplane.io/spec-sha256: 8c2fc476d36d4a87759d4de60146d083deda64c78dc7fa4e37902b8988efb0e3
   labels:
     crossplane.io/composite: test-cluster

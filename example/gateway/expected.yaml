@@ -73,6 +73,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
     virtualcluster.fn.crossplane.io/has-route: "true"
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":null,"DeletionPolicy":"Delete","Gateway":{"Parent":{"namespace":"gateways","name":"shared","sectionName":"kube"},"Host":"k8s.example.com","Port":443,"RouteBy":"ServiceName"}},"spec":{"expose":{"gateway":{"hostname":"k8s.example.com","parentRef":{"name":"shared","namespace":"gateways","sectionName":"kube"}}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: df71e40d40793d00ba43d950ea6d75aca16a107a503677b559e0d6ac0f652504
     virtualcluster.fn.crossplane.io/spec-sha256: c4055f239c69c2a25b1e50f9dcda12d3bbd9dca4f490560a68c5fe273bc24448
   labels:
     crossplane.io/composite: test-cluster

@@ -85,7 +85,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
-    virtualcluster.fn.crossplane.io/load-balancers: "2"
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"class":"networking.gke.io/l4-regional-internal-legacy","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000},{"Name":"public","Settings":{"class":"networking.gke.io/l4-regional-external-legacy","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"],"allocateNodePorts":false},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"additionalLoadBalancers":[{"allocateLoadBalancerNodePorts":false,"loadBalancerClass":"networking.gke.io/l4-regional-external-legacy","loadBalancerSourceRanges":["198.51.100.0/24"],"name":"public","serverPort":8888}],"loadBalancer":{"loadBalancerClass":"networking.gke.io/l4-regional-internal-legacy"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: ca4b0be7fcad6baa0f792de3525727321fc989234940e56a749caa4f2c27cc6c
     virtualcluster.fn.crossplane.io/spec-sha256: 728279978ddf1fc90c6c02b2a1392b5adcf33cd2f54847a7165e51d8014bd729
   labels:
     crossplane.io/composite: test-cluster

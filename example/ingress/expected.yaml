@@ -69,6 +69,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"expose":{"ingress":{"annotations":{"nginx.ingress.kubernetes.io/ssl-passthrough":"true"},"ingressClassName":"nginx"}},"tlsSANs":["test-cluster.example.com"]},"LoadBalancers":null,"DeletionPolicy":"Delete","Primary":"ingress"},"spec":{"expose":{"ingress":{"annotations":{"nginx.ingress.kubernetes.io/ssl-passthrough":"true"},"ingressClassName":"nginx"},"primary":"ingress"},"tlsSANs":["test-cluster.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: fc0eebc71780da72059ded91883393df93db420724924bb58d1a6ce8cffdc00f
     virtualcluster.fn.crossplane.io/spec-sha256: 826199a71e0620426416006c0df0c7254e648b5aec3eba35d6c763d4d95492f1
   labels:
     crossplane.io/composite: test-cluster

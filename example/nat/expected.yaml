@@ -75,6 +75,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}],"ip":"10.0.8.7","externalAddress":"198.51.100.9:6443"},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"externalAddress":"198.51.100.9:6443","loadBalancerClass":"example.com/blue","loadBalancerIP":"10.0.8.7"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 02bf9df92f751ee35e5d3c2542bdb826ebd8654a88f9640f6dfbcd90aaf83fd6
     virtualcluster.fn.crossplane.io/spec-sha256: ddfb025a9ee4c007905f86a8dad239ce7d4761b9a9493630147d8e08d60af51f
   labels:
     crossplane.io/composite: test-cluster

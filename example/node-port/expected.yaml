@@ -68,6 +68,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"expose":{"nodePort":{}}},"LoadBalancers":null,"DeletionPolicy":"Delete","NodePortAddress":"node1.example.com"},"spec":{"expose":{"nodePort":{"externalAddress":"node1.example.com"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 656f3c762ef000aad8d2388198010e9a34ccdf8209e0b9c56917187fef9ee4dc
     virtualcluster.fn.crossplane.io/spec-sha256: 17eb6b934badb2baf109cc1e59b29a67ec0d1114fd81d20c4e9b82800ad932ba
   labels:
     crossplane.io/composite: test-cluster

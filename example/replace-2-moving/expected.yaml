@@ -89,6 +89,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared","tlsSANs":["api.example.com"]},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/green","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"loadBalancerClass":"example.com/green","loadBalancerSourceRanges":["198.51.100.0/24"],"serverPort":8888}},"mode":"shared","tlsSANs":["api.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: befd48fe13b8bc7ab51421b0d68a5a0d83433bea44b3a62563e7a999621f3907
     virtualcluster.fn.crossplane.io/spec-sha256: 070c106d6d5f9fce00659b8e602c760ce38eb9c405a8a72f1553812abd339d37
   labels:
     crossplane.io/composite: test-cluster

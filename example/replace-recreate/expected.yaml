@@ -81,6 +81,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared","tlsSANs":["api.example.com"]},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/green","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"]},"Strategy":"Recreate","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"loadBalancerClass":"example.com/green","loadBalancerSourceRanges":["198.51.100.0/24"],"replacement":{"strategy":"Recreate"},"serverPort":8888}},"mode":"shared","tlsSANs":["api.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 265f1549e6a7748cbd444be95d3d1c9e040c4d28498c688d20f4419c3cfb019a
     virtualcluster.fn.crossplane.io/spec-sha256: 21f53f5acccc4a3d074b0aeeb3ee3696498c90fe44225f339cc8dab5071065c3
   labels:
     crossplane.io/composite: test-cluster

@@ -80,6 +80,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared","tlsSANs":["api.example.com"]},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Retain"},"spec":{"deletionPolicy":"Retain","expose":{"loadBalancer":{"loadBalancerClass":"example.com/blue","loadBalancerSourceRanges":["198.51.100.0/24"],"serverPort":8888}},"mode":"shared","tlsSANs":["api.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: d3335b10b2d5757c82ab937532a2e8899168f8a8c45d5d485da6d846ca3c19d3
     virtualcluster.fn.crossplane.io/spec-sha256: b19372596880d3ac33b3e2e188234594601c03faefdd189d69d1e403db4b58e9
   labels:
     crossplane.io/composite: test-cluster

@@ -78,6 +78,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared","tlsSANs":["api.example.com"]},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"sourceRanges":["198.51.100.0/24"]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"loadBalancerClass":"example.com/blue","loadBalancerSourceRanges":["198.51.100.0/24"],"serverPort":8888}},"mode":"shared","tlsSANs":["api.example.com"]}}'
+    virtualcluster.fn.crossplane.io/record-sha256: b920c06893b438ca3dda20e05f9cc854e72951fd153a01b6037d1940fd97f539
     virtualcluster.fn.crossplane.io/spec-sha256: d15c24d6909ea34ccef70a66062c58f0a69b6a9ae4d9fdd4d3124456edd4b82b
   labels:
     crossplane.io/composite: test-cluster

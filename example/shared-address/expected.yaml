@@ -75,6 +75,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{"mode":"shared"},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":8888,"targetPort":6443,"protocol":"TCP"}],"annotations":{"metallb.io/allow-shared-ip":"testing-test-cluster"}},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"annotations":{"metallb.io/allow-shared-ip":"testing-test-cluster"},"loadBalancerClass":"example.com/blue","serverPort":8888}},"mode":"shared"}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 9c784e1ab6b1d4a8a4e640a24aefd13a0637f66409b1de8e0b2ed7b065c94fde
     virtualcluster.fn.crossplane.io/spec-sha256: d0b4ddf159b1586f6bcda51ad0045ac5c04976c3a3c17a3916226ae8c5cb3c69
   labels:
     crossplane.io/composite: test-cluster

@@ -76,6 +76,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"class":"service.k8s.aws/nlb","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}],"annotations":{"service.beta.kubernetes.io/aws-load-balancer-nlb-target-type":"ip","service.beta.kubernetes.io/aws-load-balancer-scheme":"internal"}},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"profile":"internal"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 5dad5d775da81b64396bf7e8ddeea67d4801ea33016c68b4253de35f5ff536fb
     virtualcluster.fn.crossplane.io/spec-sha256: babb7e765ddb1b8bc5d259449ccb627a13237f41b47f2146f936899f6cd3cbb6
   labels:
     crossplane.io/composite: test-cluster

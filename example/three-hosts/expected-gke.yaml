@@ -77,6 +77,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"class":"networking.gke.io/l4-regional-internal-legacy","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"profile":"internal"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 1bb2f283ba3942187af63a858c4ffc90900a50682a167be5538c9247866e0924
     virtualcluster.fn.crossplane.io/spec-sha256: b80540a039c507b0e8a4ec635410658ea4f0b1e9691aa76b5a3a6d02f610725b
   labels:
     crossplane.io/composite: test-cluster

@@ -75,6 +75,8 @@ kind: Cluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: virtualcluster/cluster
+    virtualcluster.fn.crossplane.io/record: '{"namespace":"testing","name":"test-cluster","blueprint":{"Cluster":{},"LoadBalancers":[{"Name":"default","Settings":{"class":"example.com/blue","ports":[{"name":"k3s-server-port","port":443,"targetPort":6443,"protocol":"TCP"}]},"Strategy":"Overlap","WarmupPeriod":30000000000,"DrainPeriod":900000000000}],"DeletionPolicy":"Delete"},"spec":{"expose":{"loadBalancer":{"profile":"internal"}}}}'
+    virtualcluster.fn.crossplane.io/record-sha256: 184e0d6d6c6e01a79fe711b68f02890a5e5243aee8bbf81144403b867bc808d1
     virtualcluster.fn.crossplane.io/spec-sha256: 0e9f3c220bbd13d60076a5d060189b1a6e52b1f5d1a7efd31a071d93620abbd2
   labels:
     crossplane.io/composite: test-cluster

@@ -29,6 +29,10 @@ const (
 	LabelEndpoint = Group + "/endpoint"
 )
 
+// ContextHeld is true in the pipeline's context while the XR or the Input is refused, and the function composes
+// what it last accepted. A later step cannot see the new SpecValid, so this tells it not to act on the XR's spec.
+const ContextHeld = Group + "/held"
+
 // Endpoint names that additionalLoadBalancers cannot use.
 const (
 	// EndpointDefault is the name of spec.expose.loadBalancer.

@@ -121,9 +121,9 @@ type Policy struct {
 	Enforcement Enforcement `json:"enforcement,omitempty"`
 
 	// AllowExistingViolations turns a violation into a warning if the cluster already runs with the
-	// violating value. The function then still repairs the cluster and renews its kubeconfig, and
-	// other fields can be edited. A new or changed violation is still refused.
-	AllowExistingViolations bool `json:"allowExistingViolations,omitempty"`
+	// violating value, so that other fields can still be edited. A new or changed violation is refused.
+	// Defaults to true. With false, the cluster is held as it is until the violation is fixed.
+	AllowExistingViolations *bool `json:"allowExistingViolations,omitempty"`
 
 	// ExemptNamespaces are patterns for the namespaces in which the policy does not apply. A VirtualCluster
 	// there may also use the settings that reach outside its namespace, such as another namespace's Secret.

@@ -21,16 +21,19 @@ func ConfigMapName(owner string) string {
 // SecretFirst returns what to compose in this reconcile. A server cannot start without the Secret,
 // so an existing Cluster is told to mount the Secret only once the Secret is seen to exist. The edits that
 // usually come with logins, such as a newer version, wait too, so that the servers restart only once.
-func SecretFirst(o *state.Observed, wanted *model.Blueprint) *model.Blueprint {
-	if wanted.Access == nil || o.Cluster.Object == nil || IsOn(o) || o.AccessSecret.Object != nil {
+func SecretFirst(o *state.Observed, wanted *model.Blueprint, record *model.Record) *model.Blueprint {
+	if wanted.Access == nil || o.Cluster.Object == nil || record.HasLogins() || o.AccessSecret.Object != nil {
 		return wanted
 	}
 	first := *wanted
-	first.AddedEntries = nil
+	first.AddedEntries, first.RestartedAt = nil, record.RestartedAt
 	for _, name := range []string{"serverArgs", "secretMounts", "serverEnvs", "version"} {
-		first.Cluster = fields.With(first.Cluster, o.Cluster.Object.Spec[name], name)
+		first.Cluster = fields.With(first.Cluster, record.Cluster[name], name)
+		if record.Trusted {
+			first.OwnSpec = fields.With(first.OwnSpec, record.OwnSpec[name], name)
+		}
 	}
-	first.Digest = first.Hash()
+	first.Digest = model.Hash(first.JSON())
 	return &first
 }
 
@@ -41,30 +44,34 @@ func Compose(o *state.Observed, wanted *model.Access, published endpoint.Target,
 	if wanted == nil {
 		return part
 	}
-	add(&part, o, &o.AccessSecret, "Secret", authconfig.SecretData(wanted))
+	add(&part, o, &o.AccessSecret, fields.Map{
+		"kind": "Secret", "data": authconfig.SecretData(wanted),
+		"metadata": fields.Map{"annotations": fields.Map{annotationGrants: fingerprints(wanted.Grants)}},
+	})
 
 	switch slot := &o.LoginConfigMap; {
 	case wanted.Enabled && ca != nil:
-		add(&part, o, slot, "ConfigMap", loginData(o.XR.Name, wanted.Providers, published, ca))
+		add(&part, o, slot,
+			fields.Map{"kind": "ConfigMap", "data": loginData(o.XR.Name, wanted.Providers, published, ca)})
 	case slot.Object != nil && (wanted.Enabled || state.WouldLeak(slot.Ownership, slot.Object)):
-		add(&part, o, slot, "ConfigMap", fields.As[fields.Map](slot.Object.Data))
+		add(&part, o, slot, fields.Map{"kind": "ConfigMap", "data": fields.As[fields.Map](slot.Object.Data)})
 	}
 	return part
 }
 
 // add adds a Secret or a ConfigMap to the part, and marks the part as pending while the object does not exist.
 // The object is left out until Crossplane has looked up its name, since someone else's object may have that name.
-func add[T any](part *model.Part, o *state.Observed, slot *state.Slot[T], kind string, data fields.Map) {
+func add[T any](part *model.Part, o *state.Observed, slot *state.Slot[T], content fields.Map) {
 	exists := slot.Object != nil
 	if !exists {
 		part.Condition = model.Condition{
 			Reason:  v1alpha1.ReasonPending,
-			Message: kind + " " + slot.Name + " does not exist yet. " + report.SeeEvents,
+			Message: fields.Get[string](content, "kind") + " " + slot.Name + " does not exist yet. " + report.SeeEvents,
 		}
 	}
 	if slot.Ownership != state.Unknown {
 		metadata := fields.Map{"name": slot.Name, "labels": fields.Map{v1alpha1.LabelOwner: o.XR.Name}}
-		object := fields.Map{"apiVersion": "v1", "kind": kind, "metadata": metadata, "data": data}
+		object := fields.Merge(content, fields.Map{"apiVersion": "v1", "metadata": metadata})
 		part.Resources = append(part.Resources, model.Resource{
 			Key: slot.Key, Object: object, Exists: exists, Ready: exists,
 		})

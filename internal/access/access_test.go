@@ -10,9 +10,6 @@ import (
 )
 
 const (
-	keyAccess = "virtualcluster/access"
-	keyLogin  = "virtualcluster/login"
-
 	accessFolder   = "/var/lib/rancher/k3s/server/manifests/access"
 	accessArgument = "--kube-apiserver-arg=authentication-config=" + accessFolder + "/authentication.conf"
 
@@ -38,7 +35,7 @@ func withLogins(fields ...string) *testkit.World {
 func specOf(fields ...string) string { return "{" + strings.Join(fields, ", ") + "}" }
 
 func accessFile(w *testkit.World, key string) string {
-	return string(testkit.Data(w.Composed[keyAccess], key))
+	return string(testkit.Data(w.Composed[testkit.KeyAccess], key))
 }
 
 // subjects returns the subjects of each binding, by its ClusterRole.
@@ -91,7 +88,7 @@ userValidationRules:
 		subjects(w),
 	)
 
-	login := a.Desired(keyLogin).Object("data")
+	login := a.Desired(testkit.KeyLogin).Object("data")
 	for _, key := range []string{"server", "ca.crt", "tls-server-name"} {
 		testkit.Equal(t, key, a.SecretValue(key), login.Text(key))
 	}
@@ -122,7 +119,7 @@ func TestAnXRWithNoAccessIsNotTouchedByProviders(t *testing.T) {
 			offered.RunControllers()
 		}
 		a := offered.Call().Accepted(t)
-		testkit.Omits(t, a.String(), keyAccess, keyLogin, "guest-login")
+		testkit.Omits(t, a.String(), testkit.KeyAccess, testkit.KeyLogin, "guest-login")
 	}
 }
 
@@ -131,7 +128,7 @@ func TestARunningClusterMountsTheSecretOnlyOnceItExists(t *testing.T) {
 		w := withLogins(recent)
 		before := w.Composed[testkit.KeyCluster].Object("spec")
 		w.Edit(specOf(recent, developers))
-		w.Refuse(keyAccess, refusal)
+		w.Refuse(testkit.KeyAccess, refusal)
 		w.Order = slices.Reverse[[]string]
 		for range 3 {
 			testkit.Equal(t, "Healthy", false, w.Reconcile().Condition("Stalled").GetReason() == "Healthy")
@@ -155,9 +152,9 @@ func TestNoLaterEditOfAccessChangesTheServers(t *testing.T) {
 		for range 3 {
 			w.Reconcile().Accepted(t)
 			testkit.Equal(t, "the Cluster's spec", before, w.Composed[testkit.KeyCluster].Object("spec"))
-			testkit.Equal(t, "has the Secret", true, w.Composed[keyAccess] != nil)
+			testkit.Equal(t, "has the Secret", true, w.Composed[testkit.KeyAccess] != nil)
 		}
-		testkit.Equal(t, "has the ConfigMap", strings.Contains(spec, "access"), w.Composed[keyLogin] != nil)
+		testkit.Equal(t, "has the ConfigMap", strings.Contains(spec, "access"), w.Composed[testkit.KeyLogin] != nil)
 	}
 	testkit.EqualYAML(t, "the config", `{apiVersion: apiserver.config.k8s.io/v1beta1, kind: AuthenticationConfiguration,
 		anonymous: {enabled: false}, jwt: []}`, testkit.Parse(accessFile(w, "authentication.conf")))
@@ -165,12 +162,13 @@ func TestNoLaterEditOfAccessChangesTheServers(t *testing.T) {
 
 	lostReferences, lostRecord := w.Clone(), w.Clone()
 	lostReferences.Unlist()
-	lostRecord.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "annotations",
-		testkit.Ours+"access")
-	for _, w := range []*testkit.World{lostReferences, lostRecord} {
+	lostRecord.LoseRecord()
+	lostBoth := lostRecord.Clone()
+	lostBoth.Unlist()
+	for _, w := range []*testkit.World{lostReferences, lostRecord, lostBoth} {
 		w.Reconcile().Accepted(t)
 		testkit.Equal(t, "the Cluster's spec", before, w.Composed[testkit.KeyCluster].Object("spec"))
-		testkit.Equal(t, "has the Secret", true, w.Composed[keyAccess] != nil)
+		testkit.Equal(t, "has the Secret", true, w.Composed[testkit.KeyAccess] != nil)
 	}
 }
 
@@ -191,6 +189,8 @@ func TestWhatWouldStopTheServersIsRefusedWhileTheyHaveTheConfig(t *testing.T) {
 		withLogins(fields, developers).Call().ExpectRefusal(t, "InvalidSpec", mention)
 		w := withLogins(recent, developers)
 		w.Edit(specOf(fields))
+		w.Call().ExpectHold(t, "InvalidSpec", mention)
+		w.LoseRecord()
 		w.Call().ExpectRefusal(t, "InvalidSpec", mention, "a grant that was removed still works")
 	}
 	withLogins(developers).Call().ExpectRefusal(t, "InvalidSpec", "spec.version: is missing")
@@ -204,7 +204,7 @@ func TestTurningAccessOnIsRefusedWhereItWouldCostSomething(t *testing.T) {
 	withLogins(recent, ephemeral, developers).Call().Expect(t, "Stalled=False/Healthy")
 	w := withLogins(recent, ephemeral)
 	w.Edit(specOf(recent, ephemeral, developers))
-	w.Call().ExpectRefusal(t, "InvalidSpec", "wipes its data")
+	w.Call().ExpectHold(t, "InvalidSpec", "wipes its data")
 
 	for list, entries := range map[string]string{
 		"serverArgs": "[a]", "secretMounts": "[{secretName: a, mountPath: /a}]",
@@ -212,7 +212,7 @@ func TestTurningAccessOnIsRefusedWhereItWouldCostSomething(t *testing.T) {
 		w = withLogins(recent)
 		w.Set(testkit.KeyCluster, "spec: {"+list+": "+entries+"}")
 		w.Edit(specOf(recent, developers))
-		w.Call().ExpectRefusal(t, "InvalidSpec", "would replace the Cluster's "+list)
+		w.Call().ExpectHold(t, "InvalidSpec", "would replace the Cluster's "+list)
 		w.Edit(specOf(recent, developers, list+": "+entries))
 		w.Call().Accepted(t)
 	}
@@ -221,7 +221,7 @@ func TestTurningAccessOnIsRefusedWhereItWouldCostSomething(t *testing.T) {
 		w = withLogins()
 		w.Set(testkit.KeyCluster, "status: {hostVersion: "+hostVersion+"}")
 		w.Edit(specOf(developers))
-		testkit.Equal(t, "accepted on "+hostVersion, accepted, w.Call().Fatal() == "")
+		testkit.Equal(t, "accepted on "+hostVersion, accepted, w.Call().Refusal() == "")
 	}
 }
 
@@ -237,8 +237,8 @@ func TestASecondArgumentIsRefusedOnTheK3kThatDropsBoth(t *testing.T) {
 		w.Edit(specOf(recent, debug, developers))
 		return w.Call()
 	}
-	onK3k(withLogins(recent, debug), "--debug").ExpectRefusal(t, "InvalidSpec", "this host's k3k v1.1.0")
-	onK3k(withLogins(recent, developers), accessArgument).ExpectRefusal(t, "InvalidSpec", "this host's k3k v1.1.0")
+	onK3k(withLogins(recent, debug), "--debug").ExpectHold(t, "InvalidSpec", "this host's k3k v1.1.0")
+	onK3k(withLogins(recent, developers), accessArgument).ExpectHold(t, "InvalidSpec", "this host's k3k v1.1.0")
 	onK3k(
 		withLogins(recent, debug, developers),
 		"--debug a",
@@ -276,6 +276,9 @@ func TestMistakesInGrantsAndProviders(t *testing.T) {
 	} {
 		w := testkit.NewWorld("{}")
 		w.Input = testkit.Input(providers + "- {" + provider + "}")
+		w.Call().Expect(t, "SpecValid=True/ValidWithWarnings", "input.identityProviders[3]", mention)
+		w.Edit(specOf(recent,
+			"access: {grants: [{group: a, provider: "+testkit.Parse("{"+provider+"}").Text("name")+"}]}"))
 		w.Call().ExpectRefusal(t, "InvalidInput", "input.identityProviders[3]", mention)
 	}
 }
@@ -300,7 +303,7 @@ func TestARetainedClusterIsTakenBackWithItsLogins(t *testing.T) {
 	const retain = "deletionPolicy: Retain"
 	w := withLogins(recent, retain, developers)
 	before := w.Composed[testkit.KeyCluster].Object("spec")
-	for _, key := range []string{keyAccess, keyLogin} {
+	for _, key := range []string{testkit.KeyAccess, testkit.KeyLogin} {
 		testkit.Equal(t, "owners of "+key, 2, len(w.Composed[key].Objects("metadata", "ownerReferences")))
 		notYet := w.Clone()
 		notYet.Composed[key] = w.Composed[key].With(nil, "metadata", "ownerReferences")
@@ -312,7 +315,7 @@ func TestARetainedClusterIsTakenBackWithItsLogins(t *testing.T) {
 			next.Reconcile().Accepted(t)
 			testkit.Equal(t, "the Cluster's spec", before, next.Composed[testkit.KeyCluster].Object("spec"))
 		}
-		testkit.Equal(t, "has the ConfigMap", strings.Contains(spec, "access"), next.Composed[keyLogin] != nil)
+		testkit.Equal(t, "has the ConfigMap", strings.Contains(spec, "access"), next.Composed[testkit.KeyLogin] != nil)
 		testkit.Equal(t, "a ConfigMap leaked", false,
 			slices.ContainsFunc(next.Others, func(o testkit.Object) bool { return o.Kind() == "ConfigMap" }))
 	}
@@ -330,7 +333,7 @@ func TestTheLoginKubeconfigMovesWithTheAdminKubeconfig(t *testing.T) {
 	var urls []string
 	for range 5 {
 		a := w.Reconcile()
-		urls = append(urls, a.Desired(keyLogin).Text("data", "server"))
+		urls = append(urls, a.Desired(testkit.KeyLogin).Text("data", "server"))
 		testkit.Equal(t, "server", a.SecretValue("server"), urls[len(urls)-1])
 		w.RunControllers()
 	}
@@ -353,7 +356,7 @@ func TestAProviderThatIsTakenAwayAdmitsNobody(t *testing.T) {
 			testkit.Omits(t, accessFile(w, "authentication.conf")+accessFile(w, "virtualcluster-access.yaml"), "corp")
 		}
 		w.Edit(specOf(recent, "access: {grants: [{provider: corp, group: others}]}"))
-		testkit.Mentions(t, w.Call().Fatal(), "grants[0].provider")
+		testkit.Mentions(t, w.Call().Refusal(), "grants[0].provider")
 	}
 }
 
@@ -373,6 +376,6 @@ func TestLoginsAreHeldAgainstWhatAnAdoptedClusterKeeps(t *testing.T) {
 		w := withLogins()
 		w.Set(testkit.KeyCluster, "{spec: {"+kept+"}, status: {hostVersion: v1.34.3}}")
 		w.Edit(specOf(developers))
-		w.Call().ExpectRefusal(t, "InvalidSpec", mention)
+		w.Call().ExpectHold(t, "InvalidSpec", mention)
 	}
 }

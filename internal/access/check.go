@@ -16,23 +16,23 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file checks that logins are compatible with the rest of the Cluster's spec. The checks still apply after
-// spec.access is removed, because the servers keep our authentication-config argument.
-
 // oldestVersion is the first release of k3s that supports logins. Older releases pass the API server a flag
 // that keeps it from starting when it is also given our authentication config.
 const oldestVersion = "v1.33.1"
 
 func specPath(name string) *field.Path { return field.NewPath("spec", name) }
 
-// Check refuses logins that would stop the servers, wipe their data or overwrite the user's settings. The spec
-// is the wanted spec of the Cluster, without the server argument and the mount that Entries returns.
-func Check(o *state.Observed, wanted *model.Access, spec fields.Map, verdict *model.Verdict) {
+// Check refuses logins that would stop the servers, wipe their data or overwrite the user's settings.
+func Check(o *state.Observed, wanted *model.Blueprint, record *model.Record, verdict *model.Verdict) {
+	if wanted.Access == nil {
+		return
+	}
+	spec := wanted.UsersCluster
 	checkVersion(o, spec, &verdict.Spec)
-	authconfig.CheckArguments(wanted, spec, &verdict.Spec)
+	authconfig.CheckArguments(wanted.Access, spec, &verdict.Spec)
 	authconfig.CheckMounts(o.XR.Name, spec, &verdict.Spec)
-	checkSecondArgument(o, spec, verdict)
-	if o.Cluster.Object != nil && !IsOn(o) {
+	checkSecondArgument(o, spec, record, verdict)
+	if o.Cluster.Object != nil && !record.HasLogins() {
 		checkTurningOn(o, spec, &verdict.Spec)
 	}
 }
@@ -58,7 +58,7 @@ func checkVersion(o *state.Observed, spec fields.Map, problems *report.Problems)
 	}
 }
 
-func checkSecondArgument(o *state.Observed, spec fields.Map, verdict *model.Verdict) {
+func checkSecondArgument(o *state.Observed, spec fields.Map, record *model.Record, verdict *model.Verdict) {
 	const fix = "write serverArgs: [], or ask the platform team "
 	switch {
 	case len(fields.Strings(spec["serverArgs"])) == 0:
@@ -67,7 +67,7 @@ func checkSecondArgument(o *state.Observed, spec fields.Map, verdict *model.Verd
 			Path: specPath("access"),
 			Detail: "adds an argument beside serverArgs, and this host's k3k v1.1.0 then gives k3s no arguments, " +
 				"so nobody can log in; " + fix + "to upgrade k3k",
-			InObject: IsOn(o) && len(fields.Strings(o.Cluster.Object.Spec["serverArgs"])) > 1,
+			InRecord: record.HasLogins() && len(fields.Strings(record.UsersCluster["serverArgs"])) > 0,
 		})
 	default:
 		verdict.Warnings.Add(specPath("access"), "adds an argument beside serverArgs, and k3k v1.1.0 would then give "+
@@ -82,7 +82,7 @@ func checkTurningOn(o *state.Observed, spec fields.Map, problems *report.Problem
 	case k3kcluster.Ephemeral(cluster) && k3kcluster.HasRun(o):
 		problems.Add(specPath("access"), "would restart the servers of an ephemeral cluster, which wipes its data; "+
 			"remove the field, or make a new VirtualCluster that has it from the start")
-	case o.Cluster.Ownership == state.Adopted:
+	case o.Adopts():
 		problems.Add(specPath("access"), "would restart the servers of the Cluster that is being adopted; "+
 			"remove the field, and set it once the Cluster is adopted")
 	}

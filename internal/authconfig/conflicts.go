@@ -27,7 +27,8 @@ func specPath(name string) *field.Path { return field.NewPath("spec", name) }
 // CheckArguments finds the arguments with which the servers would not start, or would ignore the config.
 func CheckArguments(wanted *model.Access, spec fields.Map, problems *report.Problems) {
 	// k3k passes the arguments through a shell, and Kubernetes reads an underscore in a flag as a hyphen.
-	text := strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(strings.Join(fields.Strings(spec["serverArgs"]), " "))
+	text := strings.NewReplacer(`"`, "", `'`, "", `\`,
+		"").Replace(strings.Join(fields.Strings(spec["serverArgs"]), " "))
 	flags := strings.ReplaceAll(text, "_", "-")
 	if match := conflictingFlag.FindStringSubmatch(flags); match != nil {
 		problems.Add(specPath("serverArgs"), "sets %s, which conflicts with the authentication config of spec.access, "+
@@ -64,4 +65,16 @@ func CheckMounts(owner string, spec fields.Map, problems *report.Problems) {
 		problems.Add(specPath("addons"), "has the Secret %q, which k3k would mount at %s, where logins keep "+
 			"their files; give that Secret another name", mountName, mountPath)
 	}
+}
+
+// ServersCanStart reports whether providers that are each valid also work together, and with a Cluster's spec.
+func ServersCanStart(a *model.Access, spec fields.Map) bool {
+	for i := range a.Providers {
+		if withIssuerOf(&a.Providers[i], a.Providers[:i]) != nil {
+			return false
+		}
+	}
+	var problems report.Problems
+	CheckArguments(a, spec, &problems)
+	return problems.Len() == 0
 }

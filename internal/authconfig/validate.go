@@ -21,36 +21,38 @@ import (
 // refuse. The tests compare these checks with Kubernetes' validation.
 
 const (
-	maxProviders = 64 // Kubernetes' own limit.
-	maxGrants    = 64
+	// MaxProviders is Kubernetes' own limit.
+	MaxProviders = 64
+
+	maxGrants = 64
 
 	// With this limit, the XR's grants and the platform's together fit in one CEL expression.
 	maxTextBytes = 256
 )
 
-// CheckProviders checks the Input's identity providers, apart from the form of their names.
-func CheckProviders(providers []v1alpha1.IdentityProvider, path *field.Path, problems *report.Problems) {
-	if len(providers) > maxProviders {
-		problems.Add(path, "has %d providers; keep it to %d", len(providers), maxProviders)
+// CheckProvider checks one of the Input's identity providers, apart from the form of its name.
+func CheckProvider(
+	p *v1alpha1.IdentityProvider, earlier []v1alpha1.IdentityProvider, path *field.Path, problems *report.Problems,
+) {
+	if p.Name == "system" {
+		problems.Add(path.Child("name"), `"system" would give users the prefix of Kubernetes' own; choose another name`)
 	}
-	for i, p := range providers {
-		at := path.Index(i)
-		if p.Name == "system" {
-			problems.Add(at.Child("name"), `"system" would give users the prefix of Kubernetes' own; choose `+
-				`another name`)
-		}
-		checkIssuer(p.IssuerURL, at.Child("issuerURL"), problems)
-		sameIssuer := func(other v1alpha1.IdentityProvider) bool {
-			return strings.TrimRight(other.IssuerURL, "/") == strings.TrimRight(p.IssuerURL, "/")
-		}
-		if first := slices.IndexFunc(providers, sameIssuer); first < i {
-			problems.Add(at.Child("issuerURL"), "%s is also the issuer of provider %s, and Kubernetes takes "+
-				"each issuer only once; remove one of the two providers", report.Quote(p.IssuerURL),
-				report.Quote(providers[first].Name))
-		}
-		checkAuthority(p.CertificateAuthority, at.Child("certificateAuthority"), problems)
-		checkClaims(&p, at, problems)
+	checkIssuer(p.IssuerURL, path.Child("issuerURL"), problems)
+	if other := withIssuerOf(p, earlier); other != nil {
+		problems.Add(path.Child("issuerURL"), "%s is also the issuer of provider %s, and Kubernetes takes each issuer "+
+			"only once; remove one of the two providers", report.Quote(p.IssuerURL), report.Quote(other.Name))
 	}
+	checkAuthority(p.CertificateAuthority, path.Child("certificateAuthority"), problems)
+	checkClaims(p, path, problems)
+}
+
+func withIssuerOf(p *v1alpha1.IdentityProvider, others []v1alpha1.IdentityProvider) *v1alpha1.IdentityProvider {
+	for i := range others {
+		if strings.TrimRight(others[i].IssuerURL, "/") == strings.TrimRight(p.IssuerURL, "/") {
+			return &others[i]
+		}
+	}
+	return nil
 }
 
 func checkIssuer(issuer string, path *field.Path, problems *report.Problems) {

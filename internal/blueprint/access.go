@@ -3,108 +3,124 @@ package blueprint
 import (
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// addAccess joins the XR's grants and the platform's to their providers, and makes the servers read the result.
-func (r *resolver) addAccess(b *model.Blueprint) {
-	own := r.spec.value.Access
-	if own == nil && !access.IsOn(r.observed) {
-		return
+// An identityProvider is one entry of the Input's identityProviders.
+type identityProvider struct {
+	entry
+
+	value v1alpha1.IdentityProvider
+}
+
+func readProviders(input fields.Map, problems *report.Problems) []identityProvider {
+	items, _ := itemsOf(input, fieldProviders)
+	checkLength(len(items), authconfig.MaxProviders, "providers", inputPath(fieldProviders), problems)
+	providers := make([]identityProvider, len(items))
+	var names nameChecker
+	var earlier []v1alpha1.IdentityProvider
+	for i, item := range items {
+		p := &providers[i]
+		p.path = inputPath(fieldProviders).Index(i)
+		p.value = decode.Item[v1alpha1.Input, v1alpha1.IdentityProvider](item, inputPath(), p.path, &p.mistakes)
+		p.name = string(p.value.Name)
+		names.check(p.value.Name, p.path, &p.mistakes)
+		checkPlaceholders(p.value.ClientID, p.path.Child("clientID"), &p.mistakes)
+		checkItems(p.value.Namespaces, checkNamespacePattern, p.path.Child("namespaces"), &p.mistakes)
+		authconfig.CheckProvider(&p.value, earlier, p.path, &p.mistakes)
+		checkFieldsNotEmpty(item, p.path, &p.mistakes)
+		earlier = append(earlier, p.value)
 	}
-	b.Access = &model.Access{Enabled: own != nil}
-	if own != nil {
-		path := specPath("access", "grants")
-		authconfig.CheckGrants(own.Grants, path, &r.verdict.Spec)
-		authconfig.WarnOfWildcards(own.Grants, path, &r.verdict.Warnings)
-		for i, g := range own.Grants {
-			r.addOwnGrant(b.Access, g, path.Index(i))
-		}
-		for _, g := range defaultGrants(&r.input.value) {
-			r.addGrant(b.Access, g)
-		}
-	}
-	access.Check(r.observed, b.Access, b.Cluster, r.verdict)
-	b.AddedEntries = authconfig.Entries(r.observed.XR.Name)
-	b.Cluster = k3k.WithEntries(b.Cluster, b.AddedEntries)
+	return providers
 }
 
 func defaultGrants(input *v1alpha1.Input) []v1alpha1.Grant {
 	return ptr.Deref(ptr.Deref(input.Defaults, v1alpha1.Defaults{}).Access, v1alpha1.Access{}).Grants
 }
 
-func findProvider(providers []v1alpha1.IdentityProvider, name v1alpha1.Name) *v1alpha1.IdentityProvider {
-	if i := slices.IndexFunc(providers, func(p v1alpha1.IdentityProvider) bool { return p.Name == name }); i >= 0 {
-		return &providers[i]
-	}
-	return nil
-}
-
-func (r *resolver) addGrant(a *model.Access, g v1alpha1.Grant) {
-	provider := findProvider(r.input.value.IdentityProviders, g.Provider)
-	if provider == nil || slices.Contains(a.Grants, g) {
-		return
-	}
-	a.Grants = append(a.Grants, g)
-	if findProvider(a.Providers, g.Provider) == nil {
-		used := *provider
-		used.ClientID, used.Namespaces = r.expand(provider.ClientID), nil
-		a.Providers = append(a.Providers, used)
-	}
-}
-
-// addOwnGrant refuses a new grant whose provider the XR may not use. If the platform takes a provider
-// away from a grant that runs, the grant is only left out, because a refusal would keep it working.
-func (r *resolver) addOwnGrant(a *model.Access, g v1alpha1.Grant, at *field.Path) {
-	var open []v1alpha1.Name
-	for _, p := range r.input.value.IdentityProviders {
-		if r.isOpen(p.Namespaces) {
-			open = append(open, p.Name)
+// findProvider prefers an entry that is open to the XR, so that a name which is listed twice locks nobody out.
+func (r *resolver) findProvider(name v1alpha1.Name) (found *identityProvider) {
+	for i := range r.providers {
+		if p := &r.providers[i]; p.value.Name == name && (found == nil || !r.isOpen(found.value.Namespaces)) {
+			found = p
 		}
 	}
-	if slices.Contains(open, g.Provider) {
-		r.addGrant(a, g)
-		return
+	return found
+}
+
+// serves reports whether a provider, which may be nil, admits the grants of a source.
+func (r *resolver) serves(p *identityProvider, source model.GrantSource) bool {
+	return p != nil && (source != model.FromSpec || r.isOpen(p.value.Namespaces))
+}
+
+// settingsOf returns a provider as this cluster uses it.
+func (r *resolver) settingsOf(p *identityProvider) v1alpha1.IdentityProvider {
+	settings := p.value
+	settings.ClientID, settings.Namespaces = r.expand(settings.ClientID), nil
+	return settings
+}
+
+// access joins the XR's grants and the platform's to their providers. It returns nil if the cluster has no logins.
+func (r *resolver) access() *model.Access {
+	own := r.spec.value.Access
+	if own == nil && r.record.HasLogins() {
+		return &model.Access{}
+	} else if own == nil {
+		return nil
 	}
-	a.Withdrawn = append(a.Withdrawn, g)
-	problems, problem := &r.verdict.Policy, "is not open to namespace "+report.Word(r.observed.XR.Namespace)
-	if findProvider(r.input.value.IdentityProviders, g.Provider) == nil {
-		problems, problem = &r.verdict.Spec, "is not an identity provider of this platform"
+	ownPath := specPath("access", "grants")
+	authconfig.CheckGrants(own.Grants, ownPath, &r.verdict.Spec)
+	authconfig.WarnOfWildcards(own.Grants, ownPath, &r.verdict.Warnings)
+
+	var given []model.GivenGrant
+	var providers []v1alpha1.IdentityProvider
+	add := func(source model.GrantSource, grants []v1alpha1.Grant, path *field.Path) {
+		for i, grant := range grants {
+			p := r.findProvider(grant.Provider)
+			g := model.GivenGrant{Grant: grant, Source: source, Withdrawn: !r.serves(p, source)}
+			given = append(given, g)
+			if !g.Withdrawn {
+				providers = append(providers, r.settingsOf(p))
+			}
+			isClosed := p != nil && g.Withdrawn
+			if (isClosed || !r.refuseMistakes(mistakesFor(r.providers, string(g.Provider)))) && g.Withdrawn {
+				r.reportWithdrawn(g, isClosed, path.Index(i).Child("provider"))
+			}
+		}
+	}
+	add(model.FromSpec, own.Grants, ownPath)
+	add(model.FromDefaults, defaultGrants(&r.input.value), inputPath("defaults", "access", "grants"))
+	return model.NewAccess(true, given, providers)
+}
+
+// reportWithdrawn refuses a new grant of the XR whose provider the XR may not use. If the platform takes a provider
+// away from a grant that runs, or from a default grant, the grant only admits nobody.
+func (r *resolver) reportWithdrawn(g model.GivenGrant, isClosed bool, at *field.Path) {
+	var open []string
+	for i, p := range r.providers {
+		if r.serves(&r.providers[i], g.Source) {
+			open = append(open, p.name)
+		}
+	}
+	problems, problem := &r.verdict.Spec, "is not an identity provider of this platform"
+	if isClosed {
+		problems, problem = &r.verdict.Policy, "is not open to namespace "+report.Word(r.xr.Namespace)
+	}
+	recorded := ptr.Deref(r.record.Access, model.Access{})
+	if g.Source != model.FromSpec {
+		problems = &r.verdict.Warnings
 	}
 	r.verdict.AddFault(problems, model.Fault{
-		Path: at.Child("provider"), InObject: access.WasApplied(r.observed, g),
+		Path: at, InRecord: slices.Contains(recorded.Grants, g.Grant) || slices.Contains(recorded.Withdrawn, g.Grant),
 		Detail: report.Quote(g.Provider) + " " + problem + ", so the grant admits nobody; the providers are: " +
 			report.List(open),
 	})
-}
-
-// checkPlatformAccess checks the Input's identity providers and default grants.
-func checkPlatformAccess(input *v1alpha1.Input, problems *report.Problems) {
-	path := inputPath("identityProviders")
-	var names nameChecker
-	for i, p := range input.IdentityProviders {
-		names.check(p.Name, path.Index(i), problems)
-		checkPlaceholders(p.ClientID, path.Index(i).Child("clientID"), problems)
-		checkItems(p.Namespaces, checkNamespacePattern, path.Index(i).Child("namespaces"), problems)
-	}
-	authconfig.CheckProviders(input.IdentityProviders, path, problems)
-
-	grants, path := defaultGrants(input), inputPath("defaults", "access", "grants")
-	authconfig.CheckGrants(grants, path, problems)
-	for i, g := range grants {
-		if findProvider(input.IdentityProviders, g.Provider) == nil {
-			problems.Add(path.Index(i).Child("provider"),
-				"%s is not in input.identityProviders; add it, or use one of: %s",
-				report.Quote(g.Provider), report.List(names.seen))
-		}
-	}
 }

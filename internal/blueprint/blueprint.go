@@ -1,5 +1,5 @@
-// Package blueprint applies the platform's Input to an XR, and finds all that is
-// wrong with either.
+// Package blueprint applies the platform's Input to an XR, and finds all that is wrong with either. It is a pure
+// function of the XR, the Input and the record, and sees no existing object.
 //
 // The XR and the Input are each decoded once. A Go value cannot tell "" from unset, so the package also keeps
 // the JSON of both, and looks there to learn whether a field was written.
@@ -7,10 +7,10 @@ package blueprint
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -19,21 +19,37 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
+// A Resolution is what an XR asks for, and every problem with that.
+type Resolution struct {
+	// Blueprint has only its OwnSpec if the Input is not valid.
+	Blueprint *model.Blueprint
+	Verdict   *model.Verdict
+
+	resolver *resolver
+}
+
 type resolver struct {
-	observed *state.Observed
-	verdict  *model.Verdict
+	xr      *model.XR
+	record  *model.Record
+	verdict *model.Verdict
 
-	// spec is the XR's spec, without spec.crossplane and without the fields that input.extraFields lists.
-	spec  document[v1alpha1.VirtualClusterSpec]
-	input document[v1alpha1.Input]
+	// own is the XR's spec, without spec.crossplane and without the fields that input.extraFields lists.
+	// spec starts as the same, and gains the profile of each endpoint that spec.profile holds.
+	own  fields.Map
+	spec document[v1alpha1.VirtualClusterSpec]
 
-	// profiles are all the Input's profiles. profile is the profile that spec.profile picks, or nil.
-	profiles []profile
-	profile  *profile
+	platform
+
+	// profile is the profile that spec.profile picks, or nil.
+	profile *profile
+
+	// usesMistake is true if the XR uses a profile or an identity provider that has a mistake.
+	usesMistake bool
+
+	balancers []*loadBalancer
 }
 
 // A document is a decoded value, and the JSON that it was decoded from.
@@ -49,52 +65,76 @@ func (d document[T]) object(path ...string) fields.Map {
 func specPath(names ...string) *field.Path  { return field.NewPath("spec", names...) }
 func inputPath(names ...string) *field.Path { return field.NewPath("input", names...) }
 
-// Resolve returns what an XR asks for, and every problem with it. The Input is nil
-// if the pipeline step has none.
-func Resolve(observed *state.Observed, input fields.Map) (*model.Blueprint, *model.Verdict) {
+// Resolve resolves an XR. The Input is nil if the pipeline step has none.
+func Resolve(xr *model.XR, input fields.Map, record *model.Record) *Resolution {
 	verdict := &model.Verdict{}
-	r := resolver{observed: observed, verdict: verdict}
-	r.input, r.profiles = readInput(input, &verdict.Input)
-	r.spec = readSpec(&observed.XR, r.input.value.ExtraFields, &verdict.Spec)
+	r := &resolver{xr: xr, record: record, verdict: verdict, platform: readInput(input, &verdict.Input)}
+	r.spec = readSpec(xr, r.input.value.ExtraFields, &verdict.Spec)
+	r.own = r.spec.written
+
+	// The other checks rely on the Input, so with a mistake there they could wrongly blame the user.
+	unresolved := &Resolution{&model.Blueprint{OwnSpec: r.own}, verdict, r}
 	if verdict.Input.Len() > 0 {
-		// The remaining checks rely on the Input, so with an invalid Input they could wrongly blame the user.
-		return &model.Blueprint{}, verdict
+		return unresolved
 	}
+	ownProblems := verdict.Spec
+	b := r.blueprint()
+	if r.usesMistake {
+		*verdict = model.Verdict{Input: verdict.Input, Spec: ownProblems}
+		return unresolved
+	}
+	verdict.Unchanged = b.Digest == record.Digest && r.ownValueRuns(true)
+	r.check(b)
+	return &Resolution{b, verdict, r}
+}
 
+func (r *resolver) blueprint() *model.Blueprint {
 	r.applyWholeProfile()
+	b := &model.Blueprint{OwnSpec: r.own, UsersCluster: r.cluster(), Access: r.access()}
 
-	b := &model.Blueprint{Cluster: r.cluster()}
-	r.addAccess(b)
+	// The variable stays when spec.restartedAt is removed, because removing it would restart the servers too.
+	if b.RestartedAt = r.spec.value.RestartedAt; b.RestartedAt == "" && k3k.RestartedAt(b.UsersCluster) == "" {
+		b.RestartedAt = k3k.RestartedAt(r.record.Cluster)
+	}
+	if b.Access != nil {
+		b.AddedEntries = authconfig.Entries(r.xr.Name)
+	}
+	b.Cluster = k3k.WithEntries(k3k.WithRestartedAt(b.UsersCluster, b.RestartedAt), b.AddedEntries)
 	b.Exposure = model.ReadExposure(b.Cluster)
-	balancers := r.loadBalancers()
-	for _, lb := range balancers {
+
+	r.balancers = r.loadBalancers()
+	for _, lb := range r.balancers {
 		b.LoadBalancers = append(b.LoadBalancers, lb.LoadBalancer)
 	}
-	b.Gateway = r.gateway(balancers)
+	b.Gateway = r.gateway(r.balancers)
 	b.NodePortAddress = r.nodePortAddress(b.Exposure)
 	b.DeletionPolicy = cmp.Or(r.spec.value.DeletionPolicy, r.defaultDeletionPolicy())
 	b.Kubeconfig = r.kubeconfig()
 	b.Primary = r.primary(b)
-	b.Digest = b.Hash()
-	verdict.Unchanged = k3kcluster.HasEdit(observed.Cluster.Object, b)
+	b.Digest = model.Hash(b.JSON())
+	return b
+}
 
-	r.checkMode(b, balancers)
+func (r *resolver) check(b *model.Blueprint) {
+	r.checkMode(b, r.balancers)
 	r.checkEndpointNames(b)
 	r.checkNamesAreExpanded(b.Exposure)
-	r.checkProviders(balancers)
-	r.warnOfPlatformTraps()
-	r.checkExclusiveNames(b.LoadBalancers, balancers)
-	r.warnOfLoopbackPorts(b.Cluster, balancers)
-	r.refuseGuestLabel(b, balancers)
-	policy := r.input.value.Policy
-	if policy != nil && matchesAny(policy.ExemptNamespaces, observed.XR.Namespace) {
-		return b, verdict
+	r.checkRestartVariable(b)
+	r.warnOfPlatformMistakes()
+	r.warnOfLoopbackPorts(b.Cluster, r.balancers)
+	r.refuseGuestLabel(b, r.balancers)
+	if r.isExempt() {
+		return
 	}
 	r.confine(b.Cluster)
-	if policy != nil {
-		enforcer{&r, policy, b}.enforce(balancers)
+	if policy := r.input.value.Policy; policy != nil {
+		enforcer{r, policy, b}.enforce(r.balancers)
 	}
-	return b, verdict
+}
+
+func (r *resolver) isExempt() bool {
+	policy := r.input.value.Policy
+	return policy != nil && matchesAny(policy.ExemptNamespaces, r.xr.Namespace)
 }
 
 // ownExpose returns what the XR itself writes in expose.
@@ -106,7 +146,7 @@ func (r *resolver) defaultDeletionPolicy() v1alpha1.DeletionPolicy {
 	return cmp.Or(ptr.Deref(r.input.value.Defaults, v1alpha1.Defaults{}).DeletionPolicy, v1alpha1.DeletionDelete)
 }
 
-// cluster returns the k3k Cluster's spec.
+// cluster returns the k3k Cluster's spec, without the entries that the function adds.
 func (r *resolver) cluster() fields.Map {
 	spec := fields.Merge(r.expandCluster(r.input.object("defaults", "cluster")), r.spec.written)
 	if r.profile != nil {
@@ -117,18 +157,28 @@ func (r *resolver) cluster() fields.Map {
 	if expose := k3kExpose(r.defaultK3kExpose(), r.spec.object("expose")); expose != nil {
 		spec["expose"] = expose
 	}
-	spec = k3k.Respell(spec)
-	existing, restartedAt := r.observed.Cluster.Object, r.spec.value.RestartedAt
-	k3kcluster.CheckRestart(r.observed, spec, restartedAt, &r.verdict.Spec)
-	spec = k3kcluster.WithRestartedAt(spec, restartedAt, existing)
-	if existing == nil {
+	if spec = k3k.Respell(spec); r.record.Cluster == nil {
 		return spec
 	}
-	problems := &r.verdict.Spec
-	if ownership.TakesOver(r.observed) {
-		problems = &r.verdict.Names
+	return k3k.KeepImmutable(spec, r.own, r.record.Cluster)
+}
+
+// checkRestartVariable keeps a user's variable from passing for the function's own.
+func (r *resolver) checkRestartVariable(b *model.Blueprint) {
+	written := k3k.RestartVariables(b.UsersCluster)
+	if len(written) == 0 {
+		return
 	}
-	return k3kcluster.KeepImmutable(spec, r.spec.written, existing, problems)
+	at, inBlueprint := r.clusterOrigin("serverEnvs"), reflect.DeepEqual(written, k3k.RestartVariables(r.record.Cluster))
+	problems, inRecord := &r.verdict.Input, inBlueprint
+	if at.source == fromXR {
+		problems, inRecord = &r.verdict.Spec, reflect.DeepEqual(written, k3k.RestartVariables(r.record.OwnSpec))
+	}
+	r.verdict.AddFault(problems, model.Fault{
+		Path: at.path, InRecord: inRecord || (inBlueprint && !r.record.Trusted),
+		Detail: "has " + k3k.RestartVariable + ", which is the function's own variable; remove it, and set " +
+			"spec.restartedAt to restart the servers",
+	})
 }
 
 // clusterOrigin returns where a field of the Cluster's spec was written. For an unset field, that
@@ -163,14 +213,6 @@ func k3kExpose(defaults, written fields.Map) fields.Map {
 	return nil
 }
 
-// noteModeProblem is called for each problem that follows from the mode. If the XR leaves the mode unset, an
-// existing Cluster's mode wins over the default, so the problem may go away once Crossplane finds a Cluster.
-func (r *resolver) noteModeProblem() {
-	if !fields.Has(r.spec.written, "mode") {
-		r.verdict.AssumesNothingExists = true
-	}
-}
-
 // checkMode refuses endpoints that the cluster's mode cannot serve.
 func (r *resolver) checkMode(b *model.Blueprint, balancers []*loadBalancer) {
 	mode, problems := k3k.ModeOf(b.Cluster), &r.verdict.Spec
@@ -184,7 +226,6 @@ func (r *resolver) checkMode(b *model.Blueprint, balancers []*loadBalancer) {
 		workersCanJoin = own.NodePort != nil || own.Ingress != nil
 	}
 	if mode == v1alpha1.ModeHCP && (len(balancers) > 0 || b.Gateway != nil) && !workersCanJoin {
-		r.noteModeProblem()
 		problems.Add(specPath("mode"), `"hcp" with a load balancer or gateway needs expose.nodePort or `+
 			"expose.ingress too, because k3k points outside workers at its own Service; add one, "+
 			"and list first in tlsSANs the name that workers are to use")
@@ -192,7 +233,6 @@ func (r *resolver) checkMode(b *model.Blueprint, balancers []*loadBalancer) {
 	for _, lb := range balancers {
 		for i, p := range lb.Settings.Ports {
 			if p.TargetPort > 0 && !slices.Contains(k3k.ControlPlanePorts(), p.TargetPort) {
-				r.noteModeProblem()
 				problems.Add(lb.portOrigin(i, "targetPort").path,
 					"nothing listens on port %d of the server pods in %s mode, only the control plane on %s; "+
 						"give the application a LoadBalancer Service in the guest, which can share this address "+

@@ -6,19 +6,21 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
+// resolve returns the Blueprint of a new XR, and SpecValid after every check.
 func resolve(xrSpec string, input testkit.Object) (*model.Blueprint, model.Condition) {
-	resolved, verdict := blueprint.Resolve(testkit.Observed(testkit.XR(xrSpec), time.Time{}), input)
-	return resolved, verdict.Condition()
+	xr := testkit.XR(xrSpec)
+	result := compose.Run(&compose.Request{XR: xr, Input: input, Answers: compose.Answers{testkit.KeyCluster: nil}})
+	return testkit.Blueprint(xr, input), result.Conditions[0]
 }
 
 func expect(t *testing.T, xrSpec, input, reason string, mentions ...string) {
@@ -52,6 +54,7 @@ func TestLayers(t *testing.T) {
 servers: 1
 persistence: {type: ephemeral}
 serverArgs: [--b]
+tlsSANs: [a.io]
 expose:
   ingress: {}
   annotations: {c: xr, d: xr}
@@ -73,7 +76,7 @@ profiles:
 		t,
 		"cluster",
 		`{servers: 1, agents: 2, persistence: {type: ephemeral, storageClassName: fast}, serverArgs: [--b],
-			expose: {ingress: {}, annotations: {a: cluster, b: cluster, c: xr, d: xr}}}`,
+			tlsSANs: [a.io], expose: {ingress: {}, annotations: {a: cluster, b: cluster, c: xr, d: xr}}}`,
 		resolved.Cluster,
 	)
 
@@ -165,7 +168,7 @@ func TestBadInput(t *testing.T) {
 		{`{defaults: {loadBalancer: {profile: a, serverPort: 1}}, profiles: [{name: a,
 			loadBalancer: {etcdPort: 1}}]}`, "input.profiles[0].loadBalancer.etcdPort"},
 	} {
-		expect(t, `{expose: {loadBalancer: {}}}`, tc.input, "InvalidInput", "platform team", tc.mentions)
+		expect(t, `{expose: {loadBalancer: {profile: a}}}`, tc.input, "InvalidInput", "platform team", tc.mentions)
 	}
 }
 
@@ -253,7 +256,7 @@ func TestEveryFieldPassesThroughEveryLayer(t *testing.T) {
 
 	with := func(lb testkit.Object, input string) model.LoadBalancer {
 		xr := testkit.XR(`{}`).With(lb, "spec", "expose", "loadBalancer")
-		resolved, _ := blueprint.Resolve(testkit.Observed(xr, time.Time{}), testkit.Input(input))
+		resolved := testkit.Blueprint(xr, testkit.Input(input))
 		return resolved.LoadBalancers[0]
 	}
 	want := with(written, `{}`)

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -60,7 +61,7 @@ func (r *resolver) gateway(balancers []*loadBalancer) *model.Gateway {
 		Port:    ptr.Deref(s.Port, defaultGatewayPort),
 		RouteBy: cmp.Or(s.RouteBy, v1alpha1.RouteByServiceName),
 	}
-	g.Parent.Namespace = cmp.Or(g.Parent.Namespace, v1alpha1.Name(r.observed.XR.Namespace))
+	g.Parent.Namespace = cmp.Or(g.Parent.Namespace, v1alpha1.Name(r.xr.Namespace))
 	g.Host, _ = model.ParseHost(s.Hostname)
 	if s.ParentRef == nil {
 		r.verdict.Spec.Add(gatewayPath("parentRef"),
@@ -87,7 +88,7 @@ func hostConflict(g *model.Gateway, balancers []*loadBalancer) string {
 		return "is missing; write the DNS name or IP at which clients reach the Gateway"
 	}
 	for _, lb := range balancers {
-		if slices.Contains(loadbalancer.DNSNames(&lb.Settings), g.Host) {
+		if slices.Contains(provider.DNSNames(&lb.Settings), g.Host) {
 			return report.Quote(g.Host) + " is also a name of load balancer " + report.Word(lb.Name) +
 				", so clients may reach either; give each its own"
 		}

@@ -4,6 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -21,6 +26,7 @@ const (
 	fieldGateway     = "expose.gateway"
 	fieldKubeconfig  = "kubeconfig"
 	fieldAccess      = "access"
+	fieldAdditional  = "additionalLoadBalancers"
 	fieldProfile     = "profile"
 	fieldRestartedAt = "restartedAt"
 
@@ -42,7 +48,7 @@ func openSpecField(name string) bool {
 // loadBalancer count as open here, because the policy checks the fields inside them separately.
 func openExposeField(name string) bool {
 	return slices.Contains([]string{
-		"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary",
+		"annotations", "loadBalancer", fieldAdditional, "gateway", "primary",
 	}, name)
 }
 
@@ -74,62 +80,89 @@ func guardedFields() []string {
 }
 
 func (e enforcer) guardCluster() {
-	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.written), openSpecField) {
+	recorded := &e.record.Blueprint
+	runs := func(path ...string) bool {
+		return e.ownValueRuns(k3k.SameAt(e.wanted.UsersCluster, recorded.UsersCluster, path...), path...)
+	}
+	for _, name := range slices.DeleteFunc(fields.Keys(e.own), openSpecField) {
 		switch own := e.spec.value.DeletionPolicy; {
 		case name == fieldKubeconfig:
-			e.guardParts(name, e.spec.object(name), e.secretHas)
+			e.guardKubeconfig()
 		case name != "deletionPolicy":
-			e.guard(specPath(), name, "is", e.clusterHas(name))
+			e.guard(specPath(), name, "is", runs(name))
 		case own != e.defaultDeletionPolicy():
 			// deletionPolicy is guarded because a retained cluster stays reachable after its XR is deleted,
 			// and no policy applies to the cluster from then on.
 			e.guard(specPath(), name, report.Quote(own)+" is not the platform's default, and so is",
-				e.hasDeletionPolicy())
+				e.ownValueRuns(own == recorded.DeletionPolicy, name))
 		}
 	}
+	// k3k makes an Ingress rule of each name in tlsSANs.
+	addsRule := !sets.New(recorded.Exposure.TLSSANs...).HasAll(e.wanted.Exposure.TLSSANs...)
 	for _, name := range slices.DeleteFunc(fields.Keys(e.spec.object("expose")), openExposeField) {
-		inObject := e.clusterHas("expose", name) && (name != "ingress" || e.hasIngressHosts())
-		e.guard(specPath(), "expose."+name, "is", inObject)
+		e.guard(specPath(), "expose."+name, "is", runs("expose", name) && (name != "ingress" || !addsRule))
 	}
 	if nodePort := e.ownExpose().NodePort; nodePort != nil && trim(nodePort.ExternalAddress) != "" {
-		e.guard(specPath("expose", "nodePort"), "externalAddress", "is", e.hasNodePortAddress())
+		e.guard(specPath("expose", "nodePort"), "externalAddress", "is",
+			e.ownValueRuns(e.wanted.NodePortAddress == recorded.NodePortAddress, "expose", "nodePort",
+				"externalAddress"))
 	}
 }
 
+func (e enforcer) guardKubeconfig() {
+	recorded := map[string]map[string]string{
+		"labels": e.record.Kubeconfig.Labels, "annotations": e.record.Kubeconfig.Annotations,
+	}
+	e.guardParts(fieldKubeconfig, e.spec.object(fieldKubeconfig), func(name string) bool {
+		own := e.spec.object(fieldKubeconfig, name)
+		return !slices.ContainsFunc(fields.Keys(own), func(key string) bool {
+			return !e.ownValueRuns(hasEntry(recorded[name], key, fields.Get[string](own, key)), fieldKubeconfig, name,
+				key)
+		})
+	})
+}
+
 // guardParts lets allowedFields name a whole object, or single fields of it.
-func (e enforcer) guardParts(object string, written fields.Map, inObject func(name string) bool) {
+func (e enforcer) guardParts(object string, written fields.Map, inRecord func(name string) bool) {
 	if matchesAny(e.policy.AllowedFields, object) {
 		return
 	}
 	for _, name := range fields.Keys(written) {
-		e.guard(specPath(), object+"."+name, "is", inObject(name))
+		e.guard(specPath(), object+"."+name, "is", inRecord(name))
 	}
 }
 
 func (e enforcer) guardLoadBalancer(lb *loadBalancer) {
 	own := &lb.own
 	for _, name := range slices.DeleteFunc(fields.Keys(own.written), openLoadBalancerField) {
+		runs := e.ownValueRuns(e.endpointRuns(lb.Name, func(s *model.Settings) bool {
+			return map[string]bool{
+				"loadBalancerIP":  s.IP == lb.Settings.IP,
+				"externalAddress": s.ExternalAddress == lb.Settings.ExternalAddress,
+				fieldNodePorts:    ptr.Equal(s.NodePorts, lb.Settings.NodePorts),
+			}[name]
+		}), lb.ownPath(name)...)
 		if name != fieldNodePorts {
-			e.guard(own.path, name, "is", e.serviceHasField(lb, name))
+			e.guard(own.path, name, "is", runs)
 		} else if ptr.Deref(own.value.AllocateLoadBalancerNodePorts, false) {
-			e.guard(own.path, name, "true is", e.serviceHasField(lb, name))
+			e.guard(own.path, name, "true is", runs)
 		}
 	}
 	replacement := ptr.Deref(own.value.Replacement, v1alpha1.Replacement{})
-	e.guardPeriod(own.path, "replacement.drainPeriod", replacement.DrainPeriod, lb.DrainPeriod)
-	e.guardPeriod(own.path, "replacement.warmupPeriod", replacement.WarmupPeriod, lb.WarmupPeriod)
+	e.guardPeriod(lb, "drainPeriod", replacement.DrainPeriod, lb.DrainPeriod)
+	e.guardPeriod(lb, "warmupPeriod", replacement.WarmupPeriod, lb.WarmupPeriod)
 }
 
-func (e enforcer) guardPeriod(parent *field.Path, name string, written *string, period time.Duration) {
+func (e enforcer) guardPeriod(lb *loadBalancer, name string, written *string, period time.Duration) {
 	if written != nil && period > maxUnguardedPeriod {
-		const inObject = false // No object records a period.
-		e.guard(parent, name, report.Quote(*written)+" is over an hour, which is", inObject)
+		e.guard(lb.own.path, "replacement."+name, report.Quote(*written)+" is over an hour, which is",
+			e.ownValueRuns(false, lb.ownPath("replacement", name)...))
 	}
 }
 
-func (e enforcer) guard(parent *field.Path, name, subject string, inObject bool) {
+func (e enforcer) guard(parent *field.Path, name, subject string, inRecord bool) {
 	if !matchesAny(e.policy.AllowedFields, name) {
-		e.violation(origin{path: parent.Child(report.Word(name))}, inObject,
+		e.violation(origin{path: parent.Child(report.Word(name))}, inRecord,
 			"%s guarded; remove it, or ask the platform team to add it to allowedFields, which has: %s",
 			subject, report.List(e.policy.AllowedFields))
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,15 +17,29 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// readInput decodes and checks an Input, which no API server has seen.
-func readInput(written fields.Map, problems *report.Problems) (document[v1alpha1.Input], []profile) {
+// A platform is a decoded Input. Each profile and each identity provider keeps its own mistakes, so that a
+// mistake affects only the XRs that use it.
+type platform struct {
+	input     document[v1alpha1.Input]
+	profiles  []profile
+	providers []identityProvider
+}
+
+// readInput decodes and checks an Input, which no API server has seen. problems gets the mistakes that affect every XR.
+func readInput(written fields.Map, problems *report.Problems) platform {
 	if len(written) == 0 {
-		return document[v1alpha1.Input]{}, nil
+		return platform{}
 	}
 	if misplaced := []string{"defaults", "cluster", "expose", "loadBalancer"}; fields.Has(written, misplaced...) {
 		problems.Add(inputPath(misplaced...), "unknown field here; move it to input.defaults.loadBalancer")
 	}
-	in := decode.Into[v1alpha1.Input](written, inputPath(), problems)
+	shared := written
+	for _, name := range []string{fieldProfiles, fieldProviders} {
+		if _, isList := itemsOf(written, name); isList {
+			shared = fields.Without(shared, name)
+		}
+	}
+	in := decode.Into[v1alpha1.Input](shared, inputPath(), problems)
 	if got, want := in.APIVersion, v1alpha1.APIVersion; got != want {
 		problems.Add(inputPath("apiVersion"), "%s is not valid; write %s", report.Quote(got), want)
 	}
@@ -31,23 +47,17 @@ func readInput(written fields.Map, problems *report.Problems) (document[v1alpha1
 		problems.Add(inputPath("kind"), "%s is not valid; write %s", report.Quote(got), want)
 	}
 
-	input := document[v1alpha1.Input]{value: *in, written: written}
-	profiles := profilesOf(input)
-	var names nameChecker
-	for _, p := range profiles {
-		names.check(p.value.Name, p.path, problems)
-		checkProfile(&p.value, p.path, problems)
-	}
+	p := platform{document[v1alpha1.Input]{*in, written}, readProfiles(written), readProviders(written, problems)}
 	if in.Defaults != nil {
-		checkDefaults(in.Defaults, profileNames(profiles, loadBalancerPart), problems)
+		checkDefaults(in.Defaults, profileNames(p.profiles, loadBalancerPart), problems)
 	}
-	checkPlatformAccess(in, problems)
+	authconfig.CheckGrants(defaultGrants(in), inputPath("defaults", "access", "grants"), problems)
 	checkItems(in.ExtraFields, checkExtraField, inputPath("extraFields"), problems)
 	checkNoneEmpty(written, problems)
 	if in.Policy != nil {
 		checkPolicy(in.Policy, inputPath("policy"), problems)
 	}
-	return input, profiles
+	return p
 }
 
 func checkDefaults(d *v1alpha1.Defaults, profiles []string, problems *report.Problems) {
@@ -86,20 +96,6 @@ func checkPlatformSettings(s v1alpha1.LoadBalancerSettings, path *field.Path, pr
 	}
 }
 
-func checkProfile(p *v1alpha1.Profile, path *field.Path, problems *report.Problems) {
-	checkPlatformSettings(p.LoadBalancer, path.Child("loadBalancer"), problems)
-	checkItems(p.Namespaces, checkNamespacePattern, path.Child("namespaces"), problems)
-	if p.Cluster != nil {
-		checkCluster(p.Cluster, path.Child("cluster"), problems)
-	}
-	if p.Gateway != nil {
-		sample := *p.Gateway
-		checkPlaceholders(sample.Hostname, path.Child("gateway", "hostname"), problems)
-		sample.Hostname = expand(sample.Hostname, "name", "namespace")
-		checkGateway(&sample, path.Child("gateway"), problems)
-	}
-}
-
 // checkNoneEmpty refuses null values, which YAML produces for a key with nothing under it. A null counts as
 // unset, so it would silently drop a rule, a class or a source range that the author meant to write.
 func checkNoneEmpty(input fields.Map, problems *report.Problems) {
@@ -109,11 +105,6 @@ func checkNoneEmpty(input fields.Map, problems *report.Problems) {
 	checkFieldsNotEmpty(input["policy"], inputPath("policy"), problems)
 	defaults := []string{"defaults", "loadBalancer"}
 	checkFieldsNotEmpty(fields.Get[any](input, defaults...), inputPath(defaults...), problems)
-	for _, list := range []string{"profiles", "identityProviders"} {
-		for i, item := range fields.Get[[]any](input, list) {
-			checkFieldsNotEmpty(item, inputPath(list).Index(i), problems)
-		}
-	}
 }
 
 func checkFieldsNotEmpty(v any, path *field.Path, problems *report.Problems) {
@@ -144,8 +135,12 @@ func checkPolicy(p *v1alpha1.Policy, path *field.Path, problems *report.Problems
 	checkItems(p.AllowedFields, checkAllowedField, path.Child("allowedFields"), problems)
 }
 
+func matchesNoNamespace(pattern string) bool {
+	return validation.IsDNS1123Label(strings.ReplaceAll(pattern, "*", "a")) != nil
+}
+
 func checkNamespacePattern(pattern string, path *field.Path, problems *report.Problems) {
-	if validation.IsDNS1123Label(strings.ReplaceAll(pattern, "*", "a")) != nil {
+	if matchesNoNamespace(pattern) {
 		problems.Add(path, "%s matches no namespace; write a name such as team-a, or a pattern such as team-*",
 			report.Quote(pattern))
 	}
@@ -160,7 +155,7 @@ func checkVersionPattern(pattern string, path *field.Path, problems *report.Prob
 
 func checkExtraField(name string, path *field.Path, problems *report.Problems) {
 	switch {
-	case name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name):
+	case isOurField(name):
 		problems.Add(path, "%s is a field of every VirtualCluster; remove it here, and give yours another name",
 			report.Quote(name))
 	case name == "" || strings.Contains(name, "."):

@@ -80,7 +80,7 @@ func TestMistakesInThePlatformsFields(t *testing.T) {
 		`profiles: [{name: a, namespaces: null}]`:        "input.profiles[0].namespaces: is empty",
 		`defaults: {kubeconfig: {labels: {a: "{nam}"}}}`: "input.defaults.kubeconfig.labels[a]",
 	} {
-		expect(t, `{}`, "{"+input+"}", "InvalidInput", says)
+		expect(t, `{profile: a}`, "{"+input+"}", "InvalidInput", says)
 	}
 }
 

@@ -18,7 +18,7 @@ func (r *resolver) kubeconfig() model.Metadata {
 	if platform == nil && r.spec.value.Kubeconfig == nil {
 		return model.Metadata{}
 	}
-	defaults := expandKubeconfig(platform, r.observed.XR.Name, r.observed.XR.Namespace)
+	defaults := expandKubeconfig(platform, r.xr.Name, r.xr.Namespace)
 	own := ptr.Deref(r.spec.value.Kubeconfig, v1alpha1.Kubeconfig{})
 	m := model.Metadata{Labels: map[string]string{}, Annotations: map[string]string{}}
 	for _, layer := range []v1alpha1.Kubeconfig{defaults, own} {

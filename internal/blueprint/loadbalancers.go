@@ -12,7 +12,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
@@ -158,38 +157,5 @@ func (r *resolver) warnOfEmptiedDefaults(lb *loadBalancer, layers []layer) {
 			r.verdict.Warnings.Add(at.path, `"" replaces the platform's default of %s; `+
 				"remove the key to keep the default, or write the value that you mean", report.Quote(value))
 		}
-	}
-}
-
-// checkExclusiveNames reports each DNS name or cloud resource name that two Services would have, though only one
-// Service may. It also reports load balancers that would wait for each other to give up such a name.
-func (r *resolver) checkExclusiveNames(wanted []model.LoadBalancer, balancers []*loadBalancer) {
-	named := func(name string) *loadBalancer {
-		return balancers[slices.IndexFunc(balancers, func(lb *loadBalancer) bool { return lb.Name == name })]
-	}
-	for _, clash := range loadbalancer.Clashes(wanted, r.observed) {
-		lb := named(clash.LoadBalancer)
-		at := lb.originOf(ref{"annotations", clash.Key})
-		detail := "is also a name of load balancer " + report.Word(clash.Other) + ", and only one can have it; " +
-			"give each its own"
-		if clash.Key == "" {
-			at = lb.originOf(ref{field: "hostname"})
-			detail = "is also the hostname of load balancer " + report.Word(clash.Other) + ", so clients may reach " +
-				"either; give each its own"
-		} else if clash.Other == lb.Name {
-			detail = "would be on the old and the new Service at once, and deleting the old could delete the load " +
-				"balancer of both; change the name with this edit, or set replacement.strategy to Recreate"
-		}
-		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
-			Path: at.path, Detail: report.Quote(clash.Name) + " " + detail + at.remedy(), InObject: clash.Exists,
-		})
-	}
-	for _, deadlock := range loadbalancer.Deadlocks(wanted, r.observed) {
-		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
-			Path: named(deadlock.LoadBalancer).own.path,
-			Detail: "asks for a name that load balancer " + report.Word(deadlock.Other) + " has, which in turn waits " +
-				"for a name of this load balancer; give one of them an unused name first, and the final name in " +
-				"a later edit",
-		})
 	}
 }

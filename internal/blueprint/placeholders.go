@@ -9,19 +9,18 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// This file fills in {name} and {namespace}, in values that the Input gives. An existing object may have an
-// annotation in which the placeholders are not filled in (format 1 in docs/stored-format.md). That object keeps
-// the literal value, because editing the annotation could replace a load balancer.
+// This file fills in {name} and {namespace}, in values that the Input gives. The record may have a string of the
+// Input's in which they are not filled in, from a release that did not expand that field. Such a string stays as it
+// is, because editing it could restart the servers or replace a load balancer.
 
 const unknownPlaceholder = " has an unknown placeholder; use {name} or {namespace}"
 
 func (r *resolver) expand(s string) string {
-	return expand(s, r.observed.XR.Name, r.observed.XR.Namespace)
+	return expand(s, r.xr.Name, r.xr.Namespace)
 }
 
 func expand[S ~string](s S, name, namespace string) S {
@@ -56,7 +55,7 @@ func checkPlaceholders(s string, path *field.Path, problems *report.Problems) {
 
 // expandSettings is for a profile or the defaults. It leaves annotations to expandAnnotations.
 func (r *resolver) expandSettings(s v1alpha1.LoadBalancerSettings) v1alpha1.LoadBalancerSettings {
-	return expandSettings(s, r.observed.XR.Name, r.observed.XR.Namespace)
+	return expandSettings(s, r.xr.Name, r.xr.Namespace)
 }
 
 func expandSettings(s v1alpha1.LoadBalancerSettings, name, namespace string) v1alpha1.LoadBalancerSettings {
@@ -66,15 +65,20 @@ func expandSettings(s v1alpha1.LoadBalancerSettings, name, namespace string) v1a
 	return s
 }
 
+// expandAnnotations leaves an annotation as it runs, until a new class or revision replaces the Service anyway.
 func (r *resolver) expandAnnotations(lb *loadBalancer) {
-	expanded := map[string]string{}
-	for key, literal := range lb.Settings.Annotations {
-		if value := r.expand(literal); value != literal && lb.originOf(ref{"annotations", key}).source != fromXR {
-			expanded[key] = value
+	settings := &lb.Settings
+	for key, literal := range settings.Annotations {
+		runsLiterally := func(s *model.Settings) bool {
+			return s.Annotations[key] == literal && s.Class == settings.Class &&
+				(settings.Revision == "" || s.Revision == settings.Revision) &&
+				!r.wasOwn(lb.ownPath("annotations", key)...) && !r.wasOwn("expose", "annotations", key)
 		}
-	}
-	if len(expanded) > 0 {
-		lb.Settings.Annotations = loadbalancer.Expanded(&lb.LoadBalancer, expanded, r.observed.Services)
+		expanded := r.expand(literal)
+		if expanded != literal && lb.originOf(ref{"annotations", key}).source != fromXR &&
+			!r.endpointRuns(lb.Name, runsLiterally) {
+			settings.Annotations[key] = expanded
+		}
 	}
 }
 
@@ -92,14 +96,16 @@ func (r *resolver) checkExpanded(lb *loadBalancer, merged *v1alpha1.LoadBalancer
 	}
 }
 
-// expandCluster fills in the placeholders in the cluster settings of a profile or the defaults. If the running
-// Cluster already has a string with its placeholders unfilled, that string stays as it is, because editing it
-// could restart the servers. Editing tlsSANs restarts nothing.
+// expandCluster fills in the placeholders in the cluster settings of a profile or the defaults. Editing tlsSANs
+// restarts nothing, so those are always expanded.
 func (r *resolver) expandCluster(cluster fields.Map) fields.Map {
 	for _, name := range []string{"tlsSANs", "serverArgs", "addons", "tokenSecretRef"} {
 		var literals []string
-		if existing := r.observed.Cluster.Object; existing != nil && name != "tlsSANs" {
-			literals = fields.Strings(existing.Spec[name])
+		if name != "tlsSANs" {
+			own := fields.Strings(r.record.OwnSpec[name])
+			literals = slices.DeleteFunc(fields.Strings(r.record.Cluster[name]), func(text string) bool {
+				return slices.Contains(own, text)
+			})
 		}
 		cluster = fields.With(cluster, fields.MapStrings(cluster[name], func(text string) string {
 			if slices.Contains(literals, text) {
@@ -124,7 +130,7 @@ func (r *resolver) checkNamesAreExpanded(asked model.Exposure) {
 		} else {
 			r.verdict.AddFault(&r.verdict.Input, model.Fault{
 				Path: at.path, Detail: report.Quote(name) + unknownPlaceholder,
-				InObject: slices.Contains(r.observed.Exposure().TLSSANs, name),
+				InRecord: slices.Contains(r.record.Exposure.TLSSANs, name),
 			})
 		}
 	}
@@ -132,14 +138,13 @@ func (r *resolver) checkNamesAreExpanded(asked model.Exposure) {
 
 // defaultK3kExpose returns the defaults for k3k's own Service and Ingress.
 func (r *resolver) defaultK3kExpose() fields.Map {
-	expose, existing := r.input.object("defaults", "cluster", "expose"), fields.Map(nil)
-	if cluster := r.observed.Cluster.Object; cluster != nil {
-		existing = fields.Get[fields.Map](cluster.Spec, "expose")
-	}
+	expose := r.input.object("defaults", "cluster", "expose")
 	for _, parent := range [][]string{{"annotations"}, {"ingress", "annotations"}} {
 		for _, key := range fields.Keys(fields.Get[fields.Map](expose, parent...)) {
 			path := append(slices.Clip(parent), key)
-			if literal := fields.Get[string](expose, path...); literal != fields.Get[string](existing, path...) {
+			inSpec := append([]string{"expose"}, path...)
+			literal := fields.Get[string](expose, path...)
+			if literal != fields.Get[string](r.record.Cluster, inSpec...) || r.wasOwn(inSpec...) {
 				expose = fields.With(expose, r.expand(literal), path...)
 			}
 		}

@@ -22,6 +22,7 @@ func TestServiceKeepsALiteralPlaceholderUntilItIsReplaced(t *testing.T) {
 	// The XR's own values never expand, so this is the Service that format 1 made of the Input.
 	w := testkit.Running(`{expose: {loadBalancer: {` + annotations + `}}}`)
 	before := w.Call().Services()
+	w.LoseRecord()
 	w.Input = testkit.Input(`{defaults: {loadBalancer: {` + annotations + `}}}`)
 	w.Edit(`{expose: {loadBalancer: {}}}`)
 	testkit.Equal(t, "Services", before, w.Settle().Services())
@@ -55,6 +56,7 @@ func TestClusterKeepsALiteralArgumentButNotALiteralName(t *testing.T) {
 	// The XR's own values never expand, so this is the Cluster that format 2 made of the Input.
 	w := testkit.Running(cluster)
 	w.Call().Expect(t, "SpecValid=True/ValidWithWarnings", "spec.tlsSANs", "write the name in full")
+	w.LoseRecord()
 	w.Input = testkit.Input(`defaults: {cluster: ` + cluster + `}`)
 	w.Edit(`{}`)
 	testkit.EqualYAML(t, "the Cluster's spec", `{tlsSANs: [guest.example.com], serverArgs: ["--a={name}"]}`,

@@ -14,7 +14,6 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
@@ -33,7 +32,10 @@ type enforcer struct {
 func (e enforcer) enforce(balancers []*loadBalancer) {
 	e.checkMode()
 	if limit := e.policy.MaxLoadBalancers; limit != nil && len(balancers) > int(*limit) {
-		e.violation(origin{path: specPath("expose")}, e.hasAllLoadBalancers(),
+		isNew := func(lb *loadBalancer) bool {
+			return !e.endpointRuns(lb.Name, func(*model.Settings) bool { return true })
+		}
+		e.violation(origin{path: specPath("expose")}, !slices.ContainsFunc(balancers, isNew),
 			"asks for %d load balancers; the most allowed is %d", len(balancers), *limit)
 	}
 	e.checkVersion()
@@ -41,45 +43,76 @@ func (e enforcer) enforce(balancers []*loadBalancer) {
 	e.checkCount("agents", e.policy.MaxAgents)
 	e.guardCluster()
 	e.checkNodePortEtcd()
-	e.checkKeys(e.spec.object("expose"), specPath("expose"), "annotations", e.policy.AllowedAnnotations,
-		e.hasSharedAnnotation)
+	e.checkSharedAnnotations(balancers)
 	for _, lb := range balancers {
 		e.checkLoadBalancer(lb)
 	}
 	if gateway, written := e.ownGateway(); gateway != nil {
-		if e.policy.RequireProfile && !fields.Has(written, "profile") {
-			e.missingProfile(gatewayPart, gatewayPath(), e.routeHas(wholeEndpoint))
-		}
-		e.guardParts(fieldGateway, fields.Without(written, "profile"), e.routeHas)
-		e.checkHostname(written, gatewayPath(), e.routeHas("hostname"))
+		e.checkGateway(written)
 	}
 }
 
+// checkSharedAnnotations is for expose.annotations, which go on every load balancer and on k3k's own Service.
+func (e enforcer) checkSharedAnnotations(balancers []*loadBalancer) {
+	written := e.spec.object("expose")
+	e.checkKeys(written, specPath("expose"), "annotations", e.policy.AllowedAnnotations, func(key string) bool {
+		path := []string{"expose", "annotations", key}
+		lacks := func(lb *loadBalancer) bool { return !e.annotationRuns(lb, key) }
+		return e.ownValueRuns(true, path...) && k3k.SameAt(e.wanted.Cluster, e.record.Cluster, path...) &&
+			!slices.ContainsFunc(balancers, lacks)
+	})
+}
+
+func (e enforcer) annotationRuns(lb *loadBalancer, key string) bool {
+	value := lb.Settings.Annotations[key]
+	return e.endpointRuns(lb.Name, func(s *model.Settings) bool { return hasEntry(s.Annotations, key, value) })
+}
+
 func (e enforcer) checkLoadBalancer(lb *loadBalancer) {
-	own := &lb.own
+	own, wanted := &lb.own, &lb.Settings
+	runs := func(has func(*model.Settings) bool, names ...string) bool {
+		return e.ownValueRuns(e.endpointRuns(lb.Name, has), lb.ownPath(names...)...)
+	}
 	if e.policy.RequireProfile && lb.profile == "" {
-		e.missingProfile(loadBalancerPart, own.path, e.serviceHasField(lb, wholeEndpoint))
+		isUnedited := runs(func(s *model.Settings) bool { return sameJSON(s, wanted) })
+		e.missingProfile(loadBalancerPart, own.path, isUnedited && e.ownValueRuns(true, "expose", "annotations"))
 	}
 	e.checkClass(lb)
 	e.checkPorts(lb)
 	e.checkRanges(lb)
-	e.checkHostname(own.written, own.path, e.serviceHasField(lb, "hostname"))
-	e.checkKeys(own.written, own.path, "annotations", e.policy.AllowedAnnotations,
-		func(key string) bool { return e.serviceHasAnnotation(&lb.LoadBalancer, key) })
-	e.checkKeys(own.written, own.path, "labels", e.policy.AllowedLabels,
-		func(key string) bool { return e.serviceHasLabel(&lb.LoadBalancer, key) })
+	e.checkHostname(own.written, own.path,
+		runs(func(s *model.Settings) bool { return s.Hostname == wanted.Hostname }, "hostname"))
+	e.checkKeys(own.written, own.path, "annotations", e.policy.AllowedAnnotations, func(key string) bool {
+		return e.ownValueRuns(e.annotationRuns(lb, key), lb.ownPath("annotations", key)...)
+	})
+	e.checkKeys(own.written, own.path, "labels", e.policy.AllowedLabels, func(key string) bool {
+		return runs(func(s *model.Settings) bool { return hasEntry(s.Labels, key, wanted.Labels[key]) }, "labels", key)
+	})
 	e.guardLoadBalancer(lb)
 }
 
-// violation records a value that breaks the policy. inObject is as in model.Fault.
-func (e enforcer) violation(at origin, inObject bool, format string, args ...any) {
-	fault := model.Fault{Path: at.path, Detail: fmt.Sprintf(format, args...) + at.remedy(), InObject: inObject}
-	e.record(fault, e.policy.AllowExistingViolations && e.ownsCluster())
-	// Objects that Crossplane has yet to look for may show that the value already runs.
-	e.verdict.AssumesNothingExists = e.verdict.AssumesNothingExists || e.policy.AllowExistingViolations
+func (e enforcer) checkGateway(written fields.Map) {
+	wanted, recorded := e.wanted.Gateway, ptr.Deref(e.record.Gateway, model.Gateway{})
+	runs := func(name string) bool {
+		return e.ownValueRuns(map[string]bool{
+			"parentRef": recorded.Parent == wanted.Parent, "hostname": recorded.Host == wanted.Host,
+			"port": recorded.Port == wanted.Port, "routeBy": recorded.RouteBy == wanted.RouteBy,
+		}[name], "expose", "gateway", name)
+	}
+	if e.policy.RequireProfile && !fields.Has(written, "profile") {
+		e.missingProfile(gatewayPart, gatewayPath(), e.ownValueRuns(recorded == *wanted, "expose", "gateway"))
+	}
+	e.guardParts(fieldGateway, fields.Without(written, "profile"), runs)
+	e.checkHostname(written, gatewayPath(), runs("hostname"))
 }
 
-func (e enforcer) record(fault model.Fault, mayKeepRunning bool) {
+// violation records a value that breaks the policy. inRecord is as in model.Fault.
+func (e enforcer) violation(at origin, inRecord bool, format string, args ...any) {
+	fault := model.Fault{Path: at.path, Detail: fmt.Sprintf(format, args...) + at.remedy(), InRecord: inRecord}
+	e.judge(fault, ptr.Deref(e.policy.AllowExistingViolations, true) && e.record.Admitted)
+}
+
+func (e enforcer) judge(fault model.Fault, mayKeepRunning bool) {
 	if e.policy.Enforcement == v1alpha1.EnforcementWarn || (mayKeepRunning && e.verdict.AlreadyRuns(fault)) {
 		e.warn(fault)
 	} else {
@@ -91,8 +124,9 @@ func (e enforcer) warn(fault model.Fault) {
 	e.verdict.Warnings.Add(field.NewPath(fault.Path.String()+" (policy)"), "%s", fault.Detail)
 }
 
-func (e enforcer) missingProfile(part profilePart, parent *field.Path, inObject bool) {
-	e.violation(origin{path: parent.Child("profile")}, inObject,
+// missingProfile counts an endpoint with no profile as running only while the XR leaves that endpoint unedited.
+func (e enforcer) missingProfile(part profilePart, parent *field.Path, isUnedited bool) {
+	e.violation(origin{path: parent.Child("profile")}, isUnedited && e.ownValueRuns(true, fieldProfile),
 		"is required; the profiles are: %s", e.usableProfiles(part))
 }
 
@@ -107,8 +141,8 @@ func orDefault[T any](list []T, fallback T) []T {
 func (e enforcer) checkMode() {
 	modes := orDefault(e.policy.AllowedModes, v1alpha1.ModeShared)
 	if mode := k3k.ModeOf(e.wanted.Cluster); !slices.Contains(modes, mode) {
-		e.noteModeProblem()
-		e.violation(origin{path: specPath("mode")}, e.clusterHas("mode"), "%s is not allowed; allowed modes: %s",
+		e.violation(origin{path: specPath("mode")}, mode == k3k.ModeOf(e.record.Cluster),
+			"%s is not allowed; allowed modes: %s",
 			report.Quote(mode), report.List(modes))
 	}
 }
@@ -118,15 +152,16 @@ func (e enforcer) checkVersion() {
 	version, allowed := fields.Get[string](e.wanted.Cluster, "version"), e.policy.AllowedVersions
 	if allowed != nil && version != "" && !matchesAny(e.expandAll(allowed, k3k.AsTag), k3k.AsTag(version)) {
 		// Until an upgrade has finished, servers still run the version in status, so the upgrade can be undone.
-		inObject := e.clusterHas("version") || k3k.AsTag(version) == e.observed.XR.Status.Version
-		e.violation(e.clusterOrigin("version"), inObject, "%s is not allowed; allowed versions: %s",
+		running := []string{k3k.AsTag(fields.Get[string](e.record.Cluster, "version")), e.xr.Status.Version}
+		inRecord := slices.Contains(running, k3k.AsTag(version))
+		e.violation(e.clusterOrigin("version"), inRecord, "%s is not allowed; allowed versions: %s",
 			report.Quote(version), report.List(allowed))
 	}
 }
 
 func (e enforcer) checkCount(name string, limit *int32) {
 	if count := fields.Get[float64](e.wanted.Cluster, name); limit != nil && count > float64(*limit) {
-		e.violation(e.clusterOrigin(name), e.clusterHas(name), "%s is too many; the most allowed is %d",
+		e.violation(e.clusterOrigin(name), count == e.record.Cluster[name], "%s is too many; the most allowed is %d",
 			report.Value(count), *limit)
 	}
 }
@@ -152,9 +187,8 @@ func (e enforcer) checkNodePortEtcd() {
 		e.warn(fault)
 	case k3k.IsNodePort(*port):
 		fault.Detail = strconv.Itoa(int(*port)) + " " + fault.Detail
-		fault.InObject = ptr.Equal(port, ptr.Deref(e.observed.Exposure().NodePort, v1alpha1.NodePort{}).EtcdPort)
-		e.record(fault, true)
-		e.verdict.AssumesNothingExists = true
+		fault.InRecord = ptr.Equal(port, ptr.Deref(e.record.Exposure.NodePort, v1alpha1.NodePort{}).EtcdPort)
+		e.judge(fault, true)
 	}
 }
 
@@ -167,8 +201,8 @@ func (e enforcer) checkClass(lb *loadBalancer) {
 	if class == "" {
 		problem = "is required"
 	}
-	const name = "loadBalancerClass"
-	e.violation(lb.originOf(ref{field: name}), e.serviceHasField(lb, name),
+	inRecord := e.endpointRuns(lb.Name, func(s *model.Settings) bool { return s.Class == class })
+	e.violation(lb.originOf(ref{field: "loadBalancerClass"}), inRecord,
 		"%s; allowed classes: %s", problem, report.List(allowed))
 }
 
@@ -188,8 +222,8 @@ func (e enforcer) checkPorts(lb *loadBalancer) {
 				p.TargetPort, report.List(targets)))
 		}
 		if problems != nil {
-			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool { return slices.Contains(s.Ports, p) })
-			e.violation(lb.portOrigin(i, part), inObject, "%s", strings.Join(problems, "; and it "))
+			inRecord := e.endpointRuns(lb.Name, func(s *model.Settings) bool { return slices.Contains(s.Ports, p) })
+			e.violation(lb.portOrigin(i, part), inRecord, "%s", strings.Join(problems, "; and it "))
 		}
 	}
 }
@@ -199,54 +233,65 @@ func (e enforcer) checkRanges(lb *loadBalancer) {
 		return
 	}
 	const name = "loadBalancerSourceRanges"
-	allowed := loadbalancer.Networks(e.policy.AllowedSourceRanges)
+	allowed := model.Networks(e.policy.AllowedSourceRanges)
 	for i, written := range lb.Settings.SourceRanges {
-		if network, err := netip.ParsePrefix(written); err == nil && !loadbalancer.Inside(network, allowed) {
-			inObject := e.serviceHas(lb.Name, func(s *model.Settings) bool {
+		if network, err := netip.ParsePrefix(written); err == nil && !model.Inside(network, allowed) {
+			inRecord := e.endpointRuns(lb.Name, func(s *model.Settings) bool {
 				return slices.Contains(s.SourceRanges, written)
 			})
-			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), inObject,
+			e.violation(lb.originOf(ref{name, strconv.Itoa(i)}), inRecord,
 				"%q is not allowed; ranges must lie inside: %s", network, report.List(allowed))
 		}
 	}
-	for _, family := range e.openFamilies(lb.Name, &lb.Settings) {
-		e.verdict.AssumesNothingExists = true // A Service that exists keeps its family.
-		isOpen := func(s *model.Settings) bool { return slices.Contains(e.openFamilies(lb.Name, s), family) }
-		at, problem := lb.originOf(ref{field: name}), openTo(family)+" inside: "+report.List(allowed)
-		if e.mayChangeFamily(lb) {
-			e.record(model.Fault{Path: at.path, Detail: problem + at.remedy()}, false)
+}
+
+// CheckOpenFamilies enforces allowedSourceRanges on the IP families that a load balancer's ranges leave open. The
+// caller names those families, because only a Service shows which family the host has chosen.
+func (resolution *Resolution) CheckOpenFamilies(loadBalancer string, open []corev1.IPFamily) {
+	r := resolution.resolver
+	e, lb := enforcer{r, r.input.value.Policy, resolution.Blueprint}, r.balancer(loadBalancer)
+	if e.policy == nil || e.policy.AllowedSourceRanges == nil || r.isExempt() || closesOtherFamilies(&lb.Settings) {
+		return
+	}
+	at := lb.originOf(ref{field: "loadBalancerSourceRanges"})
+	for _, family := range open {
+		problem := model.DescribeOpenFamily(family) + " inside: " +
+			report.List(model.Networks(e.policy.AllowedSourceRanges))
+		wasOpen := r.record.LoadBalancerHas(lb.Name, func(recorded *model.LoadBalancer) bool {
+			return !closesOtherFamilies(&recorded.Settings) && slices.Contains(recorded.OpenFamilies(), family)
+		})
+		if wasOpen || r.record.Trusted || len(lb.Settings.SourceRanges) == 0 {
+			e.violation(at, wasOpen, "%s", problem)
 		} else {
-			e.violation(at, e.serviceHas(lb.Name, isOpen), "%s", problem)
+			// A Service that is lost may have had a family that the ranges cover, so a matching digest proves nothing.
+			e.judge(model.Fault{Path: at.path, Detail: problem + at.remedy()}, false)
 		}
 	}
 }
 
-func (e enforcer) openFamilies(name string, s *model.Settings) []corev1.IPFamily {
-	// Only the class proves which controller serves the Service. Annotations are left out, because a user could
-	// add another provider's annotation just to get past this check.
+// closesOtherFamilies goes by the class alone, which proves what serves a Service. A user could add another
+// implementation's annotation just to get past the policy.
+func closesOtherFamilies(s *model.Settings) bool {
 	byClass := provider.Subject{Settings: &model.Settings{Class: s.Class}}
-	if len(s.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass) {
-		return nil
-	}
-	return loadbalancer.OpenFamilies(&model.LoadBalancer{Name: name, Settings: *s}, e.observed.Services)
+	return len(s.SourceRanges) > 0 && provider.ClosesOtherFamilies(byClass)
 }
 
-func (e enforcer) checkHostname(written fields.Map, parent *field.Path, inObject bool) {
+func (e enforcer) checkHostname(written fields.Map, parent *field.Path, inRecord bool) {
 	name := model.TidyHostname(fields.Get[string](written, "hostname"))
 	allowed := e.expandAll(e.policy.AllowedHostnames, model.TidyHostname)
 	if fields.Has(written, "hostname") && !matchesAny(allowed, name) {
-		e.violation(origin{path: parent.Child("hostname")}, inObject, "%s is not allowed; allowed hostnames: %s",
+		e.violation(origin{path: parent.Child("hostname")}, inRecord, "%s is not allowed; allowed hostnames: %s",
 			report.Quote(name), report.List(allowed))
 	}
 }
 
 func (e enforcer) checkKeys(
-	written fields.Map, parent *field.Path, name string, patterns []string, inObject func(key string) bool,
+	written fields.Map, parent *field.Path, name string, patterns []string, inRecord func(key string) bool,
 ) {
 	allowed := e.expandAll(patterns, trim)
 	for _, key := range fields.Keys(fields.Get[fields.Map](written, name)) {
 		if !matchesAny(allowed, key) {
-			e.violation(origin{path: ref{name, key}.under(parent)}, inObject(key), "is not allowed; allowed %s: %s",
+			e.violation(origin{path: ref{name, key}.under(parent)}, inRecord(key), "is not allowed; allowed %s: %s",
 				name, report.List(allowed))
 		}
 	}

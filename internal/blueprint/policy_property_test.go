@@ -252,5 +252,5 @@ func TestRangesMustCoverTheFamilyThatAServiceKeeps(t *testing.T) {
 	w.Edit(`{expose: {loadBalancer: {loadBalancerSourceRanges: [10.0.0.0/8]}}}`)
 	w.Call().Expect(t, "SpecValid=True/ValidWithWarnings", "has no IPv6 range")
 	w.Input = testkit.Input(`{policy: {allowedSourceRanges: [10.0.0.0/8, "fd00::/8"]}}`)
-	w.Call().ExpectRefusal(t, "PolicyViolation", "has no IPv6 range")
+	w.Call().ExpectHold(t, "PolicyViolation", "has no IPv6 range")
 }

@@ -200,12 +200,12 @@ func TestClusterRules(t *testing.T) {
 		"Ingress": {
 			`{policy: {allowedFields: [expose.nodePort], allowedTargetPorts: [6443, 2379]}}`,
 			`{expose: {nodePort: {}}}`,
-			`{expose: {ingress: {}}}`,
+			`{tlsSANs: [a.io], expose: {ingress: {}}}`,
 			"spec.expose.ingress: is guarded",
 		},
 		"NodePort": {
 			`{policy: {allowedFields: [expose.ingress]}}`,
-			`{expose: {ingress: {}}}`,
+			`{tlsSANs: [a.io], expose: {ingress: {}}}`,
 			`{expose: {nodePort: {}}}`,
 			"spec.expose.nodePort: is guarded",
 		},
@@ -267,7 +267,7 @@ func TestEveryFieldIsGuardedUnlessListedHere(t *testing.T) {
 	}
 	check(decode.Names[v1alpha1.Expose](),
 		[]string{"annotations", "loadBalancer", "additionalLoadBalancers", "gateway", "primary"},
-		func(field string) string { return "{expose: {" + field + "}}" }, "spec.expose.")
+		func(field string) string { return "{tlsSANs: [a.io], expose: {" + field + "}}" }, "spec.expose.")
 	for _, field := range decode.Names[v1alpha1.GatewaySettings]() {
 		const gateway = `{parentRef: {name: a}, hostname: a.io, port: 1, routeBy: Hostname}`
 		expect(t, `{expose: {gateway: `+gateway+`}}`, `{policy: {}}`,

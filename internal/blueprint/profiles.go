@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -13,9 +15,8 @@ import (
 
 // A profile is one entry of the Input's profiles.
 type profile struct {
+	entry
 	document[v1alpha1.Profile]
-
-	path *field.Path
 }
 
 // A profilePart is what a field of the XR takes from a profile.
@@ -27,33 +28,54 @@ const (
 	gatewayPart      profilePart = "gateway"
 )
 
-func profilesOf(input document[v1alpha1.Input]) []profile {
-	profiles := make([]profile, len(input.value.Profiles))
-	for i, value := range input.value.Profiles {
-		written, _ := fields.Get[[]any](input.written, "profiles")[i].(fields.Map)
-		profiles[i] = profile{document[v1alpha1.Profile]{value, written}, inputPath("profiles").Index(i)}
+func readProfiles(input fields.Map) []profile {
+	items, _ := itemsOf(input, fieldProfiles)
+	profiles := make([]profile, len(items))
+	var names nameChecker
+	for i, item := range items {
+		p := &profiles[i]
+		p.path = inputPath(fieldProfiles).Index(i)
+		p.value = decode.Item[v1alpha1.Input, v1alpha1.Profile](item, inputPath(), p.path, &p.mistakes)
+		p.written, _ = item.(fields.Map)
+		p.name = string(p.value.Name)
+		names.check(p.value.Name, p.path, &p.mistakes)
+		checkProfile(&p.value, p.path, &p.mistakes)
+		checkFieldsNotEmpty(item, p.path, &p.mistakes)
 	}
 	return profiles
 }
 
-func (p *profile) name() string { return string(p.value.Name) }
+func checkProfile(p *v1alpha1.Profile, path *field.Path, problems *report.Problems) {
+	checkPlatformSettings(p.LoadBalancer, path.Child("loadBalancer"), problems)
+	checkItems(p.Namespaces, checkNamespacePattern, path.Child("namespaces"), problems)
+	if p.Cluster != nil {
+		checkCluster(p.Cluster, path.Child("cluster"), problems)
+	}
+	if p.Gateway != nil {
+		sample := *p.Gateway
+		checkPlaceholders(sample.Hostname, path.Child("gateway", "hostname"), problems)
+		sample.Hostname = expand(sample.Hostname, "name", "namespace")
+		checkGateway(&sample, path.Child("gateway"), problems)
+	}
+}
 
 func (p *profile) origin(names ...string) origin {
 	return origin{p.path.Child(names[0], names[1:]...), fromProfile}
 }
 
 // offers reports whether a part can be picked. A profile with nothing but a name
-// offers a load balancer with every default.
+// offers a load balancer with every default. A profile with a mistake may have been meant to offer anything.
 func (p *profile) offers(part profilePart) bool {
 	isBare := p.value.Gateway == nil && p.value.Cluster == nil && p.value.Primary == ""
-	return part == wholeProfile || fields.Has(p.written, string(part)) || (part == loadBalancerPart && isBare)
+	return part == wholeProfile || fields.Has(p.written, string(part)) || (part == loadBalancerPart && isBare) ||
+		p.mistakes.Len() > 0
 }
 
 func profileNames(profiles []profile, part profilePart) []string {
 	var names []string
 	for _, p := range profiles {
 		if p.offers(part) {
-			names = append(names, p.name())
+			names = append(names, p.name)
 		}
 	}
 	return names
@@ -63,9 +85,11 @@ func (r *resolver) mayUse(p profile) bool {
 	return r.isOpen(p.value.Namespaces)
 }
 
-// isOpen reports whether the XR is in the namespaces of a profile or an identity provider.
+// isOpen reports whether the XR is in the namespaces of a profile or an identity provider. A list that has a
+// mistake closes nothing, because a typo must not lock anyone out.
 func (r *resolver) isOpen(namespaces []string) bool {
-	return namespaces == nil || matchesAny(namespaces, r.observed.XR.Namespace)
+	return namespaces == nil || matchesAny(namespaces, r.xr.Namespace) ||
+		slices.ContainsFunc(namespaces, matchesNoNamespace)
 }
 
 // usableProfiles lists the profiles that the XR may pick, for a message.
@@ -79,8 +103,10 @@ func (r *resolver) findProfile(name string, part profilePart, at *field.Path) *p
 	refuse := func(problems *report.Problems, problem string) {
 		problems.Add(at, "%s %s; the profiles are: %s", report.Quote(name), problem, r.usableProfiles(part))
 	}
-	i := slices.IndexFunc(r.profiles, func(p profile) bool { return p.name() == name })
+	i := slices.IndexFunc(r.profiles, func(p profile) bool { return p.name == name })
 	switch {
+	case r.refuseMistakes(mistakesFor(r.profiles, name)):
+		return nil
 	case i < 0:
 		refuse(&r.verdict.Spec, "is not a profile of this platform")
 		return nil
@@ -88,7 +114,7 @@ func (r *resolver) findProfile(name string, part profilePart, at *field.Path) *p
 		refuse(&r.verdict.Spec, "has no settings for expose."+string(part))
 		return nil
 	case !r.mayUse(r.profiles[i]) && r.profile != &r.profiles[i]: // spec.profile has been refused already.
-		refuse(&r.verdict.Policy, "is not open to namespace "+report.Word(r.observed.XR.Namespace))
+		refuse(&r.verdict.Policy, "is not open to namespace "+report.Word(r.xr.Namespace))
 	}
 	return &r.profiles[i]
 }

@@ -8,15 +8,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
 const (
@@ -30,7 +27,7 @@ const (
 
 func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.LoadBalancer {
 	lb := model.LoadBalancer{Name: name, Settings: tidy(in)}
-	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, loadbalancer.DefaultServerPort)
+	lb.Settings.Ports[0].Port = ptr.Deref(in.ServerPort, model.DefaultServerPort)
 	lb.Settings.Revision = in.Replacement.Revision
 	lb.Strategy = cmp.Or(in.Replacement.Strategy, v1alpha1.StrategyOverlap)
 	// Parsing cannot fail for an accepted XR, because checkSettings has checked the periods of every layer.
@@ -44,7 +41,7 @@ func withBuiltInDefaults(name string, in *v1alpha1.LoadBalancerSettings) model.L
 func tidy(in *v1alpha1.LoadBalancerSettings) model.Settings {
 	s := model.Settings{
 		Class:         trim(in.LoadBalancerClass),
-		Ports:         []model.Port{loadbalancer.ServerPort(ptr.Deref(in.ServerPort, 0))},
+		Ports:         []model.Port{k3k.APIPort(ptr.Deref(in.ServerPort, 0))},
 		Hostname:      model.TidyHostname(in.Hostname),
 		IP:            in.LoadBalancerIP,
 		TrafficPolicy: in.ExternalTrafficPolicy,
@@ -106,62 +103,27 @@ func (r *resolver) checkCombination(lb *loadBalancer) {
 	}
 }
 
-// checkProviders finds settings that a load balancer's implementation would not bring to work as asked.
-func (r *resolver) checkProviders(balancers []*loadBalancer) {
-	services := r.observed.Services
-	for _, lb := range balancers {
-		subject := loadbalancer.SubjectOf(&lb.LoadBalancer, services)
-		for _, f := range provider.Check(subject) {
-			at := lb.originOf(ref{f.Field, f.Key})
-			if !f.Refuse {
-				r.verdict.Warnings.Add(at.path, "%s", f.Detail+at.remedy())
-				continue
-			}
-			fault := model.Fault{Path: at.path, Detail: f.Detail}
-			fault.InObject = slices.Contains(loadbalancer.RunningFindings(lb.Name, services), f)
-			if lb.platformAloneCauses(f, provider.Check) {
-				r.verdict.AddFault(&r.verdict.Input, fault)
-			} else {
-				fault.Detail += at.remedy()
-				r.verdict.AddFault(&r.verdict.Spec, fault)
-			}
-		}
-		if len(lb.Settings.SourceRanges) == 0 || provider.ClosesOtherFamilies(subject) {
-			continue
-		}
-		for _, family := range loadbalancer.OpenFamilies(&lb.LoadBalancer, services) {
-			at := lb.originOf(ref{field: "loadBalancerSourceRanges"})
-			r.verdict.Warnings.Add(at.path, "%s", openTo(family)+at.remedy())
-		}
+// AddFinding records what a later check finds in a load balancer, at the place where the value was written.
+// inRecord is as in model.Fault.
+func (resolution *Resolution) AddFinding(loadBalancer string, f provider.Finding, inRecord bool) {
+	lb, verdict := resolution.resolver.balancer(loadBalancer), resolution.Verdict
+	at := lb.own.origin
+	if f.Field != "" {
+		at = lb.originOf(ref{f.Field, f.Key})
+	}
+	switch fault := (model.Fault{Path: at.path, Detail: f.Detail + at.remedy(), InRecord: inRecord}); {
+	case !f.Refuse:
+		verdict.AddFault(&verdict.Warnings, fault)
+	case lb.platformAloneCauses(f, provider.Check):
+		fault.Detail = f.Detail
+		verdict.AddFault(&verdict.Input, fault)
+	default:
+		verdict.AddFault(&verdict.Spec, fault)
 	}
 }
 
-// warnOfPlatformTraps warns of settings in a profile or the defaults for which a load balancer would be refused,
-// so that the mistake shows before someone first picks the profile. It only warns, because this XR may not use
-// those settings.
-func (r *resolver) warnOfPlatformTraps() {
-	warn := func(s v1alpha1.LoadBalancerSettings, path *field.Path) {
-		s = r.expandSettings(s)
-		for _, f := range provider.Check(provider.Subject{Settings: new(tidy(&s))}) {
-			if f.Refuse {
-				r.verdict.Warnings.Add(ref{f.Field, f.Key}.under(path), "%s (only the platform team can fix this)",
-					f.Detail)
-			}
-		}
-	}
-	if defaults := r.input.value.Defaults; defaults != nil && defaults.LoadBalancer != nil {
-		warn(defaults.LoadBalancer.LoadBalancerSettings, inputPath("defaults", "loadBalancer"))
-	}
-	for _, p := range r.profiles {
-		if r.mayUse(p) {
-			warn(p.value.LoadBalancer, p.path.Child("loadBalancer"))
-		}
-	}
-}
-
-func openTo(family corev1.IPFamily) string {
-	return fmt.Sprintf("has no %s range, so everyone could connect over %[1]s; "+
-		"give each of the Service's IP families a range", report.Word(string(family)))
+func (r *resolver) balancer(name string) *loadBalancer {
+	return r.balancers[slices.IndexFunc(r.balancers, func(lb *loadBalancer) bool { return lb.Name == name })]
 }
 
 // platformAloneCauses reports whether a check has a finding even without what the user wrote.

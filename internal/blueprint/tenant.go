@@ -17,19 +17,16 @@ import (
 
 // confine refuses each value that has an effect outside the namespace, unless the platform alone chose that value.
 func (r *resolver) confine(cluster fields.Map) {
-	namespace := r.observed.XR.Namespace
-	var running []k3k.Overreach
-	if existing := r.observed.Cluster.Object; existing != nil {
-		running = k3k.Overreaches(existing.Spec, namespace)
-	}
+	namespace := r.xr.Namespace
+	running := k3k.Overreaches(r.record.Cluster, namespace)
 	for _, o := range k3k.Overreaches(cluster, namespace) {
 		alreadyRuns := slices.ContainsFunc(running, o.Same)
 		switch {
-		case r.suppliesPartOf(o.Field):
+		case suppliesPartOf(r.own, o.Field):
 			r.verdict.AddFault(&r.verdict.Policy, model.Fault{
 				Path:     o.Path(specPath(o.Field...)),
 				Detail:   o.Effect + "; " + o.Fix + ", or ask the platform team for a profile that sets it",
-				InObject: alreadyRuns,
+				InRecord: alreadyRuns && (!r.record.Trusted || suppliesPartOf(r.record.OwnSpec, o.Field)),
 			})
 		case o.Secret != "":
 			r.checkPlatformSecret(o, alreadyRuns)
@@ -37,9 +34,9 @@ func (r *resolver) confine(cluster fields.Map) {
 	}
 }
 
-// suppliesPartOf reports whether the XR writes a field of the Cluster's spec, or any key inside that field.
-func (r *resolver) suppliesPartOf(path []string) bool {
-	value := fields.Get[any](r.spec.written, path...)
+// suppliesPartOf reports whether an XR writes a field of the Cluster's spec, or any key inside that field.
+func suppliesPartOf(spec fields.Map, path []string) bool {
+	value := fields.Get[any](spec, path...)
 	if object, isObject := value.(fields.Map); isObject {
 		return len(fields.Keys(object)) > 0
 	}
@@ -63,7 +60,7 @@ func (r *resolver) checkPlatformSecret(o k3k.Overreach, alreadyRuns bool) {
 	case !strings.Contains(pattern, "{name}"):
 	case !strings.Contains(pattern, "{namespace}"):
 		r.verdict.AddFault(&r.verdict.Input, model.Fault{
-			Path: at, InObject: alreadyRuns,
+			Path: at, InRecord: alreadyRuns,
 			Detail: "names Secret " + report.Quote(o.Secret) + " by {name} alone, so a VirtualCluster in any " +
 				"namespace could get that Secret by taking the name; " + fix,
 		})
@@ -78,20 +75,21 @@ func (r *resolver) checkPlatformSecret(o k3k.Overreach, alreadyRuns bool) {
 func (r *resolver) refuseGuestLabel(b *model.Blueprint, balancers []*loadBalancer) {
 	refuse := func(at *field.Path, alreadyRuns bool) {
 		r.verdict.AddFault(&r.verdict.Spec, model.Fault{
-			Path: at, InObject: alreadyRuns, Detail: "is k3k's mark for the objects of a guest; remove it",
+			Path: at, InRecord: alreadyRuns, Detail: "is k3k's mark for the objects of a guest; remove it",
 		})
 	}
 	label := ref{"labels", k3k.LabelGuestCopy}
 	for _, lb := range balancers {
-		if _, has := lb.Settings.Labels[label.key]; has {
-			refuse(lb.originOf(label).path, r.serviceHasLabel(&lb.LoadBalancer, label.key))
+		if value, has := lb.Settings.Labels[label.key]; has {
+			hasLabel := func(s *model.Settings) bool { return hasEntry(s.Labels, label.key, value) }
+			refuse(lb.originOf(label).path, r.endpointRuns(lb.Name, hasLabel))
 		}
 	}
 	if value, has := b.Kubeconfig.Labels[label.key]; has {
-		parent, secret := inputPath("defaults", fieldKubeconfig), r.observed.Secret.Object
+		parent := inputPath("defaults", fieldKubeconfig)
 		if fields.Has(r.spec.written, fieldKubeconfig, label.field, label.key) {
 			parent = specPath(fieldKubeconfig)
 		}
-		refuse(label.under(parent), secret != nil && hasEntry(secret.Labels, label.key, value))
+		refuse(label.under(parent), hasEntry(r.record.Kubeconfig.Labels, label.key, value))
 	}
 }

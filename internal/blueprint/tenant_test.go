@@ -161,6 +161,7 @@ func TestARunningClusterKeepsAnUnexpandedReferenceToASecret(t *testing.T) {
 	const addons = `addons: [{secretNamespace: platform, secretRef: "{name}"}]`
 	w := under("policy: {exemptNamespaces: [testing]}", addons)
 	w.Settle()
+	w.LoseRecord()
 	w.Edit("{}")
 	w.Input = testkit.Input("defaults: {cluster: {" + addons + "}}")
 	testkit.EqualYAML(t, "spec", addons, w.Call().Accepted(t).Desired(testkit.KeyCluster).Object("spec"))

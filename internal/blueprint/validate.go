@@ -9,12 +9,13 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -184,7 +185,7 @@ func labelValueProblem(value v1alpha1.LabelValue) string {
 }
 
 func checkKey(key string, path *field.Path, problems *report.Problems) {
-	if loadbalancer.Reserved(key) {
+	if model.IsReservedKey(key) {
 		problems.Add(path, "keys under crossplane.io and its subdomains are reserved; remove it")
 	} else if validation.IsQualifiedName(key) != nil {
 		problems.Add(path, "is not a valid key; "+

@@ -40,10 +40,7 @@ type composite struct {
 // readSpec decodes an XR, and finds what is wrong with it whatever else the Input says.
 func readSpec(xr *model.XR, extraFields []string, problems *report.Problems) document[v1alpha1.VirtualClusterSpec] {
 	checkName(xr, problems)
-	whole := xr.Written
-	if written := fields.Get[fields.Map](whole, "spec"); written != nil && len(extraFields) > 0 {
-		whole = fields.With(whole, fields.Without(written, extraFields...), "spec")
-	}
+	whole := withoutExtraFields(xr, extraFields)
 	spec := document[v1alpha1.VirtualClusterSpec]{
 		written: fields.Without(fields.Get[fields.Map](whole, "spec"), "crossplane"),
 	}
@@ -68,6 +65,19 @@ func readSpec(xr *model.XR, extraFields []string, problems *report.Problems) doc
 		checkExpose(spec.value.Expose, specPath("expose"), problems)
 	}
 	return spec
+}
+
+// withoutExtraFields returns the whole XR, without the fields that the platform has added to its spec.
+func withoutExtraFields(xr *model.XR, extraFields []string) fields.Map {
+	if spec := fields.Get[fields.Map](xr.Written, "spec"); spec != nil && len(extraFields) > 0 {
+		theirs := slices.DeleteFunc(slices.Clone(extraFields), isOurField)
+		return fields.With(xr.Written, fields.Without(spec, theirs...), "spec")
+	}
+	return xr.Written
+}
+
+func isOurField(name string) bool {
+	return name == "crossplane" || slices.Contains(decode.Names[v1alpha1.VirtualClusterSpec](), name)
 }
 
 func checkName(xr *model.XR, problems *report.Problems) {

@@ -3,6 +3,9 @@ package compose
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
@@ -12,43 +15,63 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
 )
 
-// check adds to the verdict the problems that depend on existing objects or on earlier pipeline steps, such as
-// a name that someone else's object has, or an adoption that would change the Cluster.
-func check(o *state.Observed, wanted *model.Blueprint, earlierKeys []string, verdict *model.Verdict) {
-	checkSlot(&o.Cluster, k3k.Kind, &verdict.Names)
-	checkSlot(&o.Secret, "Secret", &verdict.Names)
-	if wanted.Gateway != nil {
-		checkSlot(&o.Route, gateway.Kind, &verdict.Names)
-	}
-	if wanted.Access != nil {
-		checkSlot(&o.AccessSecret, "Secret", &verdict.Names)
-	}
-	if wanted.Access != nil && wanted.Access.Enabled {
-		checkSlot(&o.LoginConfigMap, "ConfigMap", &verdict.Names)
-	}
-	switch {
-	case wanted.Cluster == nil: // The Input could not be read.
-	case o.Cluster.Ownership == state.Adopted:
-		hosts := append(loadbalancer.AskedHosts(wanted.LoadBalancers), wanted.Gateway.DNSNames()...)
-		k3kcluster.CheckAdoption(wanted, hosts, o.Cluster.Object, &verdict.Names)
-	case ownership.TakesBack(o):
-		k3kcluster.CheckTakeBack(wanted, o.Cluster.Object, &verdict.Names)
-	}
-	k3kcluster.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
-	k3kcluster.CheckSpec(o, wanted, verdict)
-	servers.Warn(o, wanted.Cluster, &verdict.Warnings)
-
+// check adds to the verdict the problems that depend on existing objects or on earlier pipeline steps.
+func check(o *state.Observed, last *model.Record, resolution *blueprint.Resolution, earlierKeys []string) {
+	wanted, verdict := resolution.Blueprint, resolution.Verdict
+	checkNames(o, last, wanted, &verdict.Names)
 	for _, key := range slices.Sorted(slices.Values(earlierKeys)) {
 		if isOurKey(key, o, wanted) {
 			verdict.Input.Add(field.NewPath("pipeline"),
 				"an earlier step composes resource %s too; remove it there, or patch it in a step after this one",
 				report.Quote(key))
 		}
+	}
+	if wanted.Cluster == nil { // The Input could not be read.
+		return
+	}
+
+	if o.Cluster.Object != nil && !o.TakesOver() {
+		k3kcluster.CheckImmutable(wanted.OwnSpec, o.Cluster.Object, &verdict.Spec)
+	}
+	k3kcluster.CheckRestart(o, wanted, last, &verdict.Spec)
+	access.Check(o, wanted, last, verdict)
+	for _, f := range loadbalancer.Check(wanted.LoadBalancers, last, o) {
+		resolution.AddFinding(f.LoadBalancer, f.Finding, f.InRecord)
+	}
+	for _, lb := range wanted.LoadBalancers {
+		resolution.CheckOpenFamilies(lb.Name, loadbalancer.OpenFamilies(&lb, o.Services))
+	}
+	k3kcluster.WarnOfOwnLoadBalancer(o.Cluster.Object, &verdict.Warnings)
+	k3kcluster.CheckSpec(o, wanted, last, verdict)
+	servers.Warn(o, wanted.Cluster, &verdict.Warnings)
+}
+
+// checkNames finds each object that has a name which a Blueprint needs, and that the XR may not take over.
+func checkNames(o *state.Observed, last *model.Record, wanted *model.Blueprint, problems *report.Problems) {
+	checkSlot(&o.Cluster, k3k.Kind, problems)
+	checkSlot(&o.Secret, "Secret", problems)
+	if wanted.Gateway != nil {
+		checkSlot(&o.Route, gateway.Kind, problems)
+	}
+	if wanted.Access != nil {
+		checkSlot(&o.AccessSecret, "Secret", problems)
+	}
+	if wanted.Access != nil && wanted.Access.Enabled {
+		checkSlot(&o.LoginConfigMap, "ConfigMap", problems)
+	}
+	if wanted.Cluster == nil || !o.TakesOver() {
+		return
+	}
+	k3kcluster.CheckImmutable(wanted.OwnSpec, o.Cluster.Object, problems)
+	if o.Adopts() {
+		hosts := append(loadbalancer.AskedHosts(wanted.LoadBalancers), wanted.Gateway.DNSNames()...)
+		k3kcluster.CheckAdoption(wanted, hosts, o.Cluster.Object, problems)
+	} else {
+		k3kcluster.CheckTakeBack(wanted, last, o.Cluster.Object, problems)
 	}
 }
 

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/record"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -43,74 +44,69 @@ type Request struct {
 // Answers holds what was found for each requirement of the previous call.
 type Answers = map[string][]fields.Map
 
-// Run composes one VirtualCluster, or refuses it.
+// Run composes one VirtualCluster. If the XR or the Input is refused, it holds: it composes from the record.
 func Run(req *Request) *Result {
-	observed, inUse := observe(req)
-	wanted, verdict := blueprint.Resolve(observed, req.Input)
-	requirements := require(observed, wanted)
-	check(observed, wanted, req.EarlierKeys, verdict)
+	o := observe(req)
+	last := record.Read(o)
+	resolution := blueprint.Resolve(&o.XR, req.Input, last)
+	wanted, verdict := resolution.Blueprint, resolution.Verdict
+	wanted.LoadBalancers = loadbalancer.KeepFamilies(wanted.LoadBalancers, last, o)
+	check(o, last, resolution, req.EarlierKeys)
+	next := record.Write(&o.XR, wanted)
+	next.CheckSize(last, verdict)
+
+	composed := wanted
 	if verdict.Refuses() {
-		return refuse(observed, inUse, requirements, verdict)
+		if composed = hold(o, last, resolution, req.EarlierKeys); composed == nil {
+			return refuse(o, last, wanted, verdict, req.Composed)
+		}
+	} else if !req.AssumeApplied {
+		composed = access.SecretFirst(o, wanted, last)
 	}
-	if !req.AssumeApplied {
-		wanted = access.SecretFirst(observed, wanted)
+	if composed != wanted {
+		next = record.Write(&o.XR, composed)
 	}
-	parts := compose(observed, inUse, wanted, req.AssumeApplied)
+
+	parts := compose(o, composed, next.Annotations(last), req.AssumeApplied)
 	verdict.Warnings.Append(parts.Cluster.Warnings, parts.Endpoints.Warnings)
-	return respond(observed, requirements, verdict, wanted, parts)
+	result := respond(o, last, composed, verdict, parts)
+	if result.Held {
+		result.Resources = ifUnchanged(result.Resources, req.Composed)
+	}
+	return result
 }
 
-// Parts are all that is composed for an accepted XR.
+// Parts are all that is composed for an XR.
 type Parts struct {
-	Cluster, Endpoints, Kubeconfig, Access model.Part
+	Cluster, Kubeconfig, Access model.Part
+	Endpoints                   *Endpoints
 
-	// EditApplied is whether the Cluster has accepted what the XR asks for now.
+	// EditApplied is whether the Cluster has accepted the Blueprint.
 	EditApplied bool
-
-	// Kinds holds the state of each kind of endpoint, as read from its objects. InUse is where clients are sent
-	// now, and Choice is where this reconcile sends them.
-	Kinds  Endpoints
-	InUse  *endpoint.InUse
-	Choice *endpoint.Choice
 
 	Servers           *servers.Health
 	KubeconfigExpires time.Time
 }
 
-// compose first chooses where clients are sent. The Services, the route, the Cluster and the
-// kubeconfigs all follow that choice.
-func compose(o *state.Observed, inUse *endpoint.InUse, wanted *model.Blueprint, assumeApplied bool) *Parts {
-	const shortDigest = 12
-	p := &Parts{InUse: inUse, EditApplied: assumeApplied || k3kcluster.HasEdit(o.Cluster.Object, wanted)}
-	p.Kinds = readEndpoints(o, wanted, inUse, p.EditApplied)
-	lastReason := o.XR.Condition(v1alpha1.ConditionEndpointsReady).Reason
-	p.Choice = endpoint.Choose(&endpoint.Situation{
-		Candidates:    p.Kinds.candidates,
-		Primary:       wanted.PrimaryEndpoint(),
-		InCluster:     k3kcluster.InCluster(o),
-		InUse:         inUse,
-		Edit:          wanted.Digest[:shortDigest],
-		EditApplied:   p.EditApplied,
-		WasWaiting:    lastReason != "" && lastReason != v1alpha1.ReasonAvailable,
-		RestartAdvice: k3kcluster.RestartAdvice(o.Cluster.Object),
-		Now:           o.Now,
-	})
+// compose starts with the endpoints, because the Cluster and the kubeconfigs follow where clients are sent.
+func compose(o *state.Observed, wanted *model.Blueprint, record map[string]string, assumeApplied bool) *Parts {
+	p := &Parts{EditApplied: assumeApplied || k3kcluster.HasEdit(o.Cluster.Object, wanted)}
+	certificate := servers.ReadCertificate(o, wanted)
+	p.Endpoints = composeEndpoints(o, wanted, certificate, p.EditApplied)
+	choice := p.Endpoints.Choice
 
-	var hosts []string
-	p.Endpoints, hosts = p.Kinds.compose(o, p.Choice)
-	secret := kubeconfig.Compose(o, p.Choice, wanted.Kubeconfig)
+	secret := kubeconfig.Compose(o, choice, wanted.Kubeconfig)
 	p.Kubeconfig, p.KubeconfigExpires = secret.Part, secret.Expires
-	p.Access = access.Compose(o, wanted.Access, p.Choice.Publish.Target, secret.CA)
+	p.Access = access.Compose(o, wanted.Access, choice.Publish.Target, secret.CA)
 
 	p.Servers = servers.Judge(o)
-	spec, tlsSANs := k3kcluster.Spec(o, wanted, p.Choice, p.Kinds.certificate, hosts)
+	spec, tlsSANs := k3kcluster.Spec(o, wanted, choice, certificate, p.Endpoints.hosts)
 	wakeUp, nextWakeUp := k3kcluster.Wake(o, secret.NeedsSource)
 	p.Cluster = k3kcluster.Compose(o, wanted, spec,
-		p.Kinds.certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp,
-		access.Annotations(wanted))
+		record, certificate.Annotations(tlsSANs), p.Servers.Annotations(spec, !p.EditApplied), wakeUp)
 	p.Cluster.Condition = p.Servers.Condition
 	p.Cluster.Deadlines = slices.Concat(p.Servers.Deadlines, []time.Time{nextWakeUp})
 
-	failIfBroken(o, p.Choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)
+	failIfBroken(o, choice.Broken, report.SeeEvents, &p.Endpoints.Condition, &p.Kubeconfig.Condition)
 	return p
 }

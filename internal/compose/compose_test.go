@@ -23,14 +23,15 @@ func answered(spec string, composed map[string]fields.Map) *compose.Request {
 
 func TestRequirementsFollowFromWhatIsComposed(t *testing.T) {
 	const servers = "virtualcluster/servers"
+	cluster := testkit.Parse(`{metadata: {ownerReferences: [{controller: true}]}}`)
 	cases := map[string]struct {
 		composed map[string]fields.Map
 		want     []string
 	}{
 		"Nothing": {nil, []string{testkit.KeyCluster, testkit.KeySecret, "virtualcluster/services"}},
-		"Cluster": {map[string]fields.Map{testkit.KeyCluster: {}},
+		"Cluster": {map[string]fields.Map{testkit.KeyCluster: cluster},
 			[]string{"virtualcluster/k3k-kubeconfig", testkit.KeySecret, servers}},
-		"Both": {map[string]fields.Map{testkit.KeyCluster: {}, testkit.KeySecret: {}},
+		"Both": {map[string]fields.Map{testkit.KeyCluster: cluster, testkit.KeySecret: {}},
 			[]string{"virtualcluster/k3k-kubeconfig", servers}},
 	}
 	for name, tc := range cases {
@@ -58,7 +59,8 @@ func TestOnlyAnEarlierStepsUseOfOurKeysIsRefused(t *testing.T) {
 
 func TestRunChangesNothingThatItIsGiven(t *testing.T) {
 	request := func() *compose.Request {
-		cluster := testkit.Parse(`{metadata: {managedFields: [{}]}, spec: {persistence: {type: ephemeral}}}`)
+		cluster := testkit.Parse(`{metadata: {managedFields: [{}], ownerReferences: [{controller: true}]},
+			spec: {persistence: {type: ephemeral}}}`)
 		req := answered(`{version: v1.33.1+k3s1, tlsSANs: [a], expose: {loadBalancer: {hostname: b, profile: ""}}}`,
 			map[string]fields.Map{testkit.KeyCluster: cluster})
 		req.Input = testkit.Input(`{defaults: {cluster: {persistence: {type: dynamic}}}}`)

@@ -38,7 +38,9 @@ func TestHealthOfEachState(t *testing.T) {
 		"Edited":  {func(w *testkit.World) { w.Edit(`{servers: 3}`) }, progressing, "", 1},
 		"Refused": {func(w *testkit.World) { w.Edit(`{server: 3}`) }, "Stalled=True/InvalidSpec", "spec.server", 1},
 		"PolicyTightened": {
-			func(w *testkit.World) { w.Input = testkit.Input(`{policy: {allowedClasses: []}}`) },
+			func(w *testkit.World) {
+				w.Input = testkit.Input(`{policy: {allowExistingViolations: false, allowedClasses: []}}`)
+			},
 			"Stalled=True/PolicyViolation", "example.com/blue", 1,
 		},
 		"Replacing": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(time.Minute) }, progressing, "",

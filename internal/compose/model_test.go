@@ -17,7 +17,7 @@ import (
 var histories = flag.Uint64("histories", 400, "how many seeded histories TestNoEditTakesAwayAWorkingKubeconfig plays")
 
 // A history plays random edits and faults across all four kinds of endpoint. The judge checks the
-// promises after every reconcile.
+// promises after every reconcile. Two histories in three also have logins, typos and a damaged record.
 func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 	const shards = 2
 	for shard := range uint64(shards) {
@@ -25,8 +25,8 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 			t.Parallel()
 			seen := map[string]int{}
 			for seed := shard; seed < *histories; seed += shards {
-				if broken := play(seed, seen, func(string, ...any) {}); broken != "" {
-					play(seed, nil, t.Logf)
+				if broken := play(seed, seed/shards%3 > 0, seen, func(string, ...any) {}); broken != "" {
+					play(seed, seed/shards%3 > 0, nil, t.Logf)
 					t.Fatalf("seed %d: %s", seed, broken)
 				}
 			}
@@ -39,6 +39,12 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 						(!bothAreK3ks || from+to == "ingressingress") {
 						t.Errorf("clients never %s", move)
 					}
+				}
+			}
+			for _, event := range []string{"held", "revoked in a hold", "a provider edited in a hold",
+				"repaired in a hold", "adopted", "taken back in a hold"} {
+				if seen[event] == 0 {
+					t.Errorf("no history had: %s", event)
 				}
 			}
 			t.Log(seen)
@@ -54,7 +60,7 @@ func TestHistoriesThatOnceFailed(t *testing.T) {
 		"BackToADrainingServiceWithANewHostname": 37224, "TimerOfARouteThatLosesItsListener": 34340,
 		"FirstContextWithAHostnameThatTheServiceLacks": 29892,
 	} {
-		if broken := play(seed, nil, func(string, ...any) {}); broken != "" {
+		if broken := play(seed, false, nil, func(string, ...any) {}); broken != "" {
 			t.Errorf("%s: %s", name, broken)
 		}
 	}
@@ -169,10 +175,13 @@ type history struct {
 
 	draft draft
 
-	k3kStopped, gatewaysStopped, clusterRefuses, flaky bool
+	// mistakes is nil in a history that has no logins and no typos.
+	mistakes *mistakes
+
+	k3kStopped, gatewaysStopped, clusterRefuses, clusterHasRefused, flaky bool
 }
 
-func play(seed uint64, seen map[string]int, log func(string, ...any)) (broken string) {
+func play(seed uint64, withMistakes bool, seen map[string]int, log func(string, ...any)) (broken string) {
 	h := &history{draft: *newDraft(seed)}
 	h.Rand = h.draft.Rand
 	h.Story = testkit.NewStory(h.draft.String())
@@ -184,12 +193,19 @@ func play(seed uint64, seen map[string]int, log func(string, ...any)) (broken st
 	h.Log("the StatefulSet is hidden: %t; %s; %s", hidden, h.GatewayFlavour, &h.draft)
 	h.Settle()
 
-	h.flaky = seed%3 == 0
+	if withMistakes {
+		h.mistakes = newMistakes(h, seed)
+	}
+	h.flaky = seed%3 == 0 || (withMistakes && seed%4 == 1)
 	h.Admit = h.admit
 	h.Order = func(keys []string) { h.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] }) }
 	for range 24 {
 		h.step()
-		h.Reconcile()
+		if h.mistakes == nil {
+			h.Reconcile()
+		} else {
+			h.mistakes.stepAndReconcile()
+		}
 	}
 	h.calmDown()
 	return h.Broken
@@ -199,6 +215,7 @@ func (h *history) admit(key string, desired testkit.Object) error {
 	changesCluster := key == testkit.KeyCluster && testkit.DigestOf(desired) != testkit.DigestOf(h.Object(key))
 	switch {
 	case h.clusterRefuses && changesCluster:
+		h.clusterHasRefused = true
 		return testkit.ErrInvalid
 	case h.flaky && h.IntN(12) == 0:
 		h.Log("the write of %s fails", key)
@@ -209,11 +226,19 @@ func (h *history) admit(key string, desired testkit.Object) error {
 	}
 }
 
+// submit makes the draft the XR's spec.
+func (h *history) submit() {
+	h.Edit(h.draft.String())
+	if h.mistakes != nil {
+		h.mistakes.apply()
+	}
+}
+
 func (h *history) step() {
 	switch roll := h.IntN(20); {
 	case roll < 5:
 		h.draft.edit()
-		h.Edit(h.draft.String())
+		h.submit()
 		h.clusterRefuses = h.IntN(10) == 0
 		h.Log("the Cluster refuses the edit: %t", h.clusterRefuses)
 	case roll < 7:
@@ -284,16 +309,22 @@ func (d *draft) fixMistakes() {
 func (h *history) calmDown() {
 	h.Log("all is well from here on")
 	h.Admit = nil
+	if h.mistakes != nil {
+		h.mistakes.correct()
+	}
 	h.settleTakeBack()
 	h.draft.fixMistakes()
-	h.Edit(h.draft.String())
+	h.submit()
 	h.Reconcile()
 	h.draft.restarts++
-	h.Edit(h.draft.String())
+	h.submit()
 	h.Settle()
 	h.Now = h.Now.Add(time.Hour) // Any drain ends.
 	h.Settle()
 	h.CheckConverged()
+	if h.mistakes != nil {
+		h.mistakes.checkConverged()
+	}
 }
 
 // settleTakeBack lets a new XR take its Cluster back, which is refused while the XR would change the servers.
@@ -302,10 +333,16 @@ func (h *history) settleTakeBack() {
 	if cluster.Has("metadata", "ownerReferences") {
 		return
 	}
-	for _, name := range []string{"version", "servers", "serverArgs"} {
-		h.XR = fields.With(h.XR, cluster.Get("spec", name), "spec", name)
-	}
+	h.matchCluster()
 	h.Reconcile()
+}
+
+// matchCluster makes the XR ask for the servers that the Cluster has.
+func (h *history) matchCluster() {
+	spec := h.Object(testkit.KeyCluster).Object("spec")
+	args := slices.DeleteFunc(spec.Texts("serverArgs"), func(arg string) bool { return arg != "--debug" })
+	h.XR = h.XR.With(spec.Get("version"), "spec", "version").With(spec.Get("servers"), "spec", "servers").
+		With(args, "spec", "serverArgs")
 }
 
 // The plan's verdict is held against what then happens, for random edits of a cluster at rest.

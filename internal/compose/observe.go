@@ -15,7 +15,6 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -37,7 +36,7 @@ const (
 )
 
 // observe sorts the objects of a request by what they are to us, and converts each object once.
-func observe(req *Request) (*state.Observed, *endpoint.InUse) {
+func observe(req *Request) *state.Observed {
 	o := &state.Observed{XR: model.ReadXR(req.XR), Now: req.Now, Others: map[string]metav1.PartialObjectMetadata{}}
 	o.Cluster = state.Slot[state.Cluster]{Key: keyCluster, Name: o.XR.Name}
 	o.Secret = state.Slot[corev1.Secret]{Key: keySecret, Name: kubeconfig.SecretName(o.XR.Name)}
@@ -65,7 +64,9 @@ func observe(req *Request) (*state.Observed, *endpoint.InUse) {
 	if found := req.Answers[requireStatefulSet]; len(found) > 0 && o.Cluster.Object != nil {
 		o.StatefulSet = servers.ReadStatefulSet(found[0], o.Cluster.Object)
 	}
-	return o, observeInUse(o, req.AssumeApplied)
+	o.InUse = observeInUse(o, req.AssumeApplied)
+	o.KubeconfigURLs = kubeconfigURLs(o.InUse, req.AssumeApplied)
+	return o
 }
 
 func read[T any](object fields.Map) *T {

@@ -3,6 +3,8 @@ package compose
 import (
 	"slices"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
@@ -30,7 +32,7 @@ type Requirement struct {
 // require returns the objects that Crossplane is to look up: any object that has a name which we need, and k3k's
 // Secret once the Cluster is ours. Finding a Cluster may add further requirements, so Crossplane calls the
 // function up to three times in a reconcile before the requirements stop changing.
-func require(o *state.Observed, wanted *model.Blueprint) map[string]Requirement {
+func require(o *state.Observed, last *model.Record, wanted *model.Blueprint) map[string]Requirement {
 	name, all := o.XR.Name, map[string]Requirement{}
 	if o.Cluster.Ownership != state.Composed {
 		all[keyCluster] = Requirement{APIVersion: k3k.APIVersion, Kind: k3k.Kind, Name: name}
@@ -49,11 +51,13 @@ func require(o *state.Observed, wanted *model.Blueprint) map[string]Requirement 
 	if mayHaveRoute && o.Route.Ownership != state.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}
-	if wanted.Access != nil && o.AccessSecret.Ownership != state.Composed {
+	// If the record is lost, only the Secret shows that the Cluster's logins are ours.
+	mayHaveLogins := wanted.Access != nil || (!last.Trusted && authconfig.HasArgument(last.Cluster))
+	if mayHaveLogins && o.AccessSecret.Ownership != state.Composed {
 		all[keyAccess] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.AccessSecret.Name}
 	}
 	// An XR with no spec.access may find a ConfigMap beside a Cluster that it takes back.
-	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || o.Cluster.Ownership != state.Composed)
+	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || mayHaveLostReferences(o))
 	if mayHaveLogin && o.LoginConfigMap.Ownership != state.Composed {
 		all[keyLogin] = Requirement{APIVersion: "v1", Kind: "ConfigMap", Name: o.LoginConfigMap.Name}
 	}
@@ -101,5 +105,11 @@ func mayHaveUnlistedServices(o *state.Observed) bool {
 			return true
 		}
 	}
-	return o.Cluster.Ownership != state.Composed
+	return mayHaveLostReferences(o)
+}
+
+// mayHaveLostReferences reports whether the XR is new to its Cluster, or has lost its list of resources. An XR that
+// is restored from a backup lists only the objects that existed when the backup was made.
+func mayHaveLostReferences(o *state.Observed) bool {
+	return o.Cluster.Ownership != state.Composed || o.TakesOver()
 }

@@ -32,6 +32,9 @@ type Result struct {
 	// requirements, resources, status or events.
 	Refused bool
 
+	// Held means that the XR or the Input is refused, and that the resources come from the record.
+	Held bool
+
 	// NotReady keeps the XR from being Ready, though each of its resources is ready.
 	NotReady bool
 
@@ -43,6 +46,7 @@ type Result struct {
 	// These are the intermediate values from which the fields above were made. Package plan uses them to
 	// explain the result.
 	Observed *state.Observed
+	Record   *model.Record
 	Wanted   *model.Blueprint
 	Parts    *Parts
 }
@@ -54,14 +58,17 @@ func Conditions(valid, cluster, endpoints, secret model.Condition) []model.Condi
 	return []model.Condition{valid, cluster, endpoints, secret}
 }
 
-func respond(
-	o *state.Observed, requirements map[string]Requirement, verdict *model.Verdict, wanted *model.Blueprint, p *Parts,
-) *Result {
-	if loadbalancer.NeedsDroppedServices(p.Kinds.LoadBalancers) {
+func respond(o *state.Observed, last *model.Record, wanted *model.Blueprint, verdict *model.Verdict, p *Parts) *Result {
+	requirements := require(o, last, wanted)
+	if loadbalancer.NeedsDroppedServices(p.Endpoints.LoadBalancers) {
 		requirements[requireServices] = allServices(o)
 	}
-	all := Conditions(verdict.Condition(), p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition)
-	summary := health(o, p)
+	valid, summary, held := verdict.Condition(), health(o, p), verdict.Refuses()
+	if held {
+		valid.Message += heldNotice
+		summary = stalledBy(valid.Reason, valid.Message)
+	}
+	all := Conditions(valid, p.Cluster.Condition, p.Endpoints.Condition, p.Kubeconfig.Condition)
 	hasSecret := len(p.Kubeconfig.Resources) > 0 && o.Secret.Ownership != state.Unknown
 	events := slices.Concat(newTrouble(all, &o.XR), p.Cluster.Events, p.Endpoints.Events, p.Kubeconfig.Events)
 	wasStalled := o.XR.Condition(v1alpha1.ConditionStalled).Reason == v1alpha1.ReasonServersNotReady
@@ -71,27 +78,30 @@ func respond(
 	result := &Result{
 		Conditions:   all,
 		Health:       summary.conditions(),
+		Held:         held,
 		Requirements: requirements,
-		Resources:    resources(o, p, hasSecret),
+		Resources:    resources(o, p, hasSecret, held),
 		Status:       status(o, wanted, p, hasSecret),
 		Events:       events,
 		Observed:     o,
+		Record:       last,
 		Wanted:       wanted,
 		Parts:        p,
 	}
-	result.TTL, result.NotReady = ttl(result), mustHoldReadiness(result, hasSecret)
-	result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied, summary)
+	result.TTL, result.NotReady = ttl(result), held || awaitsOtherObject(result, hasSecret)
+	result.Status.ObservedGeneration = observedGeneration(&o.XR, p.EditApplied && !held, summary)
 	if wanted.DeletionPolicy == v1alpha1.DeletionRetain {
 		result.Resources = ownership.Retain(result.Resources, o.Cluster.Object)
 	}
 	return result
 }
 
-// resources holds back all that is new until Crossplane has said that the names are
+// resources leaves out all that is new until Crossplane has said that the names are
 // free. Even a Service would lead to the servers of someone else's cluster.
-func resources(o *state.Observed, p *Parts, hasSecret bool) []model.Resource {
+func resources(o *state.Observed, p *Parts, hasSecret, held bool) []model.Resource {
 	cluster := p.Cluster.Resources[0]
-	cluster.Ready = p.Cluster.Condition.OK
+	// Synced is True during a hold, so only Ready shows a tool such as Argo CD that the edit has failed.
+	cluster.Ready = p.Cluster.Condition.OK && !held
 
 	all := slices.Concat([]model.Resource{cluster}, p.Endpoints.Resources, p.Access.Resources)
 	if hasSecret {
@@ -105,21 +115,21 @@ func resources(o *state.Observed, p *Parts, hasSecret bool) []model.Resource {
 	return all
 }
 
-// mustHoldReadiness reports whether the XR waits for something that is no resource of its own yet,
+// awaitsOtherObject reports whether the XR waits for something that is no resource of its own yet,
 // such as the Secret or k3k's Ingress. No resource is marked unready on behalf of another, because
 // a later step, such as function-sequencer, may make the other resource wait for that readiness.
-func mustHoldReadiness(r *Result, hasSecret bool) bool {
+func awaitsOtherObject(r *Result, hasSecret bool) bool {
 	if slices.ContainsFunc(r.Resources, func(resource model.Resource) bool { return !resource.Ready }) {
 		return false // Crossplane's own message then names that resource.
 	}
 	awaited := func(e endpoint.Endpoint) bool { return e.Entry.Type != v1alpha1.TypeLoadBalancer && e.IsPending() }
 	return r.Observed.Cluster.Ownership == state.Unknown || !hasSecret ||
-		slices.ContainsFunc(r.Parts.Choice.Endpoints, awaited)
+		slices.ContainsFunc(r.Parts.Endpoints.Choice.Endpoints, awaited)
 }
 
 func status(o *state.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool) v1alpha1.VirtualClusterStatus {
 	s := v1alpha1.VirtualClusterStatus{
-		URL: p.Choice.StatusURL, Endpoints: p.Choice.Status(maxEndpoints),
+		URL: p.Endpoints.Choice.StatusURL, Endpoints: p.Endpoints.Choice.Status(maxEndpoints),
 		Version: servers.Version(o), Servers: p.Servers.Counts, DeletionPolicy: v1alpha1.DeletionDelete,
 	}
 	if hasSecret {
@@ -144,7 +154,7 @@ func status(o *state.Observed, wanted *model.Blueprint, p *Parts, hasSecret bool
 func newTrouble(conditions []model.Condition, xr *model.XR) []model.Event {
 	var events []model.Event
 	for _, c := range conditions {
-		if !c.NeedsAttention() {
+		if isRefusal := c.Type == v1alpha1.ConditionSpecValid && !c.OK; !isRefusal && !c.NeedsAttention() {
 			continue
 		}
 		observed := xr.Condition(xpv2.ConditionType(c.Type))

@@ -34,10 +34,47 @@ func Into[T any](m fields.Map, path *field.Path, problems *report.Problems) *T {
 	return out
 }
 
+// Item decodes one item of a list in a Root, so that the item's problems can be kept apart from all others.
+func Item[Root, T any](item any, root, path *field.Path, problems *report.Problems) T {
+	var out T
+	d := decoder{root: reflect.TypeFor[Root](), rootPath: root, problems: problems}
+	d.value(item, reflect.ValueOf(&out).Elem(), path)
+	return out
+}
+
+// IsAbsent reports whether a field of a T is certainly left out. That is not certain if an object around the field
+// has an unknown key, which may be a misspelling, or if a name in the path is an unknown key anywhere else.
+func IsAbsent[T any](m fields.Map, path ...string) bool {
+	t := reflect.TypeFor[T]()
+	d := decoder{root: t, problems: &report.Problems{}}
+	d.fields(m, reflect.New(t).Elem(), nil)
+	if slices.ContainsFunc(d.unknownKeys, func(key string) bool { return slices.Contains(path, key) }) {
+		return false
+	}
+	for _, name := range path {
+		known := fieldsOf(t)
+		for key := range m {
+			if _, isKnown := known[key]; !isKnown {
+				return false
+			}
+		}
+		inner, isObject := m[name].(fields.Map)
+		if !isObject {
+			return m[name] == nil
+		}
+		if m, t = inner, t.FieldByIndex(known[name]).Type; t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+	}
+	return false
+}
+
 type decoder struct {
 	root     reflect.Type
 	rootPath *field.Path
 	problems *report.Problems
+
+	unknownKeys []string
 }
 
 // value reports whether v has the right type.
@@ -114,6 +151,7 @@ func (d *decoder) fields(m fields.Map, into reflect.Value, path *field.Path) {
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		// An unknown field is refused even if it is null.
 		if index, ok := known[key]; !ok {
+			d.unknownKeys = append(d.unknownKeys, key)
 			d.unknown(key, m[key], into.Type(), path)
 		} else if m[key] != nil {
 			d.value(m[key], into.FieldByIndex(index), path.Child(key))

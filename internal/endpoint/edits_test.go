@@ -70,6 +70,8 @@ func TestRefusalAfterLostReferencesDescribesWhatRuns(t *testing.T) {
 	w := testkit.Running(testkit.OneLoadBalancer)
 	w.Unlist()
 	w.Edit(`{servers: 0}`)
+	w.Call().ExpectHold(t, "InvalidSpec")
+	w.LoseRecord()
 	a := w.Call()
 	a.ExpectRefusal(t, "InvalidSpec", "keeps running")
 	a.Expect(t, "ClusterReady=True/Available")
@@ -141,7 +143,7 @@ func TestWarmupIsThirtySecondsAndEndsTheTTL(t *testing.T) {
 	testkit.Equal(t, "the Secret's server", "https://203.0.113.9:8888", server(w))
 }
 
-func TestRefusalJudgesTheURLThatIsPublished(t *testing.T) {
+func TestAFatalRefusalJudgesTheURLThatIsPublished(t *testing.T) {
 	for _, hostname := range []string{`""`, "api.example.com"} {
 		spec := func(class string) string {
 			return `{expose: {loadBalancer: {hostname: ` + hostname + `, loadBalancerClass: ` + class + `}}}`
@@ -150,6 +152,7 @@ func TestRefusalJudgesTheURLThatIsPublished(t *testing.T) {
 		old := w.ServiceKeys()[0]
 		w.Edit(spec("b"))
 		url := w.Settle().Status().Text("url")
+		w.LoseRecord()
 		w.Edit(`{servers: 0}`)
 		w.Call().Expect(t, "EndpointsReady=True/Available", "still serves "+url)
 

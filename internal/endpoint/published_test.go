@@ -391,6 +391,6 @@ profiles:
 		"guest-in-cluster": testkit.InClusterURL + " as kubernetes",
 	}, w.Settle().Contexts())
 
-	w.Input = testkit.Input(`profiles: [{name: a, loadBalancer: {}, gateway: {hostname: "{nope}.io", port: 0}}]`)
-	w.Call().ExpectRefusal(t, "InvalidInput", "unknown placeholder", "gateway.port")
+	w.Input = testkit.Input(`profiles: [{name: named, gateway: {hostname: "{nope}.io", port: 0}}]`)
+	w.Call().ExpectHold(t, "InvalidInput", "unknown placeholder", "gateway.port")
 }

@@ -225,8 +225,9 @@ func TestARouteIsRetainedAndFoundAgain(t *testing.T) {
 	testkit.Equal(t, "with the route not kept", "Delete", w.Call().Status().Text("deletionPolicy"))
 }
 
-func TestARefusalStillJudgesTheRoute(t *testing.T) {
+func TestAFatalRefusalStillJudgesTheRoute(t *testing.T) {
 	w := testkit.Running(testkit.Exposing(testkit.SharedGateway))
+	w.LoseRecord()
 	w.Edit(`{servers: 0}`)
 	w.Call().Expect(t, "EndpointsReady=True/Available", "Gateway still serves "+testkit.GatewayURL)
 	w.Call().Expect(t, "KubeconfigReady=True/Available")

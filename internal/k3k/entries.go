@@ -41,19 +41,14 @@ func withoutItems(spec fields.Map, name string, remove func(item any) bool) fiel
 	return fields.With(spec, rest, name)
 }
 
-// UsersPart returns a spec without anything that the function has added to its lists.
-func UsersPart(spec fields.Map, wanted *model.Blueprint) fields.Map {
-	return WithoutEntries(WithoutRestartedAt(spec), wanted.AddedEntries)
-}
-
 // HasUnlistedEntries reports whether sending our first entry of a list would drop entries of an
 // existing spec. That is so if the wanted spec is silent on the list, as it may be after an adoption.
 func HasUnlistedEntries(existing, wanted fields.Map, name string) bool {
 	return !fields.Has(wanted, name) && len(fields.Get[[]any](existing, name)) > 0
 }
 
-// k3k has no field that restarts the servers, so spec.restartedAt becomes an environment
-// variable in their pod template. Its name is a stored format: see docs/stored-format.md.
+// RestartVariable carries spec.restartedAt into the servers' pod template, because k3k has no field that restarts
+// them. Its name is a stored format: see docs/stored-format.md.
 const RestartVariable = "VIRTUALCLUSTER_RESTARTED_AT"
 
 func isRestartVariable(item any) bool {
@@ -73,4 +68,28 @@ func RestartedAt(spec fields.Map) string {
 // WithoutRestartedAt returns a spec with only the variables that users wrote.
 func WithoutRestartedAt(spec fields.Map) fields.Map {
 	return withoutItems(spec, "serverEnvs", isRestartVariable)
+}
+
+// WithRestartedAt returns a spec whose last variable carries a value of spec.restartedAt, unless the value is "".
+func WithRestartedAt(spec fields.Map, value string) fields.Map {
+	if value == "" {
+		return spec
+	}
+	variables := fields.Get[[]any](WithoutRestartedAt(spec), "serverEnvs")
+	return fields.With(spec, append(variables, fields.Map{"name": RestartVariable, "value": value}), "serverEnvs")
+}
+
+// RestartVariables returns the entries of a spec's serverEnvs that have the name of our variable.
+func RestartVariables(spec fields.Map) []any {
+	isOther := func(item any) bool { return !isRestartVariable(item) }
+	return slices.DeleteFunc(slices.Clone(fields.Get[[]any](spec, "serverEnvs")), isOther)
+}
+
+// UsersPart returns a Blueprint's Cluster without what the function has added to its lists.
+func UsersPart(b *model.Blueprint) fields.Map {
+	spec := WithoutEntries(b.Cluster, b.AddedEntries)
+	if b.RestartedAt != "" {
+		spec = WithoutRestartedAt(spec)
+	}
+	return spec
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -148,4 +150,9 @@ func WarnOfLoopbackPort(spec fields.Map, port int32) string {
 	}
 	return "is bound to loopback by k3s, so nothing can reach it; " +
 		"bind it with " + flags[0] + " in serverArgs, or remove it"
+}
+
+// APIPort returns the Service port that leads to the API server.
+func APIPort(port int32) model.Port {
+	return model.Port{Name: ServerPortName, Port: port, TargetPort: ServerPort, Protocol: corev1.ProtocolTCP}
 }

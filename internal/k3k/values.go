@@ -130,3 +130,31 @@ func Respell(spec fields.Map) fields.Map {
 func AsTag(version string) string {
 	return strings.ReplaceAll(version, "+", "-")
 }
+
+// KeepImmutable returns a spec in which each field that k3k cannot change has its value from an earlier spec. So
+// a changed default gives way. written is what the XR itself writes.
+func KeepImmutable(spec, written, earlier fields.Map) fields.Map {
+	for _, path := range ImmutableFields() {
+		switch stored := fields.Get[any](earlier, path...); {
+		case stored == Default(path...) && !fields.Has(spec, path...): // k3k fills in the same again.
+		case stored == nil && fields.Has(written, path...): // The user restates what k3k chose.
+		default: // A field that we stop sending is removed. If the Cluster has none, neither may we.
+			spec = fields.With(spec, stored, path...)
+		}
+	}
+	return spec
+}
+
+// SameAt reports whether two specs mean the same to k3k at a path, and in everything below that path.
+func SameAt(a, b fields.Map, path ...string) bool {
+	only := func(spec fields.Map) fields.Map { return fields.With(nil, fields.Get[any](spec, path...), path...) }
+	return !slices.ContainsFunc(Leaves(fields.Merge(only(a), only(b)), nil), func(leaf []string) bool {
+		value := func(spec fields.Map) any {
+			if v := fields.Get[any](spec, leaf...); v != nil {
+				return v
+			}
+			return Default(leaf...)
+		}
+		return !Same(value(a), value(b), leaf)
+	})
+}

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
@@ -45,15 +44,6 @@ func Changes(spec fields.Map, cluster *state.Cluster, appliedBefore bool) (_ []r
 		}
 	}
 	return changes, restartedBy
-}
-
-// HasValue reports whether a Cluster already runs with what the XR asks for at a path of the spec.
-func HasValue(cluster *state.Cluster, wanted *model.Blueprint, path ...string) bool {
-	only := func(spec fields.Map) fields.Map {
-		return fields.With(nil, fields.Get[any](k3k.UsersPart(spec, wanted), path...), path...)
-	}
-	changes, _ := Changes(only(WithImageTag(wanted.Cluster, cluster)), cluster.WithSpec(only(cluster.Spec)), true)
-	return len(changes) == 0
 }
 
 func fieldPath(path []string) *field.Path {

@@ -78,7 +78,8 @@ func TestEmptyValuesRestartServersWhereK3kSeesThem(t *testing.T) {
 		{`{}`, `{nodeSelector: {}, serverLimit: {}, persistence: {}, sync: {secrets: {}}, priorityClass: ""}`, false},
 	} {
 		for before, after := range map[string]string{tc.without: tc.with, tc.with: tc.without} {
-			changes, restartedBy := k3kcluster.Changes(testkit.Parse(after), &state.Cluster{Spec: testkit.Parse(before)}, true)
+			changes, restartedBy := k3kcluster.Changes(testkit.Parse(after),
+				&state.Cluster{Spec: testkit.Parse(before)}, true)
 			got := []bool{len(changes) > 0, len(restartedBy) > 0}
 			testkit.Equal(t, "a change and a restart, from "+before+" to "+after, []bool{tc.restarts, tc.restarts}, got)
 		}

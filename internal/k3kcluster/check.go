@@ -3,13 +3,10 @@ package k3kcluster
 import (
 	"fmt"
 	"net/netip"
-	"slices"
-	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -20,8 +17,8 @@ import (
 )
 
 // CheckSpec adds a fault or a warning to the verdict for each setting that k3k would accept, but that would not work.
-func CheckSpec(o *state.Observed, wanted *model.Blueprint, verdict *model.Verdict) {
-	asked, running := wanted.Exposure, o.Exposure()
+func CheckSpec(o *state.Observed, wanted *model.Blueprint, record *model.Record, verdict *model.Verdict) {
+	asked, running := wanted.Exposure, record.Exposure
 	fault := func(f model.Fault) { verdict.AddFault(&verdict.Spec, f) }
 	names := field.NewPath("spec", "tlsSANs")
 
@@ -34,19 +31,17 @@ func CheckSpec(o *state.Observed, wanted *model.Blueprint, verdict *model.Verdic
 			Path: field.NewPath("spec", "expose", "nodePort", "serverPort"),
 			Detail: fmt.Sprintf("%d makes k3k drop the API's port, so the cluster never starts; "+
 				"write 30000 to 32767, or remove it", *port),
-			InObject: ptr.Equal(port, serverNodePort(running)),
+			InRecord: ptr.Equal(port, serverNodePort(running)),
 		})
 	}
 	warnOfClosedEtcd(wanted, &verdict.Warnings)
-	addsNames := len(wanted.LoadBalancers)+len(wanted.Gateway.DNSNames()) > 0
-	forWorkers := firstRoutable(subjectNames(asked.TLSSANs, nil, wanted.NodePortAddress, nil, false))
-	if workersUseFirstName(wanted.Cluster, asked) && addsNames && forWorkers == "" {
+	if sendsWorkersToUs(wanted) {
 		fault(model.Fault{
 			Path: names,
 			Detail: "has no name of yours, so in hcp mode k3k would send workers to our load balancer's address, " +
 				"or the gateway's, on its own node port; list a node's address or name first, " +
 				"or set expose.nodePort.externalAddress",
-			InObject: workersAreSentToUs(o),
+			InRecord: sendsWorkersToUs(&record.Blueprint),
 		})
 	}
 	warnOfStuckSize(o.Cluster.Object, &verdict.Warnings)
@@ -82,28 +77,11 @@ func firstRoutable(names []string) string {
 	return ""
 }
 
-// workersAreSentToUs reports whether k3k already sends hcp workers to one of our load balancers, because the first
-// routable name in the Cluster's tlsSANs is, or will be, a name that we added. It assumes so for a Cluster with no
-// digest annotation (format 1 in docs/stored-format.md), whose first name may be an address that our Services lost.
-func workersAreSentToUs(o *state.Observed) bool {
-	cluster := o.Cluster.Object
-	if !workersUseFirstName(specOf(cluster), o.Exposure()) || len(o.Services) == 0 {
-		return false
-	}
-	first := firstRoutable(cluster.Exposure.TLSSANs)
-	return first == "" || cluster.Annotations[annotationDigest] == "" ||
-		slices.ContainsFunc(o.Services, func(s state.Service) bool { return mentions(s.Object, first) })
-}
-
-// mentions reports whether a Service has a host as an address, or asks for it.
-func mentions(s *corev1.Service, host string) bool {
-	for _, value := range s.Annotations {
-		if slices.Contains(strings.Split(value, ","), host) {
-			return true
-		}
-	}
-	has := func(ingress corev1.LoadBalancerIngress) bool { return ingress.IP == host || ingress.Hostname == host }
-	return s.Spec.LoadBalancerIP == host || slices.ContainsFunc(s.Status.LoadBalancer.Ingress, has)
+// sendsWorkersToUs reports whether k3k would send hcp workers to a name that we add to tlsSANs.
+func sendsWorkersToUs(b *model.Blueprint) bool {
+	addsNames := len(b.LoadBalancers)+len(b.Gateway.DNSNames()) > 0
+	own := subjectNames(b.Exposure.TLSSANs, nil, b.NodePortAddress, nil, false)
+	return workersUseFirstName(b.Cluster, b.Exposure) && addsNames && firstRoutable(own) == ""
 }
 
 // warnOfStuckSize is for a Cluster that was made with a size that k3k respells.

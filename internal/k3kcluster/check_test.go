@@ -62,8 +62,9 @@ func TestWhatK3kCannotRunIsRefusedUnlessItAlreadyRuns(t *testing.T) {
 			w := testkit.Running("{" + tc.good + "}")
 			w.Call().Expect(t, "SpecValid=True/Valid")
 			w.Edit("{" + tc.bad + "}")
-			w.Call().ExpectRefusal(t, "InvalidSpec", tc.message)
+			w.Call().ExpectHold(t, "InvalidSpec", tc.message)
 
+			w.LoseRecord()
 			w.Set(testkit.KeyCluster, `{spec: `+tc.stored+`}`)
 			w.Edit("{servers: 3, " + tc.bad + "}")
 			w.Settle().Expect(t, "SpecValid=True/ValidWithWarnings", tc.message)

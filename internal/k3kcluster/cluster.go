@@ -4,7 +4,6 @@ package k3kcluster
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
@@ -34,9 +33,6 @@ func Compose(
 	}
 	if hasRoute(observed, wanted) {
 		annotations[annotationHasRoute] = "true"
-	}
-	if count := len(wanted.LoadBalancers); count > 1 {
-		annotations[annotationCount] = strconv.Itoa(count)
 	}
 	if recreated(observed) {
 		annotations[annotationRecreated] = "true"

@@ -13,10 +13,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// KeepImmutable returns the spec with what k3k cannot change held at an
-// existing Cluster's values. A differing value is a problem if the user wrote
-// it, and gives way if it is only the platform's default.
-func KeepImmutable(spec, written fields.Map, cluster *state.Cluster, problems *report.Problems) fields.Map {
+// CheckImmutable refuses each value that the XR writes, and that k3k could not change an existing Cluster to.
+func CheckImmutable(written fields.Map, cluster *state.Cluster, problems *report.Problems) {
 	for _, path := range k3k.ImmutableFields() {
 		asked, running := fields.Get[any](written, path...), effective(cluster, path)
 		if asked != nil && !k3k.Same(asked, running, path) {
@@ -24,14 +22,7 @@ func KeepImmutable(spec, written fields.Map, cluster *state.Cluster, problems *r
 				"%s differs from the Cluster's %s, which k3k cannot change; put it back, or make a new VirtualCluster",
 				report.Value(asked), report.Value(running))
 		}
-		switch stored := fields.Get[any](cluster.Spec, path...); {
-		case stored == k3k.Default(path...) && !fields.Has(spec, path...): // k3k fills in the same again.
-		case stored == nil && asked != nil: // The user restates what k3k chose.
-		default: // A field that we stop sending is removed. If the Cluster has none, neither may we.
-			spec = fields.With(spec, stored, path...)
-		}
 	}
-	return spec
 }
 
 // CheckAdoption records every value of an existing Cluster that the XR would
@@ -55,22 +46,37 @@ func CheckAdoption(wanted *model.Blueprint, hosts []string, cluster *state.Clust
 	}
 }
 
-// CheckTakeBack records every value that the XR would change or remove, of a Cluster that an XR
-// of the same name left. The endpoints may differ, as after any edit. The entries that we added
-// ourselves are not compared.
-func CheckTakeBack(wanted *model.Blueprint, cluster *state.Cluster, problems *report.Problems) {
+// CheckTakeBack records every value that the XR would change or remove, of a Cluster that an XR of the same name
+// left. The endpoints and the logins may differ, as after any edit.
+func CheckTakeBack(wanted *model.Blueprint, record *model.Record, cluster *state.Cluster, problems *report.Problems) {
 	compared := func(spec fields.Map) fields.Map {
-		return fields.Without(k3k.UsersPart(spec, wanted), "tlsSANs", "expose")
+		return fields.Without(k3k.WithoutEntries(k3k.WithoutRestartedAt(spec), wanted.AddedEntries), "tlsSANs",
+			"expose")
 	}
-	existing := cluster.WithSpec(compared(cluster.Spec))
+	spec, existing := compared(WithImageTag(wanted.Cluster, cluster)), compared(cluster.Spec)
 	// If the Cluster's digest matches, this XR asks for just what was last applied, and so removes nothing.
 	// Any field of the Cluster that the XR lacks was then written by someone else.
 	mayRemove := !HasEdit(cluster, wanted)
-	changes, _ := Changes(compared(WithImageTag(wanted.Cluster, cluster)), existing, mayRemove)
+	if record.Trusted {
+		spec, mayRemove = withOwnValues(existing, spec, wanted.OwnSpec, compared(record.Cluster), record.OwnSpec), true
+	}
+	changes, _ := Changes(spec, cluster.WithSpec(existing), mayRemove)
 	for _, c := range changes {
 		problems.Add(field.NewPath(c.Path), "taking the Cluster back would change it from %s to %s; "+
 			"make it match the Cluster here, and edit it once it is back", c.From, c.To)
 	}
+}
+
+// withOwnValues returns an existing spec with only those wanted values that the XR decides, or decided when the
+// record was written. Every other change comes from the Input. To pick another profile is to decide every value.
+func withOwnValues(existing, wanted, own, recorded, recordedOwn fields.Map) fields.Map {
+	otherProfile := fields.Get[string](own, "profile") != fields.Get[string](recordedOwn, "profile")
+	for _, path := range k3k.Leaves(fields.Merge(recorded, wanted), nil) {
+		if otherProfile || fields.Has(own, path...) || fields.Has(recordedOwn, path...) {
+			existing = fields.With(existing, fields.Get[any](wanted, path...), path...)
+		}
+	}
+	return existing
 }
 
 // WarnOfOwnLoadBalancer warns if an adopted Cluster still has k3k make a load

@@ -19,7 +19,7 @@ func checkIngressHosts(asked, running model.Exposure, verdict *model.Verdict) {
 	path := field.NewPath("spec", "tlsSANs")
 	fault := func(detail string, inObject bool) {
 		verdict.AddFault(&verdict.Spec, model.Fault{
-			Path: path, Detail: detail, InObject: inObject && running.Ingress != nil,
+			Path: path, Detail: detail, InRecord: inObject && running.Ingress != nil,
 		})
 	}
 	if hasNoHost(asked) {

@@ -2,42 +2,29 @@ package k3kcluster
 
 import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-// WithRestartedAt returns a spec with the variable. If the XR has no value, the existing Cluster
-// keeps its value, because removing the variable would restart the servers too.
-func WithRestartedAt(spec fields.Map, value string, existing *state.Cluster) fields.Map {
-	if value == "" && k3k.RestartedAt(spec) == "" {
-		value = k3k.RestartedAt(specOf(existing))
-	}
-	if value == "" {
-		return spec
-	}
-	variables := fields.Get[[]any](k3k.WithoutRestartedAt(spec), "serverEnvs")
-	return fields.With(spec, append(variables, fields.Map{"name": k3k.RestartVariable, "value": value}), "serverEnvs")
-}
-
-// CheckRestart refuses a new spec.restartedAt that would cost the user something. The spec is the
-// wanted spec, without the variable.
-func CheckRestart(o *state.Observed, spec fields.Map, value string, problems *report.Problems) {
-	cluster, path := o.Cluster.Object, field.NewPath("spec", "restartedAt")
-	if cluster == nil || value == "" || value == k3k.RestartedAt(cluster.Spec) {
+// CheckRestart refuses a new spec.restartedAt that would cost the user something.
+func CheckRestart(o *state.Observed, wanted *model.Blueprint, record *model.Record, problems *report.Problems) {
+	cluster, value, path := o.Cluster.Object, wanted.RestartedAt, field.NewPath("spec", "restartedAt")
+	recorded := k3k.RestartedAt(record.Cluster)
+	if cluster == nil || value == "" || value == recorded {
 		return
 	}
 	// serverEnvs is an atomic list, so sending our variable replaces the whole list. A list that
 	// has our variable is already ours.
-	unlisted := k3k.RestartedAt(cluster.Spec) == "" && k3k.HasUnlistedEntries(cluster.Spec, spec, "serverEnvs")
+	unlisted := recorded == "" && k3k.HasUnlistedEntries(cluster.Spec, wanted.UsersCluster, "serverEnvs")
 	switch {
 	case Ephemeral(cluster) && HasRun(o):
 		problems.Add(path, "%s would restart the servers of an ephemeral cluster, which wipes its data; "+
 			"put the field back as it was, or make a new VirtualCluster", report.Quote(value))
-	case o.Cluster.Ownership == state.Adopted:
+	case o.Adopts():
 		problems.Add(path, "%s would restart the servers of the Cluster that is being adopted; "+
 			"remove the field, and set it once the Cluster is adopted", report.Quote(value))
 	case unlisted:

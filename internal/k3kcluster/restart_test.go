@@ -34,7 +34,7 @@ func TestARestartThatWouldCostSomethingIsRefused(t *testing.T) {
 	w := testkit.Running(`{` + ephemeral + `restartedAt: first}`)
 	w.Call().Accepted(t)
 	w.Edit(`{` + ephemeral + `restartedAt: second}`)
-	w.Call().ExpectRefusal(t, "InvalidSpec", "spec.restartedAt", `"second"`, "wipes its data")
+	w.Call().ExpectHold(t, "InvalidSpec", "spec.restartedAt", `"second"`, "wipes its data")
 	w.Edit(`{` + ephemeral + `tlsSANs: [a.io], expose: {ingress: {}}}`)
 	a := w.Settle()
 	a.Expect(t, "Stalled=True/Stalled", "undo the edit, or make a new VirtualCluster")
@@ -48,11 +48,23 @@ func TestARestartThatWouldCostSomethingIsRefused(t *testing.T) {
 	w.Edit(`{}`)
 	w.Settle().Accepted(t)
 	w.Edit(`{restartedAt: now}`)
-	w.Call().ExpectRefusal(t, "InvalidSpec", "spec.restartedAt", "copy them to spec.serverEnvs")
+	w.Call().ExpectHold(t, "InvalidSpec", "spec.restartedAt", "copy them to spec.serverEnvs")
 	w.Edit(`{restartedAt: now, ` + theirs + `}`)
 	testkit.Equal(t, "variables", 2,
 		len(w.Call().Accepted(t).Desired(testkit.KeyCluster).Objects("spec", "serverEnvs")))
 
 	testkit.NewWorld(`{restartedAt: `+strings.Repeat("a", 64)+`}`).Call().ExpectRefusal(t, "InvalidSpec",
 		"keep it to 63")
+}
+
+func TestRemovingAnXRsOwnRestartVariableRestartsNothing(t *testing.T) {
+	const ephemeral = "persistence: {type: ephemeral}"
+	w := testkit.Running("{restartedAt: a, " + ephemeral + "}")
+	before := w.Object(testkit.KeyCluster).Object("spec")
+	w.LoseRecord()
+	w.Edit("{serverEnvs: [{name: VIRTUALCLUSTER_RESTARTED_AT, value: a}], " + ephemeral + "}")
+	w.Settle().Expect(t, "SpecValid=True/ValidWithWarnings", "the function's own variable")
+	w.Edit("{" + ephemeral + "}")
+	w.Settle().Expect(t, "SpecValid=True/Valid")
+	testkit.Equal(t, "the Cluster's spec", before, w.Object(testkit.KeyCluster).Object("spec"))
 }

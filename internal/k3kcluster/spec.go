@@ -21,6 +21,10 @@ func Spec(
 	o *state.Observed, wanted *model.Blueprint, choice *endpoint.Choice, names endpoint.Certificate, hosts []string,
 ) (_ fields.Map, tlsSANs []string) {
 	spec, running := WithImageTag(wanted.Cluster, o.Cluster.Object), o.Exposure()
+	if cluster := o.Cluster.Object; cluster != nil {
+		// A webhook may have given the Cluster other immutable values than the Blueprint has.
+		spec = k3k.KeepImmutable(spec, wanted.OwnSpec, cluster.Spec)
+	}
 	own, nodeAddress := wanted.Exposure.TLSSANs, wanted.NodePortAddress
 	ingress := choice.Find(v1alpha1.TypeIngress, v1alpha1.EndpointIngress)
 	nodePort := choice.Find(v1alpha1.TypeNodePort, v1alpha1.EndpointNodePort)

@@ -1,8 +1,6 @@
 package k3kcluster
 
 import (
-	"strconv"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,25 +15,22 @@ const (
 	annotationRecreated = v1alpha1.Group + "/recreated"
 	annotationWoken     = v1alpha1.Group + "/woken-at"
 	annotationHasRoute  = v1alpha1.Group + "/has-route"
-	annotationCount     = v1alpha1.Group + "/load-balancers"
 )
+
+// Digest returns the digest of the Blueprint that a Cluster last accepted, or "".
+func Digest(cluster *state.Cluster) string {
+	return cluster.Annotations[annotationDigest]
+}
 
 // HasEdit reports whether a Cluster, which may be nil, has accepted what an XR asks for.
 func HasEdit(cluster *state.Cluster, wanted *model.Blueprint) bool {
-	return cluster != nil && cluster.Annotations[annotationDigest] == wanted.Digest
+	return cluster != nil && Digest(cluster) == wanted.Digest
 }
 
 // RecordsRoute reports whether a Cluster, which may be nil, says that it has a TLSRoute.
 // Merely looking for a route fails the reconcile on a host without Gateway API.
 func RecordsRoute(cluster *state.Cluster) bool {
 	return cluster != nil && cluster.Annotations[annotationHasRoute] != ""
-}
-
-// RecordedLoadBalancers returns at most how many load balancers the last applied edit asked for.
-// The Services cannot tell, because a removed load balancer stays until its clients have moved.
-func RecordedLoadBalancers(cluster *state.Cluster) int {
-	count, _ := strconv.Atoi(cluster.Annotations[annotationCount])
-	return max(count, 1)
 }
 
 // hasRoute reports whether the Cluster is to record that it has a TLSRoute. That is so from when the XR asks for

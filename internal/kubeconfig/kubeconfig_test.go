@@ -73,7 +73,8 @@ func typed(secret testkit.Object) *corev1.Secret {
 func compose(s *scene) result {
 	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
 	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
-	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster", Target: k3kcluster.InCluster(observed)}}
+	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster",
+		Target: k3kcluster.InCluster(observed)}}
 	for _, e := range s.Endpoints {
 		target := endpoint.Target{URL: e.URL, ServerName: "kubernetes"}
 		if e.URL != "" {

@@ -141,7 +141,8 @@ func secretData(observed *state.Observed, choice *endpoint.Choice, c *credential
 		contexts = append(contexts, contextOf(e))
 	}
 	current := contextOf(choice.Publish)
-	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster, Target: k3kcluster.InCluster(observed)})
+	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster,
+		Target: k3kcluster.InCluster(observed)})
 	kubeconfig := write(owner, append(contexts, inCluster), c)
 	return map[string][]byte{
 		KeyValue:      withCurrent(kubeconfig, current),

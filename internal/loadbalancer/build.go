@@ -73,7 +73,7 @@ func AskedHosts(wanted []model.LoadBalancer) []string {
 // askedHosts leaves out what no certificate can have, such as a typo in an annotation.
 func askedHosts(s provider.Subject) []string {
 	isInvalid := func(name string) bool { return validation.IsDNS1123Subdomain(name) != nil }
-	hosts := slices.Concat(fixedIPs(s), slices.DeleteFunc(hostnames(s.Settings), isInvalid))
+	hosts := slices.Concat(fixedIPs(s), slices.DeleteFunc(provider.Hostnames(s.Settings), isInvalid))
 	if s.ExternalAddress != "" {
 		hosts = append(hosts, s.ExternalAddress.Host())
 	}

@@ -95,7 +95,8 @@ func (d *Decision) canKeep(url string, decisions []Decision) bool {
 	}
 	host, _ := model.SplitURL(url)
 	asksForHost := func(other Decision) bool {
-		return other.Name != d.Name && !other.Removed && slices.Contains(DNSNames(&other.Wanted.Settings), host)
+		return other.Name != d.Name && !other.Removed &&
+			slices.Contains(provider.DNSNames(&other.Wanted.Settings), host)
 	}
 	return d.Current.hasAddressIn(url) || (d.Current.hasNameIn(url) && !slices.ContainsFunc(decisions, asksForHost))
 }

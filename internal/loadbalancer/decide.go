@@ -11,6 +11,10 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
@@ -143,10 +147,11 @@ func decideWanted(lb *model.LoadBalancer, observed *state.Observed, editApplied 
 	target.settings = lb.Settings
 	target.settings.Class = target.applied.Class
 	target.settings.Revision = cmp.Or(lb.Settings.Revision, target.applied.Revision)
+	if !target.Exists && lb.KeptFamily != "" {
+		target.settings.Families = []corev1.IPFamily{lb.KeptFamily}
+	}
 	for _, s := range others {
-		if s.settings = s.applied; s.canNarrowTo(lb.Settings.SourceRanges) {
-			s.settings.SourceRanges = lb.Settings.SourceRanges
-		}
+		s.settings = s.lastSettingsWithin(lb.Settings.SourceRanges)
 	}
 
 	for _, s := range append([]*Planned{target}, others...) {
@@ -186,7 +191,7 @@ func (d *Decision) chooseCurrent(services []*Planned, now time.Time) *Planned {
 	}
 	// An edit may go back to a draining Service, and also change its port or its hostname. A hostname that the
 	// last Service holds is no reason to wait, because that hostname moves only when the clients do.
-	hostnameMoves := slices.Contains(DNSNames(&last.settings), target.settings.Hostname)
+	hostnameMoves := slices.Contains(provider.DNSNames(&last.settings), target.settings.Hostname)
 	if target.works() && last.works() && (target.awaitsPort() || (target.awaitsHostname() && !hostnameMoves)) {
 		return last
 	}

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,7 +29,7 @@ func settings(t *testing.T, text string) model.Settings {
 	t.Helper()
 	var s model.Settings
 	testkit.Must(t, yaml.UnmarshalStrict([]byte(text), &s))
-	s.Ports = append([]model.Port{loadbalancer.ServerPort(443)}, s.Ports...)
+	s.Ports = append([]model.Port{k3k.APIPort(443)}, s.Ports...)
 	return s
 }
 
@@ -97,7 +99,7 @@ func (s *scene) reconcile() result {
 		// Applying removes our own annotations that are no longer sent.
 		theirs := s.live[d.Key]
 		for key := range theirs.Object("metadata", "annotations") {
-			if loadbalancer.Reserved(key) {
+			if model.IsReservedKey(key) {
 				theirs = theirs.With(nil, "metadata", "annotations", key)
 			}
 		}
@@ -261,7 +263,7 @@ func TestAddressInUseStaysWhileOffered(t *testing.T) {
 
 func TestURLHasThePortThatTheServiceHas(t *testing.T) {
 	s := newScene(t, `{}`, addressed)
-	s.lb.Settings.Ports = []model.Port{loadbalancer.ServerPort(8888)}
+	s.lb.Settings.Ports = []model.Port{k3k.APIPort(8888)}
 	result := s.reconcile()
 	testkit.Equal(
 		t,

@@ -62,7 +62,8 @@ func (d *Decision) Changes(owner string, s *Planned) []report.Change {
 		compare(field.NewPath("spec", key), "spec", key)
 	}
 	for _, name := range []string{"annotations", "labels"} {
-		for _, key := range slices.DeleteFunc(fields.Keys(fields.Get[fields.Map](ours, "metadata", name)), Reserved) {
+		for _, key := range slices.DeleteFunc(fields.Keys(fields.Get[fields.Map](ours, "metadata", name)),
+			model.IsReservedKey) {
 			compare(field.NewPath("metadata", name).Key(report.Word(key)), "metadata", name, key)
 		}
 	}

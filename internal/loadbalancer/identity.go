@@ -31,6 +31,11 @@ func (s *Service) canTake(want *model.Settings) bool {
 	return sameRevision && provider.SameIdentity(s.subject(want), s.applied.Annotations) && s.canTakeAddresses(want)
 }
 
+// targetOf returns the Service that Decide takes for a load balancer's target.
+func targetOf(lb *model.LoadBalancer, o *state.Observed) *Planned {
+	return chooseTarget(o.XR.Name, lb, lastServedFirst(servicesOf(lb.Name, o.Services), publishedFor(lb.Name, o)))
+}
+
 // chooseTarget returns an existing Service that has the wanted identity, or else a new Service. So undoing an edit
 // reuses the old Service, if that Service still exists.
 func chooseTarget(owner string, lb *model.LoadBalancer, services []*Planned) *Planned {
@@ -82,26 +87,4 @@ func (s *Service) wasAskedInTheWayOf(want *model.Settings) bool {
 	differs := func(key string) bool { return s.applied.Annotations[key] != want.Annotations[key] }
 	return s.applied.Revision == want.Revision && slices.Equal(s.asksFor(&s.applied), s.asksFor(want)) &&
 		!slices.ContainsFunc(provider.IdentityKeys(s.subject(want)), differs)
-}
-
-// Expanded returns a load balancer's annotations with their placeholders filled in, as values gives them by key.
-// A Service that was sent an annotation with the placeholders unfilled keeps that value for as long as the Service
-// has the wanted identity, because editing the value could replace the Service.
-func Expanded(lb *model.LoadBalancer, values map[string]string, observed []state.Service) map[string]string {
-	expandFor := func(applied map[string]string) map[string]string {
-		annotations := maps.Clone(lb.Settings.Annotations)
-		for key, value := range values {
-			if applied[key] != annotations[key] {
-				annotations[key] = value
-			}
-		}
-		return annotations
-	}
-	for _, s := range servicesOf(lb.Name, observed) {
-		want := lb.Settings
-		if want.Annotations = expandFor(s.applied.Annotations); s.hasIdentity(&want) {
-			return want.Annotations
-		}
-	}
-	return expandFor(nil)
 }

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	corev1 "k8s.io/api/core/v1"
@@ -199,7 +201,7 @@ func (m *world) edit() {
 				Strategy:     v1alpha1.StrategyOverlap,
 				WarmupPeriod: 30 * time.Second,
 				DrainPeriod:  15 * time.Minute,
-				Settings:     model.Settings{Ports: []model.Port{loadbalancer.ServerPort(443)}},
+				Settings:     model.Settings{Ports: []model.Port{k3k.APIPort(443)}},
 			},
 		}
 	}
@@ -211,7 +213,7 @@ func (m *world) edit() {
 		case 5:
 			s.Annotations = pick(m, nil, map[string]string{pool: "x"})
 		case 6:
-			s.Ports = []model.Port{loadbalancer.ServerPort(pick[int32](m, 443, 8888))}
+			s.Ports = []model.Port{k3k.APIPort(pick[int32](m, 443, 8888))}
 		case 7:
 			s.Hostname = pick(m, "", "api.example.com")
 		case 8, 9:

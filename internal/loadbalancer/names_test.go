@@ -23,9 +23,10 @@ func TestANewRefusalNeverPausesALoadBalancerThatRuns(t *testing.T) {
 
 	w := testkit.Running(testkit.WithLoadBalancer(hetzner))
 	w.Edit(testkit.WithLoadBalancer(trap))
-	w.Call().ExpectRefusal(t, "InvalidSpec", message)
+	w.Call().ExpectHold(t, "InvalidSpec", message)
 
 	// A release that lacked the check would have applied it.
+	w.LoseRecord()
 	key := w.ServiceKeys()[0]
 	applied := testkit.Parse(w.Composed[key].Annotation(testkit.Ours+"applied")).With([]string{"10.0.0.0/8"},
 		"sourceRanges")
@@ -54,7 +55,7 @@ func TestACloudsNameIsNeverOnTwoServices(t *testing.T) {
 	}
 	w := testkit.Running(named("a", "internal", ""))
 	w.Edit(named("a", "internet-facing", ""))
-	w.Call().ExpectRefusal(t, "InvalidSpec", "change the name with this edit", "Recreate")
+	w.Call().ExpectHold(t, "InvalidSpec", "change the name with this edit", "Recreate")
 	w.Edit(named("b", "internet-facing", ""))
 	testkit.Equal(t, "Services, with another name", 2, len(w.Call().Services()))
 
@@ -149,7 +150,7 @@ func TestACloudsNameHasOneHolderAtATime(t *testing.T) {
 		}
 
 		w.Edit(both("z", "x"))
-		w.Call().ExpectRefusal(t, "InvalidSpec", "additionalLoadBalancers[0]", "an unused name first")
+		w.Call().ExpectHold(t, "InvalidSpec", "additionalLoadBalancers[0]", "an unused name first")
 
 		w.Edit(testkit.Exposing("additionalLoadBalancers: [%s]", named("b", "x")))
 		for range 4 {

@@ -1,9 +1,9 @@
 package loadbalancer
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
@@ -13,55 +13,48 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 )
 
-func familyOf(addr netip.Addr) corev1.IPFamily {
-	if addr.Is4() {
-		return corev1.IPv4Protocol
-	}
-	return corev1.IPv6Protocol
-}
-
-// Networks parses source ranges, and leaves out what is no CIDR.
-func Networks[S ~string](ranges []S) []netip.Prefix {
-	networks := make([]netip.Prefix, 0, len(ranges))
-	for _, r := range ranges {
-		if network, err := netip.ParsePrefix(strings.TrimSpace(string(r))); err == nil {
-			networks = append(networks, network)
-		}
-	}
-	return networks
-}
-
-// Inside reports whether a network lies wholly inside one of some others.
-func Inside(network netip.Prefix, others []netip.Prefix) bool {
-	return slices.ContainsFunc(others, func(other netip.Prefix) bool {
-		return other.Bits() <= network.Bits() && other.Contains(network.Addr())
-	})
-}
-
-// restricts reports whether any network is of a family. A family with no source
-// range is open to everyone.
-func restricts(networks []netip.Prefix, family corev1.IPFamily) bool {
-	return slices.ContainsFunc(networks, func(n netip.Prefix) bool { return familyOf(n.Addr()) == family })
-}
-
-// OpenFamilies returns the IP families over which everyone could reach a load
-// balancer, because it has no source range in those families. If the settings leave the family to the host, the
-// family of the existing Service that will be kept is used. With no such Service, IPv4 is assumed.
+// OpenFamilies returns the IP families over which everyone could reach a load balancer, through any existing
+// Service that could take its settings or through a new Service.
 func OpenFamilies(lb *model.LoadBalancer, observed []state.Service) []corev1.IPFamily {
-	families := slices.Clone(lb.Settings.Families)
-	if lb.Settings.DualStack() {
-		families = []corev1.IPFamily{corev1.IPv4Protocol, corev1.IPv6Protocol}
-	}
+	var existing []corev1.IPFamily
 	for _, s := range servicesOf(lb.Name, observed) {
-		if s.family() != "" && !slices.Contains(families, s.family()) && s.hasIdentity(&lb.Settings) {
-			families = append(families, s.family())
+		if s.hasIdentity(&lb.Settings) {
+			existing = append(existing, s.family())
 		}
 	}
-	if len(families) == 0 {
-		families = []corev1.IPFamily{corev1.IPv4Protocol}
+	return lb.OpenFamilies(existing...)
+}
+
+// KeepFamilies returns some load balancers with their KeptFamily. That is the family of the Service that is to
+// stay, or else the recorded family.
+func KeepFamilies(wanted []model.LoadBalancer, record *model.Record, o *state.Observed) []model.LoadBalancer {
+	kept := slices.Clone(wanted)
+	for i := range kept {
+		lb := &kept[i]
+		if lb.Settings.FirstFamily() != "" {
+			continue
+		}
+		lb.KeptFamily = targetOf(lb, o).family()
+		for _, recorded := range record.LoadBalancers {
+			if recorded.Name == lb.Name {
+				lb.KeptFamily = cmp.Or(lb.KeptFamily, recorded.Settings.FirstFamily(), recorded.KeptFamily)
+			}
+		}
+		// IPv4 is assumed anyway, and to record that family would cost most new clusters one more write.
+		if lb.KeptFamily == corev1.IPv4Protocol && len(lb.Settings.SourceRanges) == 0 {
+			lb.KeptFamily = ""
+		}
 	}
-	ranges := Networks(lb.Settings.SourceRanges)
-	return slices.DeleteFunc(families, func(family corev1.IPFamily) bool { return restricts(ranges, family) })
+	return kept
+}
+
+// lastSettingsWithin returns the settings that a Service was last sent, with some source ranges if those are narrower.
+func (s *Service) lastSettingsWithin(ranges []string) model.Settings {
+	settings := s.applied
+	if s.canNarrowTo(ranges) {
+		settings.SourceRanges = ranges
+	}
+	return settings
 }
 
 // canNarrowTo reports whether taking some source ranges would let in nobody
@@ -70,13 +63,14 @@ func (s *Service) canNarrowTo(ranges []string) bool {
 	if len(ranges) == 0 || provider.RangesDependOnAnnotations(s.subject(&s.applied)) {
 		return false
 	}
-	own, next := Networks(s.applied.SourceRanges), Networks(ranges)
+	own, next := model.Networks(s.applied.SourceRanges), model.Networks(ranges)
 	if len(own) == 0 {
 		// We sent no ranges, but someone else may have added some to the Service. Our ranges would overwrite
 		// those, so compare with the live Service.
-		own = Networks(s.live.Spec.LoadBalancerSourceRanges)
+		own = model.Networks(s.live.Spec.LoadBalancerSourceRanges)
 	}
-	opensFamily := slices.ContainsFunc(own, func(n netip.Prefix) bool { return !restricts(next, familyOf(n.Addr())) })
-	widens := slices.ContainsFunc(next, func(n netip.Prefix) bool { return !Inside(n, own) })
+	opensFamily := slices.ContainsFunc(own,
+		func(n netip.Prefix) bool { return !model.Restricts(next, model.FamilyOf(n.Addr())) })
+	widens := slices.ContainsFunc(next, func(n netip.Prefix) bool { return !model.Inside(n, own) })
 	return len(own) == 0 || (!opensFamily && !widens)
 }

@@ -20,19 +20,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 
-const (
-	// DefaultServerPort is the API's port when nobody has chosen one.
-	DefaultServerPort = 443
-
-	// maxAddresses limits how many addresses of a Service go into status and tlsSANs, because k3s's ServiceLB
-	// reports the address of every node.
-	maxAddresses = 64
-)
-
-// ServerPort returns the Service port that leads to the API server.
-func ServerPort(port int32) model.Port {
-	return model.Port{Name: k3k.ServerPortName, Port: port, TargetPort: k3k.ServerPort, Protocol: corev1.ProtocolTCP}
-}
+// maxAddresses limits how many addresses of a Service go into status and tlsSANs, because k3s's ServiceLB
+// reports the address of every node.
+const maxAddresses = 64
 
 // A Service is one of our Services, as it is observed. It is never changed.
 type Service struct {
@@ -144,24 +134,15 @@ func (s *Service) subject(settings *model.Settings) provider.Subject {
 	return provider.Subject{Settings: settings, Live: s.live}
 }
 
-// SubjectOf returns a wanted load balancer in the form that package provider checks. An existing Service is
+// subjectOf returns a wanted load balancer in the form that package provider checks. An existing Service is
 // included only if it was sent the same class, since only then does it show which controller will take the settings.
-func SubjectOf(lb *model.LoadBalancer, observed []state.Service) provider.Subject {
+func subjectOf(lb *model.LoadBalancer, observed []state.Service) provider.Subject {
 	for _, s := range servicesOf(lb.Name, observed) {
 		if s.applied.Class == lb.Settings.Class {
 			return s.subject(&lb.Settings)
 		}
 	}
 	return provider.Subject{Settings: &lb.Settings}
-}
-
-// RunningFindings returns the problems that provider.Check finds in the existing Services of a load balancer.
-func RunningFindings(name string, observed []state.Service) []provider.Finding {
-	var findings []provider.Finding
-	for _, s := range servicesOf(name, observed) {
-		findings = append(findings, provider.Check(s.subject(&s.applied))...)
-	}
-	return findings
 }
 
 func (s *Service) terminating() bool {
@@ -189,7 +170,8 @@ func (s *Service) worksAt(url string) bool {
 // hasNameIn reports whether a URL has the Service's port, and a name that the Service gives to external-dns.
 func (s *Service) hasNameIn(url string) bool {
 	host, port := model.SplitURL(url)
-	return port == s.port() && slices.Contains(splitNames(s.live.Annotations[provider.HostnameAnnotations()[0]]), host)
+	return port == s.port() &&
+		slices.Contains(provider.SplitNames(s.live.Annotations[provider.HostnameAnnotations()[0]]), host)
 }
 
 // hasAddressIn reports whether a URL has an address and the port of a Service that works.
@@ -217,7 +199,7 @@ func (s *Service) host(previousURL string) string {
 		switch ip, err := netip.ParseAddr(address); {
 		case err != nil:
 			return 0
-		case familyOf(ip) == s.family():
+		case model.FamilyOf(ip) == s.family():
 			return 1
 		default:
 			return 2

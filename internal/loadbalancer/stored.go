@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -85,13 +87,6 @@ func NameInLabels(o *metav1.PartialObjectMetadata) string {
 		return ""
 	}
 	return o.Labels[v1alpha1.LabelEndpoint]
-}
-
-// Reserved reports whether a label or annotation key is under crossplane.io or
-// one of its subdomains, ours among them.
-func Reserved(key string) bool {
-	domain, _, prefixed := strings.Cut(strings.ToLower(key), "/")
-	return prefixed && (domain == "crossplane.io" || strings.HasSuffix(domain, ".crossplane.io"))
 }
 
 // history is what must be known of a Service's past. The function has nowhere to
@@ -175,7 +170,7 @@ func recoverApplied(live *corev1.Service) model.Settings {
 		Labels:        usersKeys(live.Labels),
 	}
 	if len(s.Ports) == 0 {
-		s.Ports = []model.Port{ServerPort(DefaultServerPort)}
+		s.Ports = []model.Port{k3k.APIPort(model.DefaultServerPort)}
 	}
 	if name := s.Annotations[provider.HostnameAnnotations()[0]]; validation.IsDNS1123Subdomain(name) == nil {
 		s.Hostname = name
@@ -185,6 +180,7 @@ func recoverApplied(live *corev1.Service) model.Settings {
 
 func usersKeys(m map[string]string) map[string]string {
 	m = maps.Clone(m)
-	maps.DeleteFunc(m, func(key, _ string) bool { return Reserved(key) || key == corev1.LastAppliedConfigAnnotation })
+	maps.DeleteFunc(m,
+		func(key, _ string) bool { return model.IsReservedKey(key) || key == corev1.LastAppliedConfigAnnotation })
 	return m
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -43,35 +44,30 @@ type Blueprint struct {
 	// Access is nil unless the servers are to read our authentication config.
 	Access *Access `json:"Access,omitzero"`
 
-	// AddedEntries holds the entries of the Cluster's lists that Access adds, by field.
+	// OwnSpec is the XR's spec as written, without spec.crossplane and the platform's extra fields.
+	OwnSpec fields.Map `json:"-"`
+
+	// UsersCluster is Cluster without what the function adds to its lists: the variable that carries RestartedAt,
+	// and AddedEntries, which make the servers read the settings of Access.
+	UsersCluster fields.Map `json:"-"`
+	RestartedAt  string     `json:"-"`
 	AddedEntries fields.Map `json:"-"`
 
-	// Digest is a hash of all the rest. It goes out in one write with the Cluster's spec, so a
+	// Digest is a hash of the JSON. It goes out in one write with the Cluster's spec, so a
 	// Cluster that has the digest has accepted the edit.
 	Digest string `json:"-"`
 }
 
-// Hash returns the value for Digest.
-func (b *Blueprint) Hash() string {
+// JSON returns the text that is hashed into the Digest.
+func (b *Blueprint) JSON() []byte {
 	text, _ := json.Marshal(b) //nolint:errchkjson // All of it came from JSON.
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:])
+	return text
 }
 
-// Access says who may log in.
-type Access struct {
-	// Enabled is false for an XR that has removed spec.access. The servers then keep the
-	// config, with nobody in it, because removing the config would restart them.
-	Enabled bool `json:"Enabled"`
-
-	// Grants has the XR's grants, and then the platform's. Providers has the providers
-	// that those grants name, in the same order.
-	Grants    []v1alpha1.Grant            `json:"Grants"`
-	Providers []v1alpha1.IdentityProvider `json:"Providers"`
-
-	// Withdrawn has the XR's grants whose provider the platform has since removed, or closed
-	// to the XR's namespace. They admit nobody.
-	Withdrawn []v1alpha1.Grant `json:"Withdrawn,omitzero"`
+// Hash returns the SHA-256 of a text, in hex.
+func Hash(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
 }
 
 // Metadata is what users and the platform put on an object.
@@ -126,6 +122,10 @@ type LoadBalancer struct {
 
 	WarmupPeriod time.Duration `json:"WarmupPeriod"`
 	DrainPeriod  time.Duration `json:"DrainPeriod"`
+
+	// KeptFamily is the IP family of the load balancer's Service, if Settings leave the family to the host.
+	// The next Service gets the same family, because the source ranges may leave any other family open.
+	KeptFamily corev1.IPFamily `json:"-"`
 }
 
 // Settings are all that a Service is made from.
@@ -182,4 +182,14 @@ type Port struct {
 // Clashes reports whether two ports have the same number and protocol, so that a Service cannot have both.
 func (p Port) Clashes(other Port) bool {
 	return p.Port == other.Port && p.Protocol == other.Protocol
+}
+
+// DefaultServerPort is the API's port when nobody has chosen one.
+const DefaultServerPort = 443
+
+// IsReservedKey reports whether a label or annotation key is under crossplane.io or
+// one of its subdomains, ours among them.
+func IsReservedKey(key string) bool {
+	domain, _, prefixed := strings.Cut(strings.ToLower(key), "/")
+	return prefixed && (domain == "crossplane.io" || strings.HasSuffix(domain, ".crossplane.io"))
 }

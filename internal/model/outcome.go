@@ -69,12 +69,8 @@ type Verdict struct {
 	// Warnings refuse nothing.
 	Warnings report.Problems
 
-	// Unchanged is whether the Cluster's digest shows that the XR asks for what was last applied.
+	// Unchanged is whether the XR asks for just what the record has, so that every fault already runs.
 	Unchanged bool
-
-	// AssumesNothingExists is true if a problem might go away once Crossplane finds an existing Cluster or Service.
-	// For example, an existing Cluster's mode replaces the default mode. The refusal then waits for that lookup.
-	AssumesNothingExists bool
 }
 
 // A Fault is a value that the API server would accept, but that cannot work or is not allowed.
@@ -82,25 +78,22 @@ type Fault struct {
 	Path   *field.Path
 	Detail string
 
-	// InObject is whether the existing Cluster, or the same endpoint's object, has that value.
-	InObject bool
+	// InRecord is whether the record has that value, in the same field of the Cluster or of the same endpoint.
+	InRecord bool
 }
 
 // AlreadyRuns reports whether the cluster has a fault now, whatever becomes of the request.
 func (v *Verdict) AlreadyRuns(f Fault) bool {
-	return f.InObject || v.Unchanged
+	return f.InRecord || v.Unchanged
 }
 
 // AddFault records a fault in one of the verdict's lists, and so refuses a new XR or the edit that
-// brings the fault in. A fault that already runs only warns, because a refusal would pause the
-// repair of a running cluster.
+// brings the fault in. A fault that already runs only warns, so that a new check disturbs no running cluster.
 func (v *Verdict) AddFault(problems *report.Problems, f Fault) {
 	if v.AlreadyRuns(f) {
-		v.Warnings.Add(f.Path, "%s", f.Detail)
-		return
+		problems = &v.Warnings
 	}
 	problems.Add(f.Path, "%s", f.Detail)
-	v.AssumesNothingExists = true
 }
 
 // Refuses reports whether there is any problem.

@@ -7,7 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
@@ -49,18 +48,4 @@ func Retained(o *state.Observed) bool {
 func IsRetained(object metav1.Object, cluster *state.Cluster) bool {
 	isCluster := func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID }
 	return slices.ContainsFunc(object.GetOwnerReferences(), isCluster)
-}
-
-// TakesBack reports whether the XR is about to control a Cluster that an XR of its
-// name left. A restored XR may list that Cluster as composed already.
-func TakesBack(o *state.Observed) bool {
-	cluster := o.Cluster.Object
-	return cluster != nil && cluster.DeletionTimestamp == nil &&
-		metav1.GetControllerOfNoCopy(cluster) == nil && cluster.Labels[v1alpha1.LabelOwner] == o.XR.Name
-}
-
-// TakesOver reports whether the XR adopts its Cluster or takes the Cluster back. In both cases, the XR is refused
-// for as long as its spec would change the Cluster.
-func TakesOver(o *state.Observed) bool {
-	return o.Cluster.Ownership == state.Adopted || TakesBack(o)
 }

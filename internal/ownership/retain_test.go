@@ -1,6 +1,9 @@
 package ownership_test
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,10 +55,14 @@ func TestTakingBackIsRefusedWhileItWouldChangeTheCluster(t *testing.T) {
 			spec:    `{servers: 3, securityContext: {}, ` + kept + `}`,
 			refusal: []string{"securityContext"},
 		},
-		"Immutable": {spec: `{servers: 3, mode: virtual, ` + kept + `}`, refusal: []string{"spec.mode"}},
-		"DefaultChanges": {
-			spec:    `{servers: 3, ` + kept + `}`,
-			input:   `{defaults: {cluster: {version: v1}}}`,
+		"Immutable":      {spec: `{servers: 3, mode: virtual, ` + kept + `}`, refusal: []string{"spec.mode"}},
+		"DefaultChanges": {spec: `{servers: 3, ` + kept + `}`, input: `{defaults: {cluster: {version: v1}}}`},
+		"DefaultAndSpecChange": {
+			spec: `{servers: 3, agents: 1, ` + kept + `}`, input: `{defaults: {cluster: {version: v1}}}`,
+			refusal: []string{"spec.agents"},
+		},
+		"AnotherProfile": {
+			spec: `{servers: 3, profile: a, ` + kept + `}`, input: `{profiles: [{name: a, cluster: {version: v1}}]}`,
 			refusal: []string{"spec.version"},
 		},
 	}
@@ -144,4 +151,50 @@ func TestClusterFromABackupIsNotCalledEmpty(t *testing.T) {
 	w.Set(testkit.KeyCluster, `{metadata: {creationTimestamp: "`+w.Now.Add(time.Hour).UTC().Format(time.RFC3339)+`"}}`)
 	w.Composed[testkit.KeyCluster] = w.Composed[testkit.KeyCluster].With(nil, "metadata", "ownerReferences")
 	testkit.Equal(t, "message", "", w.Settle().Accepted(t).Condition("ClusterReady").GetMessage())
+}
+
+func TestTheSameXRTakesItsClusterBackWhateverBecameOfTheInput(t *testing.T) {
+	const spec = `{deletionPolicy: Retain, version: v1.33.1+k3s1, expose: {loadBalancer: {}}}`
+	const retired = `allowedVersions: ["v1.34.*"], allowedFields: [deletionPolicy]`
+	for input, want := range map[string]string{
+		"defaults: {cluster: {nodeSelector: {a: b}}}":               "SpecValid=True/Valid",
+		"policy: {" + retired + "}":                                 "SpecValid=True/ValidWithWarnings",
+		"policy: {allowExistingViolations: false, " + retired + "}": "SpecValid=False/PolicyViolation",
+		"polcy: {}": "SpecValid=False/InvalidInput",
+	} {
+		old := testkit.Running(spec)
+		old.Input = testkit.Input(input)
+		w := old.Successor(spec)
+		w.Settle().Expect(t, want)
+		testkit.Equal(t, "objects", slices.Sorted(maps.Keys(old.Composed)), slices.Sorted(maps.Keys(w.Composed)))
+		testkit.Equal(t, "the Cluster's spec", old.Settle().Desired(testkit.KeyCluster).Object("spec"),
+			w.Composed[testkit.KeyCluster].Object("spec"))
+
+		other := old.Successor(strings.Replace(spec, "v1.33.1", "v1.33.2", 1)).Call()
+		testkit.Equal(t, "another version is refused", true, other.Fatal() != "")
+	}
+
+	old := testkit.Running(spec)
+	old.LoseRecord()
+	old.Input = testkit.Input("defaults: {cluster: {nodeSelector: {a: b}}}")
+	old.Successor(spec).Call().ExpectRefusal(t, "NameInUse", "spec.nodeSelector.a")
+}
+
+func TestAnOlderCopyOfTheXRTakesBackEveryObject(t *testing.T) {
+	const older = `{version: v1.34.1+k3s1, expose: {loadBalancer: {}}}`
+	w := testkit.Running(older)
+	listed, services := slices.Collect(maps.Keys(w.Composed)), w.ServiceKeys()
+	w.Edit(`{version: v1.34.1+k3s1, access: {}, expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}], ` +
+		testkit.SharedGateway + `}}`)
+	w.Settle()
+	all := slices.Sorted(maps.Keys(w.Composed))
+
+	w.Restore(testkit.XR(older), listed...)
+	w.Reconcile().Accepted(t)
+	testkit.Equal(t, "what is taken back", all, slices.Sorted(maps.Keys(w.Composed)))
+	w.Settle().Expect(t, "Stalled=False/Healthy")
+	testkit.Equal(t, "Services", services, w.ServiceKeys())
+	for _, key := range []string{testkit.KeyRoute, testkit.KeyLogin} {
+		testkit.Equal(t, key, nil, w.Object(key))
+	}
 }

@@ -207,3 +207,15 @@ func TestAdoptedClusterCountsWhereTheXRIsSilent(t *testing.T) {
 		w.Call().Accepted(t).Desired(testkit.KeyCluster).Object("spec"),
 	)
 }
+
+func TestAnInterruptedAdoptionIsStillChecked(t *testing.T) {
+	w := testkit.NewWorld(`{version: v1.34.1+k3s1}`)
+	w.Adopt()
+	w.Composed[testkit.KeyCluster] = testkit.Existing("Cluster", `{spec: {version: v1.33.1-k3s1}}`)
+	w.Reconcile().ExpectRefusal(t, "NameInUse", "spec.version", "adopting the Cluster would change it")
+
+	w.Edit(`{version: v1.33.1+k3s1}`)
+	w.Reconcile().Accepted(t)
+	w.Edit(`{version: v1.34.1+k3s1}`)
+	w.Reconcile().Accepted(t)
+}

@@ -13,7 +13,7 @@ import (
 func (p *plan) clusterChanges(spec fields.Map, cluster *state.Cluster, mayRemove bool) ([]report.Change, []string) {
 	existing := cluster.WithSpec(k3k.WithoutEntries(cluster.Spec, p.Wanted.AddedEntries))
 	changes, restartedBy := k3kcluster.Changes(k3k.WithoutEntries(spec, p.Wanted.AddedEntries), existing, mayRemove)
-	if p.Wanted.Access != nil && !access.IsOn(p.Observed) {
+	if p.Wanted.Access != nil && !p.Record.HasLogins() {
 		return append(changes, report.Change{Path: "access", From: "off", To: "on"}), append(restartedBy, "access")
 	}
 	return changes, restartedBy
@@ -25,19 +25,20 @@ func (p *plan) logins() {
 	if wanted == nil {
 		return
 	}
-	changes, secret := access.Compare(o, wanted), "Secret "+o.AccessSecret.Name
-	if !access.IsOn(o) {
+	changes, secret := access.Changes(o, p.Record, wanted), "Secret "+o.AccessSecret.Name
+	if !p.Record.HasLogins() {
 		p.step("create", secret)
-	} else if len(changes.Lines) > 0 {
+	} else if len(changes) > 0 {
 		p.step("change", secret)
 	}
-	for _, line := range changes.Lines {
+	for _, line := range changes {
 		p.detail("%s", line)
 	}
+	wasEnabled := p.Record.HasLogins() && p.Record.Access.Enabled
 	switch configMap := "ConfigMap " + o.LoginConfigMap.Name; {
-	case wanted.Enabled && !changes.WasEnabled:
+	case wanted.Enabled && !wasEnabled:
 		p.step("create", configMap)
-	case !wanted.Enabled && changes.WasEnabled:
+	case !wanted.Enabled && wasEnabled:
 		p.step("delete", configMap)
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 func (p *plan) loadBalancers() {
 	var deleted []string
-	for _, d := range p.Parts.Kinds.LoadBalancers {
+	for _, d := range p.Parts.Endpoints.LoadBalancers {
 		planned := slices.SortedFunc(slices.Values(d.Planned()), func(a, b *loadbalancer.Planned) int {
 			return strings.Compare(a.Key, b.Key)
 		})
@@ -51,7 +51,7 @@ func (p *plan) loadBalancers() {
 
 // whenClosed says when a removed endpoint goes, if that is not at once.
 func (p *plan) whenClosed(endpointType, name string) string {
-	switch e := p.Parts.Choice.Find(endpointType, name); {
+	switch e := p.Parts.Endpoints.Choice.Find(endpointType, name); {
 	case !e.Keep:
 		return ""
 	case e.Eventual != nil:
@@ -90,7 +90,7 @@ func (p *plan) newService(d *loadbalancer.Decision) {
 }
 
 func (p *plan) route() {
-	route, name := p.Parts.Kinds.Route, gateway.Kind+" "+p.Observed.Route.Name
+	route, name := p.Parts.Endpoints.Route, gateway.Kind+" "+p.Observed.Route.Name
 	wanted, exists := p.Wanted.Gateway != nil, p.Observed.Route.Object != nil
 	switch {
 	case !wanted && exists:
@@ -139,7 +139,7 @@ func (p *plan) carriers() string {
 
 // urls says what becomes of status.url, and of the other endpoints' URLs.
 func (p *plan) urls() {
-	choice, inUse := p.Parts.Choice, p.Parts.InUse
+	choice, inUse := p.Parts.Endpoints.Choice, p.Observed.InUse
 	current := inUse.StatusURL
 	if inUse.Current != v1alpha1.EndpointInCluster || choice.Primary == v1alpha1.EndpointInCluster {
 		current = cmp.Or(inUse.Contexts[inUse.Current].URL, current)

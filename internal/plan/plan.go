@@ -96,10 +96,10 @@ func (p *plan) cluster() string {
 	}
 	// Taking a Cluster over is refused if it would remove anything. A Cluster that already has
 	// this edit has lost every field that it is going to lose.
-	mayRemove := !ownership.TakesOver(p.Observed) && !p.clusterHasEdit()
+	mayRemove := !p.Observed.TakesOver() && !p.clusterHasEdit()
 	spec := p.withFieldsOfLaterSteps(k3kcluster.AfterApply(clusterSpecOf(p.Result), slot.Object))
 	changes, restartedBy := p.clusterChanges(spec, slot.Object, mayRemove)
-	if ownership.TakesOver(p.Observed) {
+	if p.Observed.TakesOver() {
 		p.step("adopt", name+", whose data then "+p.fateOfData(), changes...)
 	} else if changes = append(changes, p.deletionPolicyChange()...); len(changes) > 0 {
 		p.step("change", name, changes...)

@@ -44,7 +44,7 @@ func (p *plan) secret() {
 		p.step("create", name)
 		return
 	}
-	moved := *p.Parts.Choice
+	moved := *p.Parts.Endpoints.Choice
 	moved.Publish, moved.Contexts = moved.Eventual, moved.EventualContexts
 	eventual := kubeconfig.Compose(p.Observed, &moved, p.Wanted.Kubeconfig)
 	now := changedKeys(live, p.Parts.Kubeconfig)

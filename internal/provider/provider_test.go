@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
@@ -58,7 +56,7 @@ func observedCondition(conditionType, status, reason string) string {
 func subject(text string) provider.Subject {
 	settings, service, isObserved := strings.Cut(text, observed)
 	xr := testkit.XR(`{mode: virtual, expose: {loadBalancer: {` + settings + `}}}`)
-	resolved, _ := blueprint.Resolve(testkit.Observed(xr, time.Time{}), nil)
+	resolved := testkit.Blueprint(xr, nil)
 	s := provider.Subject{Settings: &resolved.LoadBalancers[0].Settings}
 	if isObserved {
 		s.Live = testkit.As[corev1.Service]("{" + service + "}")

@@ -48,7 +48,8 @@ func (xr *composite) checkImmutable(problems *report.Problems) {
 	for _, path := range k3k.ImmutableFields() {
 		at := append([]string{"spec"}, path...)
 		from, to := fields.Get[any](xr.live, at...), fields.Get[any](xr.Object, at...)
-		if !reflect.DeepEqual(from, to) {
+		leftToProfile := to == nil && fields.Has(xr.Object, "spec", "profile")
+		if !reflect.DeepEqual(from, to) && !leftToProfile {
 			problems.Add(field.NewPath("spec", path...), "is %s, and the live XR's is %s; it cannot be edited, "+
 				"added or removed, so put it back, or make a new VirtualCluster", report.Value(to), report.Value(from))
 		}

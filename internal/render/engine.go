@@ -56,7 +56,7 @@ func (s *step) call(req *compose.Request) (*compose.Result, error) {
 			"and the function takes %d; make it smaller", size, maxRequestBytes)
 	}
 	result := compose.Run(req)
-	if !result.Refused {
+	if !result.Refused && !result.Held {
 		return result, nil
 	}
 	invalid := result.Conditions[0]

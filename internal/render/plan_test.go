@@ -345,3 +345,29 @@ func TestAFieldThatSomeoneElseWroteIsNotRemoved(t *testing.T) {
 	testkit.Mentions(t, text, "Servers: restart, for priorityClass.")
 	testkit.Omits(t, text, "serverArgs")
 }
+
+func TestThePlanAgreesWithTheFunctionAndTheXRD(t *testing.T) {
+	const labelled = `kubeconfig: {labels: {a: b}}`
+	const size = `persistence: {storageRequestSize: 5Gi}`
+	for name, c := range map[string]struct{ before, after, input, says string }{
+		"ViolationInASecretThatIsNotGiven": {labelled, "agents: 1, " + labelled, "policy: {}",
+			"kubeconfig.labels (policy)"},
+		"MoveToAProfile": {size, "profile: a", "profiles: [{name: a, cluster: {" + size + "}}]",
+			"No changes"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := files{xr: xr("a", "{"+c.after+"}"), observed: export(t, files{xr: xr("a", "{"+c.before+"}")})}
+			f.composition = apiVersion + "\nkind: Input\n" + c.input
+			testkit.Mentions(t, f.output(t, "plan"), c.says)
+		})
+	}
+}
+
+func TestRenderFailsForAnXRThatWouldBeHeld(t *testing.T) {
+	for _, format := range []string{"yaml", "plan"} {
+		f := files{xr: xr("a", `{srevers: 1}`), observed: export(t, files{xr: xr("a", onBlue)})}
+		stdout, _, err := f.render(t, render.Options{Format: format})
+		testkit.Mentions(t, fmt.Sprint(err), "InvalidSpec", "still repaired")
+		testkit.Equal(t, "standard output", "", stdout)
+	}
+}

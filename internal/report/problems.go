@@ -95,3 +95,11 @@ func (p *Problems) Message(heading string) string {
 	}
 	return b.String()
 }
+
+// AppendWithNote records all the problems of another list, each with a note at its end.
+func (p *Problems) AppendWithNote(other Problems, note string) {
+	for _, next := range other.list {
+		p.add(problem{next.path, next.detail + note})
+	}
+	p.omitted += other.omitted
+}

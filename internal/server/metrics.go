@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -34,7 +35,8 @@ func newMetered(fn fnv1.FunctionRunnerServiceServer) *metered {
 		Buckets: prometheus.ExponentialBuckets(1e-4, 2, 14),
 	})
 	m.refusals = add.NewCounterVec(
-		prometheus.CounterOpts{Name: "refusals_total", Help: "Fatal results, by reason."}, []string{"reason"})
+		prometheus.CounterOpts{Name: "refusals_total", Help: "Calls that refused or held an XR, by reason."},
+		[]string{"reason"})
 	// A series that starts at zero lets an alert see its first increase.
 	for _, reason := range []string{
 		v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonPolicyViolation,
@@ -50,10 +52,18 @@ func (m *metered) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest)
 	rsp, err := m.FunctionRunnerServiceServer.RunFunction(ctx, req)
 	m.calls.Inc()
 	m.duration.Observe(time.Since(start).Seconds())
-	for _, result := range rsp.GetResults() {
-		if result.GetSeverity() == fnv1.Severity_SEVERITY_FATAL {
-			m.refusals.WithLabelValues(result.GetReason()).Inc()
+	for _, c := range rsp.GetConditions() {
+		if c.GetType() == v1alpha1.ConditionSpecValid && c.GetStatus() != fnv1.Status_STATUS_CONDITION_TRUE &&
+			isFinal(rsp) {
+			m.refusals.WithLabelValues(c.GetReason()).Inc()
 		}
 	}
 	return rsp, err
+}
+
+// isFinal reports whether a response refuses or holds, and does not merely ask Crossplane to look for the Cluster.
+func isFinal(rsp *fnv1.RunFunctionResponse) bool {
+	isFatal := func(r *fnv1.Result) bool { return r.GetSeverity() == fnv1.Severity_SEVERITY_FATAL }
+	return slices.ContainsFunc(rsp.GetResults(), isFatal) ||
+		rsp.GetContext().GetFields()[v1alpha1.ContextHeld].GetBoolValue()
 }

@@ -145,8 +145,12 @@ func TestHealthAndMetrics(t *testing.T) {
 	s.get(t, "/healthz", http.StatusOK)
 	s.get(t, "/readyz", http.StatusOK)
 
-	for _, spec := range []string{`{}`, `{servers: 0}`} {
-		_, err := call(t, conn, requestFor(spec))
+	refused, held := testkit.NewWorld(`{servers: 0}`), testkit.Running(`{}`)
+	held.Input = testkit.Input("polcy: {}")
+	// The first call for a refused XR only asks Crossplane to look for its Cluster.
+	for _, req := range []*fnv1.RunFunctionRequest{requestFor(`{}`), refused.FirstRequest(), refused.Request(),
+		held.Request()} {
+		_, err := call(t, conn, req)
 		testkit.Must(t, err)
 	}
 	huge := requestFor(`{}`)
@@ -156,9 +160,10 @@ func TestHealthAndMetrics(t *testing.T) {
 	testkit.Mentions(
 		t,
 		s.get(t, "/metrics", http.StatusOK),
-		"function_virtualcluster_calls_total 2\n",
-		"function_virtualcluster_call_duration_seconds_count 2\n",
+		"function_virtualcluster_calls_total 4\n",
+		"function_virtualcluster_call_duration_seconds_count 4\n",
 		`function_virtualcluster_refusals_total{reason="InvalidSpec"} 1`,
+		`function_virtualcluster_refusals_total{reason="InvalidInput"} 1`,
 		`function_virtualcluster_refusals_total{reason="NameInUse"} 0`,
 	)
 }

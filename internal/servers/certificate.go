@@ -56,7 +56,8 @@ type lateGroup struct {
 
 // ReadCertificate reads the record of late names, and forgets each name that a restart has added.
 func ReadCertificate(o *state.Observed, wanted *model.Blueprint) *Certificate {
-	c := &Certificate{cluster: o.Cluster.Object, set: o.StatefulSet, editApplied: k3kcluster.HasEdit(o.Cluster.Object, wanted)}
+	c := &Certificate{cluster: o.Cluster.Object, set: o.StatefulSet,
+		editApplied: k3kcluster.HasEdit(o.Cluster.Object, wanted)}
 	if c.cluster == nil {
 		return c
 	}

@@ -144,7 +144,7 @@ func (h *Health) nextWait(spec fields.Map, isEdit bool) (_ wait, needed bool) {
 // mayRollOut reports whether applying a spec may make the StatefulSet replace or add pods.
 func (s *snapshot) mayRollOut(spec fields.Map) bool {
 	// Taking a Cluster over is refused if it would change anything.
-	if s.Cluster.Ownership == state.Adopted {
+	if s.Adopts() {
 		return false
 	}
 	spec = k3kcluster.AfterApply(spec, s.cluster)

@@ -4,6 +4,9 @@ package state
 import (
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -49,7 +52,8 @@ type Observed struct {
 	AccessSecret   Slot[metav1.PartialObjectMetadata]
 	LoginConfigMap Slot[corev1.ConfigMap]
 
-	// KubeconfigURLs holds the URL of each context in our Secret, by endpoint.
+	// InUse is where clients are sent now. KubeconfigURLs holds the URL of each context in our Secret, by endpoint.
+	InUse          *endpoint.InUse
 	KubeconfigURLs map[string]string
 
 	// Others are the XR's resources that this function did not compose, by key.
@@ -83,6 +87,23 @@ func (o *Observed) Exposure() model.Exposure {
 		return model.Exposure{}
 	}
 	return o.Cluster.Object.Exposure
+}
+
+// TakesOver reports whether the Cluster exists, and the XR is about to become its controller. The XR may list that
+// Cluster already, if the XR was restored from a backup or if an earlier reconcile was interrupted.
+func (o *Observed) TakesOver() bool {
+	cluster := o.Cluster.Object
+	return cluster != nil && cluster.DeletionTimestamp == nil && metav1.GetControllerOfNoCopy(cluster) == nil
+}
+
+// TakesBack reports whether the XR takes over a Cluster that an XR of its name left.
+func (o *Observed) TakesBack() bool {
+	return o.TakesOver() && o.Cluster.Object.Labels[v1alpha1.LabelOwner] == o.XR.Name
+}
+
+// Adopts reports whether the XR takes over a Cluster that the function did not make for an XR of this name.
+func (o *Observed) Adopts() bool {
+	return o.TakesOver() && !o.TakesBack()
 }
 
 // A Cluster is an existing k3k Cluster.

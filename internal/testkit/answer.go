@@ -99,21 +99,49 @@ func (a Answer) Expect(t *testing.T, want string, mentions ...string) {
 	Mentions(t, c.GetMessage(), mentions...)
 }
 
+// Held reports whether the function composed from the record.
+func (a Answer) Held() bool {
+	return a.GetContext().GetFields()[Ours+"held"].GetBoolValue()
+}
+
+// Refusal returns the message of a fatal result or of a hold, or "".
+func (a Answer) Refusal() string {
+	if a.Held() {
+		return a.Condition("SpecValid").GetMessage()
+	}
+	return a.Fatal()
+}
+
 // ExpectRefusal checks a fatal refusal, and that all its conditions agree.
 func (a Answer) ExpectRefusal(t *testing.T, reason string, mentions ...string) {
 	t.Helper()
-	a.Expect(t, "SpecValid=False/"+reason, mentions...)
+	a.expectStall(t, reason, mentions)
 	Equal(t, "fatal result", a.Condition("SpecValid").GetMessage(), a.Fatal())
 	Equal(t, "composed resources", nil, a.Keys())
+}
+
+// ExpectHold checks a refusal that is not fatal, and that every tool would see a failure.
+func (a Answer) ExpectHold(t *testing.T, reason string, mentions ...string) {
+	t.Helper()
+	a.expectStall(t, reason, mentions)
+	Equal(t, "fatal result", "", a.Fatal())
+	Equal(t, "held", true, a.Held())
+	Equal(t, "the XR's readiness", fnv1.Ready_READY_FALSE, a.GetDesired().GetComposite().GetReady())
+	Equal(t, "the Cluster's readiness", fnv1.Ready_READY_FALSE, a.GetDesired().GetResources()[KeyCluster].GetReady())
+}
+
+func (a Answer) expectStall(t *testing.T, reason string, mentions []string) {
+	t.Helper()
+	a.Expect(t, "SpecValid=False/"+reason, mentions...)
 	Equal(t, "conditions", 6, len(a.GetConditions()))
-	a.Expect(t, "Stalled=True/"+reason, a.Fatal())
+	a.Expect(t, "Stalled=True/"+reason, a.Condition("SpecValid").GetMessage())
 	a.Expect(t, "Reconciling=False/Stalled")
 }
 
-// Accepted ends the test if the result is fatal.
+// Accepted ends the test if the XR is refused or held.
 func (a Answer) Accepted(t *testing.T) Answer {
 	t.Helper()
-	if message := a.Fatal(); message != "" {
+	if message := a.Refusal(); message != "" {
 		t.Fatalf("refused: %s", message)
 	}
 	return a

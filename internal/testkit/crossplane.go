@@ -45,6 +45,13 @@ type Crossplane struct {
 	// LosesStatus, if set, says whether a write of the XR's status fails.
 	LosesStatus func() bool
 
+	// Remembered, if set, are requirements that the first call of a reconcile has answered. Crossplane remembers
+	// those of the last reconcile, until it restarts.
+	Remembered map[string]Selector
+
+	// Writes counts the applies that changed an object.
+	Writes int
+
 	// applied holds what was last sent for each object, by UID, as managedFields would.
 	applied map[string]Object
 	serial  int
@@ -64,6 +71,7 @@ type Call struct {
 // A Reply is what a function answers.
 type Reply struct {
 	Fatal        string
+	Held         bool
 	Requirements map[string]Selector
 	Resources    map[string]Object
 	Status       Object
@@ -112,16 +120,19 @@ func (c *Crossplane) FirstCall() Call {
 func (c *Crossplane) Run(function Function) (Call, Reply) {
 	const maxCalls = 6
 	call := c.FirstCall()
-	var asked map[string]Selector
+	asked := c.Remembered
 	for range maxCalls {
+		if asked != nil {
+			call.Answers = map[string][]Object{}
+		}
+		for name, selector := range asked {
+			call.Answers[name] = c.find(selector)
+		}
 		reply := function(call)
 		if reply.Fatal != "" || maps.EqualFunc(asked, reply.Requirements, Selector.equal) {
 			return call, reply
 		}
-		asked, call.Answers = reply.Requirements, map[string][]Object{}
-		for name, selector := range asked {
-			call.Answers[name] = c.find(selector)
-		}
+		asked = reply.Requirements
 	}
 	panic(fmt.Sprint("the requirements never settled: ", asked))
 }
@@ -207,7 +218,10 @@ func (c *Crossplane) applyAll(desired map[string]Object) (invalid []string, _ er
 	}
 	for _, key := range keys {
 		var err error
-		if c.Admit != nil {
+		version := desired[key].Get("metadata", "resourceVersion")
+		if version != nil && version != c.Composed[key].Get("metadata", "resourceVersion") {
+			err = errors.New("the object has been modified")
+		} else if c.Admit != nil {
 			err = c.Admit(key, desired[key])
 		}
 		switch {
@@ -216,7 +230,7 @@ func (c *Crossplane) applyAll(desired map[string]Object) (invalid []string, _ er
 		case err != nil:
 			return nil, err
 		default:
-			c.apply(key, desired[key])
+			c.apply(key, fields.With(desired[key], nil, "metadata", "resourceVersion"))
 		}
 	}
 	slices.Sort(invalid)
@@ -248,6 +262,10 @@ func (c *Crossplane) apply(key string, desired Object) {
 	next := fields.Merge(defaults, withoutFieldsOf(live, c.applied[uid]), desired, fields.Map{"metadata": metadata})
 	if !reflect.DeepEqual(next["spec"], live["spec"]) {
 		next = fields.With(next, float64(live.Int("metadata", "generation")+1), "metadata", "generation")
+	}
+	if !reflect.DeepEqual(next, fields.Map(live)) {
+		c.Writes++
+		next = fields.With(next, fmt.Sprint(c.Writes), "metadata", "resourceVersion")
 	}
 	if c.applied == nil {
 		c.applied = map[string]Object{}
@@ -341,11 +359,25 @@ func (c *Crossplane) Unlist(keys ...string) {
 
 // Succeed puts a new XR in the place of the present one, whose objects are left with no owner.
 func (c *Crossplane) Succeed(xr Object) {
-	for key, o := range c.Composed {
-		c.Composed[key] = fields.With(o, nil, "metadata", "ownerReferences")
-	}
 	c.Unlist()
-	c.XR = xr
+	c.Others = slices.Clone(c.Others)
+	for i, o := range c.Others {
+		if o.Key() != "" {
+			c.Others[i] = fields.With(o, nil, "metadata", "ownerReferences")
+		}
+	}
+	c.XR, c.Remembered = xr, nil
+}
+
+// Restore is Succeed with a copy of the XR from a backup, which lists the objects under some keys.
+func (c *Crossplane) Restore(xr Object, keys ...string) {
+	c.Succeed(xr)
+	c.Others = slices.DeleteFunc(c.Others, func(o Object) bool {
+		if slices.Contains(keys, o.Key()) {
+			c.Composed[o.Key()] = o
+		}
+		return slices.Contains(keys, o.Key())
+	})
 }
 
 // Put creates or replaces an object that is not composed.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 )
 
@@ -39,6 +41,9 @@ type judge struct {
 	// writes to move between Services, and its record is taken to outlast Crossplane's retry.
 	synced map[string]Object
 
+	// RemembersRequirements keeps Remembered up to date. Otherwise every reconcile is like the first after a restart.
+	RemembersRequirements bool
+
 	// NeverStalled makes Stalled a fault.
 	NeverStalled bool
 
@@ -47,6 +52,13 @@ type judge struct {
 
 	// Seen counts what happened, so that a test can tell whether its histories got there.
 	Seen map[string]int
+
+	// Last is the function's last reply. accepted is the XR's spec as of the last edit that the Cluster took.
+	Last     Reply
+	accepted Object
+
+	// admitted holds the grants that the Secret for logins had when it last existed.
+	admitted sets.Set[string]
 
 	parsedText string
 	parsed     Clients
@@ -64,14 +76,16 @@ type Clients struct {
 // Published returns the Target of the current context.
 func (c Clients) Published() Target { return c.contexts[c.Current] }
 
-func (s *Story) fail(format string, args ...any) {
+// Failf records a broken promise, unless one is broken already.
+func (s *Story) Failf(format string, args ...any) {
 	if s.Broken == "" {
 		s.Broken = fmt.Sprintf(format, args...)
 		s.Log("Here, %s", s.Broken)
 	}
 }
 
-func (s *Story) count(event string) {
+// Count adds to Seen.
+func (s *Story) Count(event string) {
 	if s.Seen != nil {
 		s.Seen[event]++
 	}
@@ -187,7 +201,7 @@ func (s *Story) timeTargets() {
 // Reconcile runs Crossplane once, and checks every promise.
 func (s *Story) Reconcile() {
 	if host := s.unverifiedHost; host != "" && !slices.Contains(s.guessedNames, host) {
-		s.fail("k3k could not verify %s, the Ingress's first host", host)
+		s.Failf("k3k could not verify %s, the Ingress's first host", host)
 	}
 	s.unverifiedHost = ""
 	s.timeTargets()
@@ -195,9 +209,20 @@ func (s *Story) Reconcile() {
 	for name, t := range before.contexts {
 		worked[name] = s.works(t)
 	}
-	oldCluster := s.Object(KeyCluster)
+	oldCluster, old := s.Object(KeyCluster), s.Clone()
 
 	reply := s.ReconcileWith(core)
+	if s.RemembersRequirements && reply.Fatal == "" {
+		s.Remembered = reply.Requirements
+	}
+	if s.Last = reply; reply.Held {
+		s.checkHold(old)
+	} else if reply.Fatal == "" && DigestOf(s.Object(KeyCluster)) == DigestOf(reply.Resources[KeyCluster]) {
+		s.accepted = s.XR.Object("spec")
+	}
+	if s.Object(KeyAccess) != nil {
+		s.admitted = s.Admitted()
+	}
 	exempt := s.exemptions(before, DigestOf(oldCluster) == DigestOf(reply.Resources[KeyCluster]))
 	if s.Condition("Synced").Text("status") == "True" {
 		s.synced = maps.Clone(s.Composed)
@@ -210,15 +235,15 @@ func (s *Story) Reconcile() {
 	s.checkPublished(before, after, worked[before.Current] && !exempt[before.Current])
 	for name, t := range before.contexts {
 		if worked[name] && !exempt[name] && s.asksFor(name) && !s.works(after.contexts[name]) {
-			s.fail("context %s went from %v, which worked, to %v", name, t, after.contexts[name])
+			s.Failf("context %s went from %v, which worked, to %v", name, t, after.contexts[name])
 		}
 	}
 	if s.Health() == "Healthy" && !s.works(after.Published()) {
-		s.fail("the XR is Healthy, but %v does not work", after.Published())
+		s.Failf("the XR is Healthy, but %v does not work", after.Published())
 	}
 	s.checkServers(oldCluster)
 	if s.NeverStalled && s.Health() == "Stalled" {
-		s.fail("the XR is Stalled")
+		s.Failf("the XR is Stalled")
 	}
 	s.noteOutage(before, after, worked)
 	if reply.Fatal == "" {
@@ -233,10 +258,10 @@ func (s *Story) checkServers(cluster Object) {
 		return
 	}
 	if !s.rolledOut() || !s.template.equal(templateOf(cluster)) {
-		s.fail("the XR is Healthy, but its pods are %v", s.Pods)
+		s.Failf("the XR is Healthy, but its pods are %v", s.Pods)
 	}
 	if version := s.XR.Text("status", "version"); version != s.template.tag {
-		s.fail("the XR is Healthy at version %q, but its servers run %s", version, s.template.tag)
+		s.Failf("the XR is Healthy at version %q, but its servers run %s", version, s.template.tag)
 	}
 }
 
@@ -252,7 +277,7 @@ func (s *Story) checkPublished(before, after Clients, mustKeepWorking bool) {
 		return
 	}
 	if !s.works(to) {
-		s.fail("clients went from %v, which worked, to %v, which does not", from, to)
+		s.Failf("clients went from %v, which worked, to %v, which does not", from, to)
 	}
 	fromHost, _ := model.SplitURL(from.URL)
 	toHost, _ := model.SplitURL(to.URL)
@@ -262,11 +287,11 @@ func (s *Story) checkPublished(before, after Clients, mustKeepWorking bool) {
 	}
 	if after.Current == "in-cluster" {
 		if s.primary() != "in-cluster" {
-			s.fail("clients went from %v, which worked, to the in-cluster URL", from)
+			s.Failf("clients went from %v, which worked, to the in-cluster URL", from)
 		}
 		return
 	}
-	s.count("moved from " + kindOf(before.Current) + " to " + kindOf(after.Current))
+	s.Count("moved from " + kindOf(before.Current) + " to " + kindOf(after.Current))
 	address := s.addressOfEndpoint(after.Current)
 	if before.Current == after.Current && address != "" && s.served[address] {
 		return
@@ -274,7 +299,7 @@ func (s *Story) checkPublished(before, after Clients, mustKeepWorking bool) {
 	since, timed := s.workingSince[to]
 	if warmup := s.warmupOf(after.Current); timed && !s.everPublished[to] && !s.WritesFailed &&
 		s.Now.Sub(since) < warmup {
-		s.fail("clients went to %v after %s, and its warm-up is %s", to, s.Now.Sub(since), warmup)
+		s.Failf("clients went to %v after %s, and its warm-up is %s", to, s.Now.Sub(since), warmup)
 	}
 }
 
@@ -312,7 +337,13 @@ func kindOf(endpoint string) string {
 	return endpoint
 }
 
-func (s *Story) expose() Object { return s.XR.Object("spec", "expose") }
+// expose returns the endpoints that the function is to serve, which during a hold are the accepted ones.
+func (s *Story) expose() Object {
+	if s.Last.Held {
+		return s.accepted.Object("expose")
+	}
+	return s.XR.Object("spec", "expose")
+}
 
 // loadBalancer returns what the XR writes for a load balancer, or nil.
 func (s *Story) loadBalancer(name string) Object {
@@ -398,18 +429,18 @@ func (s *Story) noteGuess(before Object) {
 func (s *Story) checkNothingLeaks() {
 	for _, o := range s.Others {
 		if o.Label(Ours+"owner") != "" {
-			s.fail("%s %s exists, and the XR does not list it", o.Kind(), o.Name())
+			s.Failf("%s %s exists, and the XR does not list it", o.Kind(), o.Name())
 		}
 	}
 	if s.Composed[KeyCluster] == nil && s.template != nil {
-		s.fail("the Cluster is gone")
+		s.Failf("the Cluster is gone")
 	}
 }
 
 // CheckConverged holds a World at rest against a new cluster of the same spec.
 func (s *Story) CheckConverged() {
 	if s.Health() != "Healthy" {
-		s.fail("the XR ends as %s: %s", s.Health(), s.Condition("EndpointsReady").Text("message"))
+		s.Failf("the XR ends as %s: %s", s.Health(), s.Condition("EndpointsReady").Text("message"))
 	}
 	c, wanted := s.Clients(), map[string]Target{"in-cluster": {"https://" + ServiceName + ".svc:443", "kubernetes"}}
 	names := s.XR.Texts("spec", "tlsSANs")
@@ -432,17 +463,17 @@ func (s *Story) CheckConverged() {
 		lb := s.loadBalancer(name)
 		if _, twice := wanted[name]; twice || lb == nil ||
 			lb.Text("loadBalancerClass") != service.Text("spec", "loadBalancerClass") {
-			s.fail("Service %s is left", service.Name())
+			s.Failf("Service %s is left", service.Name())
 		}
 		host := map[bool]string{true: AddressOf(service), false: lb.Text("hostname")}[!lb.Has("hostname")]
 		wanted[name] = Target{model.Address(host).URL(int32(max(lb.Int("serverPort"), 443))), "kubernetes"}
 	}
 	if !maps.Equal(wanted, c.contexts) || c.Current != s.primary() || s.XR.Text("status", "url") != c.Published().URL {
-		s.fail("clients end at %s of %v, and the XR asks for %s of %v", c.Current, c.contexts, s.primary(), wanted)
+		s.Failf("clients end at %s of %v, and the XR asks for %s of %v", c.Current, c.contexts, s.primary(), wanted)
 	}
 	for name, t := range c.contexts {
 		if !s.works(t) || !s.asksFor(name) {
-			s.fail("context %s ends at %v", name, t)
+			s.Failf("context %s ends at %v", name, t)
 		}
 	}
 	s.checkNothingIsKept(names)
@@ -452,19 +483,19 @@ func (s *Story) checkNothingIsKept(ownNames []string) {
 	route, spec := s.Object(KeyRoute), s.Object(KeyCluster).Object("spec")
 	attachments := len(route.Texts("spec", "hostnames")) * len(route.Objects("spec", "parentRefs"))
 	if attachments > 1 || (route != nil) != s.asksFor("gateway") {
-		s.fail("the route ends as %v", route.Object("spec"))
+		s.Failf("the route ends as %v", route.Object("spec"))
 	}
 	if spec.Has("expose", "ingress") != s.asksFor("ingress") ||
 		spec.Has("expose", "nodePort") != s.expose().Has("nodePort") {
-		s.fail("the Cluster ends with the expose %v", spec.Get("expose"))
+		s.Failf("the Cluster ends with the expose %v", spec.Get("expose"))
 	}
 	for _, name := range spec.Texts("tlsSANs") {
 		isOwn := slices.Contains(ownNames, name) || name == s.expose().Text("gateway", "hostname")
 		if !isOwn && (gatewayAt(name) != "" || strings.HasPrefix(name, "ingress")) {
-			s.fail("the Cluster ends with the name %s", name)
+			s.Failf("the Cluster ends with the name %s", name)
 		}
 	}
 	if late := s.Object(KeyCluster).Annotation(Ours + "unserved-names"); strings.Contains(late, "ingress") {
-		s.fail("%s are still recorded as late", late)
+		s.Failf("%s are still recorded as late", late)
 	}
 }

@@ -41,6 +41,13 @@ func (w *World) Adopt() {
 	w.XR = w.XR.With("true", "metadata", "annotations", Ours+"adopt")
 }
 
+// LoseRecord removes the Cluster's record, which makes the Cluster look like one of an earlier format.
+func (w *World) LoseRecord() {
+	for _, name := range []string{"record", "record-sha256"} {
+		w.SetField(KeyCluster, nil, "metadata", "annotations", Ours+name)
+	}
+}
+
 // ReconcileFor reconciles before and after some time has passed.
 func (w *World) ReconcileFor(d time.Duration) {
 	w.Reconcile()

@@ -97,7 +97,7 @@ func (w *World) PlanOf(spec string) string {
 		result = compose.Run(req)
 		return replyOfCore(result)
 	})
-	if result.Refused {
+	if result.Refused || result.Held {
 		return result.Conditions[0].Message
 	}
 	return plan.Describe(result, plan.Pipeline{}).Text
@@ -124,7 +124,7 @@ func (c Call) coreRequest() *compose.Request {
 }
 
 func replyOfCore(result *compose.Result) Reply {
-	reply := Reply{Requirements: map[string]Selector{}, Resources: map[string]Object{}}
+	reply := Reply{Held: result.Held, Requirements: map[string]Selector{}, Resources: map[string]Object{}}
 	for _, c := range slices.Concat(result.Conditions, result.Health) {
 		reply.Conditions = append(reply.Conditions, Condition{c.Type, StatusOf(c.OK), c.Reason, c.Message})
 	}

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 
 	"github.com/google/go-cmp/cmp"
@@ -96,6 +98,11 @@ func Observed(xr Object, now time.Time) *state.Observed {
 	o.Cluster = state.Slot[state.Cluster]{Name: xr.Name(), Ownership: state.Free}
 	o.Secret = state.Slot[corev1.Secret]{Name: xr.Name() + "-kubeconfig", Ownership: state.Free}
 	return o
+}
+
+// Blueprint returns what a new XR asks for.
+func Blueprint(xr, input Object) *model.Blueprint {
+	return blueprint.Resolve(new(model.ReadXR(xr)), input, &model.Record{}).Blueprint
 }
 
 // As returns the object in some YAML as a Go type.

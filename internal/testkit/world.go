@@ -18,6 +18,8 @@ const (
 	KeyCluster = "virtualcluster/cluster"
 	KeySecret  = "virtualcluster/kubeconfig"
 	KeyRoute   = "virtualcluster/gateway"
+	KeyAccess  = "virtualcluster/access"
+	KeyLogin   = "virtualcluster/login"
 
 	// Ours is the prefix of our labels and annotations.
 	Ours = "virtualcluster.fn.crossplane.io/"

@@ -27,6 +27,7 @@ const withPolicy = `input:
     loadBalancer: {loadBalancerClass: example.com/blue, serverPort: 8888}
   policy:
     allowedClasses: [example.com/blue]
+    allowExistingViolations: false
 `
 
 func TestChartOnAHost(t *testing.T) {

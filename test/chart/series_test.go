@@ -42,8 +42,9 @@ func alertOnRealSeries(h expect.Host) {
 				`{alertname="VirtualClusterStalled", namespace="monitoring", name="stalled"}`,
 				`{alertname="VirtualClusterDown", namespace="monitoring", name="stalled"}`,
 				`{alertname="VirtualClusterKubeconfigExpiring", namespace="monitoring", name="stalled"}`),
-			// The policy refuses this one, which must fire once.
-			fires(t, xrs, `count by (name) (ALERTS{namespace="testing"})`, `{name="green"}`),
+			// The function holds this XR, so it is Synced. It must still fire, and only once.
+			fires(t, xrs, `count by (alertname, name) (ALERTS{namespace="testing"})`,
+				`{alertname="VirtualClusterStalled", name="green"}`),
 			fires(t, xrs, `count by (name) (virtualcluster_kubeconfig_expiry_timestamp_seconds{namespace="team-a"})`,
 				`{name="dev"}`),
 			fires(t, xrs, `count by (name) (virtualcluster_version_info{namespace="team-a", version=~"v1.*-k3s1"})`,

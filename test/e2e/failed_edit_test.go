@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -71,7 +72,7 @@ func TestNothingIsDroppedWhileTheClusterRefusesAnEdit(t *testing.T) {
 	}
 }
 
-func TestRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
+func TestAFatalRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
 	t.Parallel()
 	vc, _ := startOnBlue(t)
 	vc.Apply(classSpec, stack.Green.Class, time.Hour)
@@ -79,6 +80,11 @@ func TestRefusalDoesNotHideADeadKubeconfig(t *testing.T) {
 	green := vc.waitAddress(stack.Green)
 	vc.Apply(`expose: {loadBalancer: {loadBalancerKlass: example.com/green}}`)
 	expect.NoError(t, vc.WaitReason("SpecValid", "InvalidSpec").Holds("EndpointsReady", "KubeconfigReady"))
+	vc.WaitUntil(func(xr *stack.XR) error {
+		// Each time, since a reconcile that is under way would write the record again.
+		mergePatch(t, vc.cluster(), `{"metadata": {"annotations": {"`+stack.Group+`/record": null}}}`)
+		return expect.Refusal("paused", errors.New(xr.Condition("SpecValid").Message))
+	})
 
 	expect.NoError(t, host.Client.Delete(t.Context(), green))
 	_ = vc.waitUnreachable(vc.kubeconfig()) // Any failure will do.

@@ -33,6 +33,7 @@ const (
 	starting  = "Synced=True Ready=False Stalled=False Reconciling=True"
 	replacing = "Synced=True Ready=True Reconciling=True"
 	refused   = "Synced=False Ready=True Stalled=True Reconciling=False"
+	held      = "Synced=True Ready=False Stalled=True Reconciling=False"
 
 	// The first two are followed by the reason of ClusterReady.
 	quorum         = "Synced=True Ready=True ClusterReady=True/"
@@ -62,6 +63,9 @@ var states = map[string]state{
 	"NeverStarted":    {applied, 2, noQuorum + "Provisioning" + serversStalled, "Failed", "Degraded", "Stalled"},
 	"EditRefused":     {lagging, 2, refused, "InProgress", "Degraded", "Stalled"},
 	"PolicyTightened": {applied, 2, refused, "Failed", "Degraded", "Stalled"},
+	"EditHeld":        {lagging, 2, held, "InProgress", "Degraded", "Stalled"},
+	"HeldWithNoEdit":  {applied, 2, held, "Failed", "Degraded", "Stalled"},
+	"OwnXRDHeld":      {"{}", 2, held, "Failed", "Degraded", "Stalled"},
 	"FixUnseen":       {lagging, 1, refused, "InProgress", "Progressing", ""},
 	"ApplyFailed": {
 		applied, 2, "Synced=False Ready=True Stalled=Unknown Reconciling=Unknown", "InProgress", "Degraded", "Synced",

@@ -797,9 +797,10 @@ spec:
             properties:
               allowExistingViolations:
                 description: AllowExistingViolations turns a violation into a warning
-                  if the cluster already runs with the violating value. The function
-                  then still repairs the cluster and renews its kubeconfig, and other
-                  fields can be edited. A new or changed violation is still refused.
+                  if the cluster already runs with the violating value, so that other
+                  fields can still be edited. A new or changed violation is refused.
+                  Defaults to true. With false, the cluster is held as it is until
+                  the violation is fixed.
                 type: boolean
               allowedAnnotations:
                 description: AllowedAnnotations are patterns for the keys of the Service

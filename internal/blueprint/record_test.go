@@ -13,8 +13,8 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
-func allowingExisting(rules string) testkit.Object {
-	return testkit.Input("policy: {allowExistingViolations: true, " + rules + "}")
+func policyOf(rules string) testkit.Object {
+	return testkit.Input("policy: {" + rules + "}")
 }
 
 func TestAViolationThatRunsOnlyWarns(t *testing.T) {
@@ -66,10 +66,18 @@ func TestAViolationThatRunsOnlyWarns(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.Running("{" + tc.runs + "}")
-			w.Input = testkit.Input("policy: {" + tc.rules + "}")
-			w.Call().ExpectRefusal(t, "PolicyViolation")
+			w.Input = policyOf("allowExistingViolations: false, " + tc.rules)
+			w.Call().ExpectHold(t, "PolicyViolation")
 
-			w.Input = allowingExisting(tc.rules)
+			w.Input = policyOf(tc.rules)
+			migrated := w.Clone()
+			migrated.LoseRecord()
+			migrated.Successor("{"+tc.runs+"}").Call().ExpectRefusal(t, "PolicyViolation")
+			migrated.Edit("{" + tc.changed + "}")
+			migrated.Call().ExpectRefusal(t, "PolicyViolation")
+			migrated.Edit("{agents: 1, " + tc.runs + "}")
+			migrated.Settle().Expect(t, "SpecValid=True/ValidWithWarnings", " (policy): ")
+
 			for _, spec := range []string{tc.runs, "agents: 1, " + tc.runs} {
 				w.Edit("{" + spec + "}")
 				w.Settle().Expect(t, "SpecValid=True/ValidWithWarnings", " (policy): ")
@@ -80,9 +88,9 @@ func TestAViolationThatRunsOnlyWarns(t *testing.T) {
 			lost.Call().Accepted(t)
 
 			w.Edit("{" + tc.changed + "}")
-			w.Call().ExpectRefusal(t, "PolicyViolation")
+			w.Call().ExpectHold(t, "PolicyViolation")
 
-			w.Successor("{agents: 1, "+tc.runs+"}").Call().ExpectRefusal(t, "PolicyViolation")
+			w.Successor("{agents: 1, " + tc.runs + "}").Call().Accepted(t)
 			fresh := testkit.NewWorld("{" + tc.runs + "}")
 			fresh.Input = w.Input
 			fresh.Call().ExpectRefusal(t, "PolicyViolation")
@@ -92,7 +100,7 @@ func TestAViolationThatRunsOnlyWarns(t *testing.T) {
 
 func retired() *testkit.World {
 	w := testkit.Running(`{version: v1.33.1+k3s1, expose: {loadBalancer: {}}}`)
-	w.Input = allowingExisting(`allowedVersions: ["v1.34.*"]`)
+	w.Input = policyOf(`allowedVersions: ["v1.34.*"]`)
 	return w
 }
 
@@ -118,7 +126,7 @@ func TestAnUpgradeFromARetiredVersionCanBeUndoneUntilItHasFinished(t *testing.T)
 	w.XR = w.XR.With("v1.33.1-k3s1", "status", "version")
 	w.Call().Accepted(t)
 	w.XR = w.XR.With("v1.34.1-k3s1", "status", "version")
-	w.Call().ExpectRefusal(t, "PolicyViolation", "spec.version")
+	w.Call().ExpectHold(t, "PolicyViolation", "spec.version")
 }
 
 func TestAClusterOfARetiredVersionIsNotMadeAgain(t *testing.T) {
@@ -131,33 +139,36 @@ func TestAClusterOfARetiredVersionIsNotMadeAgain(t *testing.T) {
 
 func TestALoadBalancerThatIsBeingRemovedIsNoExistingViolation(t *testing.T) {
 	w := testkit.Running(`{expose: {loadBalancer: {}}}`)
-	w.Input = allowingExisting(`maxLoadBalancers: 1, allowedFields: ["*"], allowedHostnames: ["*"]`)
+	w.Input = policyOf(`maxLoadBalancers: 1, allowedFields: ["*"], allowedHostnames: ["*"]`)
 	w.GatewaysDown = true
 	w.Edit(`{expose: {additionalLoadBalancers: [{name: a}], primary: gateway, ` + profileGateway + `}}`)
 	w.Reconcile()
 	w.Reconcile().Accepted(t)
 	testkit.Equal(t, "Services", 2, len(w.ServiceKeys()))
 	w.Edit(`{expose: {loadBalancer: {}, additionalLoadBalancers: [{name: a}]}}`)
-	w.Call().ExpectRefusal(t, "PolicyViolation", "asks for 2 load balancers")
+	w.Call().ExpectHold(t, "PolicyViolation", "asks for 2 load balancers")
 }
 
 func TestALostServiceIsNotMadeAgainInAnOpenFamily(t *testing.T) {
 	const ranges = `loadBalancerSourceRanges: ["fd00::/8"]`
 	w := testkit.Running(`{expose: {loadBalancer: {ipFamilies: [IPv6], ` + ranges + `}}}`)
-	w.Input = allowingExisting(`allowedSourceRanges: ["fd00::/8"]`)
+	w.Input = policyOf(`allowedSourceRanges: ["fd00::/8"]`)
 	w.Edit(`{expose: {loadBalancer: {` + ranges + `}}}`)
 	w.Reconcile().Expect(t, "SpecValid=True/Valid")
 	delete(w.Composed, w.ServiceKeys()[0])
-	w.Call().ExpectRefusal(t, "PolicyViolation", "has no IPv4 range")
+	unrecorded := w.Clone()
+	unrecorded.LoseRecord()
+	unrecorded.Call().ExpectRefusal(t, "PolicyViolation", "has no IPv4 range")
+	testkit.Equal(t, "families", []string{"IPv6"}, w.Call().Accepted(t).Services()[0].Texts("spec", "ipFamilies"))
 }
 
 func TestAClosedProfileIsNoExistingViolation(t *testing.T) {
 	w := withProfiles(`{profile: other}`, "")
 	w.Settle().Accepted(t)
-	w.Input = allowingExisting("").With([]testkit.Object{
+	w.Input = policyOf("").With([]testkit.Object{
 		testkit.Parse(`{name: other, namespaces: [edge], loadBalancer: {loadBalancerClass: example.com/green}}`),
 	}, "profiles")
-	w.Call().ExpectRefusal(t, "PolicyViolation", "is not open to namespace")
+	w.Call().ExpectHold(t, "PolicyViolation", "is not open to namespace")
 }
 
 func TestANodePortCountsAsExposingEtcd(t *testing.T) {
@@ -177,7 +188,7 @@ func TestANodePortCountsAsExposingEtcd(t *testing.T) {
 	w.Edit(`{agents: 1, expose: {nodePort: {etcdPort: 32379}}}`)
 	under(w, "").Expect(t, "SpecValid=True/ValidWithWarnings", "32379 opens")
 	w.Edit(`{expose: {nodePort: {etcdPort: 32380}}}`)
-	under(w, "").ExpectRefusal(t, "PolicyViolation", "32380 opens")
+	under(w, "").ExpectHold(t, "PolicyViolation", "32380 opens")
 }
 
 // A tenantHistory is a cluster that was made with no policy, and what its tenant does once there is a policy.
@@ -259,7 +270,7 @@ func (h *tenantHistory) advance(t *testing.T) bool {
 	t.Helper()
 	for range 1 + h.dice.IntN(3) {
 		before := maps.Clone(h.Composed)
-		if h.Reconcile().Fatal() != "" {
+		if h.Reconcile().Refusal() != "" {
 			return false
 		}
 		for key, service := range h.Composed { // The API server keeps a Service's family when the field is removed.
@@ -297,7 +308,7 @@ func TestNoHistoryGainsAViolation(t *testing.T) {
 		if h.Settle().Fatal() != "" {
 			return
 		}
-		h.Input = testkit.Input(testkit.Platform+"policy: {allowExistingViolations: true, "+policy(d)+"}").
+		h.Input = testkit.Input(testkit.Platform+"policy: {"+policy(d)+"}").
 			With(nil, "policy", "exemptNamespaces")
 		h.acceptedSpec = h.XR.Object("spec")
 		h.running, h.log = h.violationsThatMayReturn(), []string{fmt.Sprint("start ", h.acceptedSpec)}
@@ -317,7 +328,9 @@ func TestNoHistoryGainsAViolation(t *testing.T) {
 				}
 			case isNew:
 				takenOver++
-				fresh.Call().Accepted(t)
+				if !strings.HasPrefix(h.log[len(h.log)-1], "take back") {
+					fresh.Call().Accepted(t)
+				}
 			case h.running.Len() > 0 && spec != fmt.Sprint(h.acceptedSpec):
 				editedInViolation++
 			}
@@ -327,4 +340,57 @@ func TestNoHistoryGainsAViolation(t *testing.T) {
 	if editedInViolation < 120 || refused < 120 || takenOver < 30 {
 		t.Error("too few cases prove anything")
 	}
+}
+
+func TestAnXRCannotPassItsOwnValueOffAsOneThatRuns(t *testing.T) {
+	const addons = "addons: [{secretNamespace: platform, secretRef: db}]"
+	const variable = "serverEnvs: [{name: VIRTUALCLUSTER_RESTARTED_AT, value: a}]"
+	for name, tc := range map[string]struct{ input, runs, copied, reason, mention string }{
+		"TheRestartVariable": {"{}", "restartedAt: a", variable, "InvalidSpec", "the function's own variable"},
+		"AnotherRestartVariable": {
+			"{}", "restartedAt: a", "restartedAt: a, " + strings.Replace(variable, "value: a", "valueFrom: {}", 1),
+			"InvalidSpec", "the function's own variable",
+		},
+		"AGuardedDefault": {
+			"{policy: {}, defaults: {cluster: {serverArgs: [a]}}}", "", "serverArgs: [a]", "PolicyViolation",
+			"is guarded",
+		},
+		"ThePlatformsSecret": {"defaults: {cluster: {" + addons + "}}", "", addons, "PolicyViolation", "platform/db"},
+		"AProfilesAnnotation": {
+			"{policy: {}, profiles: [{name: a, loadBalancer: {annotations: {a: b}}}]}", "profile: a",
+			"expose: {loadBalancer: {annotations: {a: b}}}", "PolicyViolation", "annotations[a]",
+		},
+		"AWholeProfile": {
+			"{policy: {requireProfile: true}, profiles: [{name: a, loadBalancer: {}}]}", "profile: a",
+			"expose: {loadBalancer: {}}", "PolicyViolation", "profile: is required",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorld("{" + tc.runs + "}")
+			w.Input = testkit.Input(tc.input)
+			w.Settle().Expect(t, "SpecValid=True/Valid")
+			w.Edit("{" + tc.copied + "}")
+			w.Settle().ExpectHold(t, tc.reason, tc.mention)
+		})
+	}
+}
+
+func TestAnXRCannotStopAPlaceholderFromExpanding(t *testing.T) {
+	const cluster, balancer = `serverArgs: ["--a={name}"]`, `loadBalancer: {annotations: {a: "{name}"}}`
+	w := testkit.Running("{" + cluster + ", expose: {" + balancer + "}}")
+	w.Input = testkit.Input("defaults: {cluster: {" + cluster + "}, " + balancer + "}")
+	w.Edit(`{access: {}, expose: {loadBalancer: {}}}`) // New logins delay the edit of serverArgs by one reconcile.
+	a := w.Settle()
+	testkit.Equal(t, "the argument", "--a=guest", a.Desired(testkit.KeyCluster).Texts("spec", "serverArgs")[0])
+	testkit.Equal(t, "the annotation", "guest", a.Services()[0].Annotation("a"))
+}
+
+func TestAnEditOfTheInputLeavesTheXRsOwnViolationRunning(t *testing.T) {
+	w := testkit.Running(`{nodeSelector: {a: b}, expose: {additionalLoadBalancers: [
+		{name: a, replacement: {drainPeriod: 2h}}, {name: b}]}}`)
+	w.Input = testkit.Input(`{policy: {requireProfile: true}, defaults: {cluster: {nodeSelector: {c: d}},
+		loadBalancer: {serverPort: 8888}}}`)
+	w.Edit(`{nodeSelector: {a: b}, expose: {additionalLoadBalancers: [
+		{name: b}, {name: a, replacement: {drainPeriod: 2h}}]}}`)
+	w.Call().Expect(t, "SpecValid=True/ValidWithWarnings", "nodeSelector", "drainPeriod", "profile (policy)")
 }

@@ -1,0 +1,68 @@
+package blueprint
+
+import (
+	"slices"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+)
+
+// This file reads the grants and the identity providers out of an XR and an Input that are refused. Each list is read
+// by itself, so that a mistake elsewhere blocks no revocation. A list that cannot be read revokes nothing, so that a
+// typo locks nobody out.
+
+// HeldAccess returns the record's logins, less each grant that its source no longer gives, and with each valid edit
+// of a provider. It never adds a grant. The record must be trusted, and have Access.
+func (resolution *Resolution) HeldAccess() *model.Access {
+	r, recorded := resolution.resolver, resolution.resolver.record.Access
+	xr := withoutExtraFields(r.xr, r.input.value.ExtraFields)
+	sources := map[model.GrantSource]grantList{
+		model.FromSpec:     readGrants[composite](xr, "spec", fieldAccess, "grants"),
+		model.FromDefaults: readGrants[v1alpha1.Input](r.input.written, "defaults", fieldAccess, "grants"),
+	}
+	if decode.IsAbsent[composite](xr, "spec", fieldAccess) {
+		sources[model.FromDefaults] = grantList{isRead: true} // The default grants are only for an XR with spec.access.
+	}
+
+	var given []model.GivenGrant
+	var providers []v1alpha1.IdentityProvider
+	for _, g := range recorded.Given {
+		if source := sources[g.Source]; source.isRead && !slices.Contains(source.grants, g.Grant) {
+			continue
+		}
+		switch p, isValid := r.findProvider(g.Provider), r.providerIsRead(g.Provider); {
+		case g.Withdrawn:
+		case !r.serves(p, g.Source):
+			g.Withdrawn = p != nil || isValid
+		case isValid:
+			providers = append(providers, r.settingsOf(p))
+		}
+		given = append(given, g)
+	}
+	return model.NewAccess(recorded.Enabled, given, append(providers, recorded.Providers...))
+}
+
+// providerIsRead reports whether the Input certainly says what a provider's settings are, or that it is gone.
+func (r *resolver) providerIsRead(name v1alpha1.Name) bool {
+	_, isList := itemsOf(r.input.written, fieldProviders)
+	mistakes := mistakesFor(r.providers, string(name))
+	return mistakes.Len() == 0 && (isList || decode.IsAbsent[v1alpha1.Input](r.input.written, fieldProviders))
+}
+
+type grantList struct {
+	grants []v1alpha1.Grant
+	isRead bool
+}
+
+// readGrants reads the list of grants at a path of a T.
+func readGrants[T any](written fields.Map, path ...string) grantList {
+	if !fields.Has(written, path...) {
+		return grantList{isRead: decode.IsAbsent[T](written, path...)}
+	}
+	var problems report.Problems
+	list := decode.Into[v1alpha1.Access](fields.Map{"grants": fields.Get[any](written, path...)}, nil, &problems)
+	return grantList{list.Grants, problems.Len() == 0}
+}
