@@ -3,14 +3,13 @@
 package access
 
 import (
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // ConfigMapName returns the name of the ConfigMap with a VirtualCluster's login kubeconfig.

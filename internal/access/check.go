@@ -3,17 +3,16 @@ package access
 import (
 	"cmp"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // oldestVersion is the first release of k3s that supports logins. Older releases pass the API server a flag

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/decode"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"

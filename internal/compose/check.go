@@ -3,20 +3,18 @@ package compose
 import (
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/access"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/gateway"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // check adds to the verdict the problems that depend on existing objects or on earlier pipeline steps.

@@ -29,10 +29,14 @@ func TestRequirementsFollowFromWhatIsComposed(t *testing.T) {
 		want     []string
 	}{
 		"Nothing": {nil, []string{testkit.KeyCluster, testkit.KeySecret, "virtualcluster/services"}},
-		"Cluster": {map[string]fields.Map{testkit.KeyCluster: cluster},
-			[]string{"virtualcluster/k3k-kubeconfig", testkit.KeySecret, servers}},
-		"Both": {map[string]fields.Map{testkit.KeyCluster: cluster, testkit.KeySecret: {}},
-			[]string{"virtualcluster/k3k-kubeconfig", servers}},
+		"Cluster": {
+			map[string]fields.Map{testkit.KeyCluster: cluster},
+			[]string{"virtualcluster/k3k-kubeconfig", testkit.KeySecret, servers},
+		},
+		"Both": {
+			map[string]fields.Map{testkit.KeyCluster: cluster, testkit.KeySecret: {}},
+			[]string{"virtualcluster/k3k-kubeconfig", servers},
+		},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

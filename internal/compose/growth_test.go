@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
-
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 )
 
 func list(n int, format string) string {

@@ -3,15 +3,14 @@ package compose
 import (
 	"strings"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // This file sums up the state of the Cluster, the endpoints, the kubeconfig and the logins, for tools that wait

@@ -43,8 +43,10 @@ func TestHealthOfEachState(t *testing.T) {
 			},
 			"Stalled=True/PolicyViolation", "example.com/blue", 1,
 		},
-		"Replacing": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(time.Minute) }, progressing, "",
-			2},
+		"Replacing": {
+			func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(time.Minute) }, progressing, "",
+			2,
+		},
 		"Draining": {func(w *testkit.World) { w.Edit(testkit.OnGreen); w.Settle() }, healthy, "", 2},
 		"NobodyServes": {
 			func(w *testkit.World) { w.Edit(testkit.OnGreen); w.ReconcileFor(5 * time.Minute) },
@@ -58,8 +60,10 @@ func TestHealthOfEachState(t *testing.T) {
 			func(w *testkit.World) { w.Edit(`{servers: 3}`); showSynced(w, fmt.Sprintf(unsynced, 1)) },
 			progressing, "", 1,
 		},
-		"K3kRetries": {func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Failed}}`) }, progressing,
-			"", 1},
+		"K3kRetries": {
+			func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Failed}}`) }, progressing,
+			"", 1,
+		},
 		"K3kKeepsFailing": {func(w *testkit.World) {
 			for attempt := range 11 {
 				w.Set(testkit.KeyCluster,
@@ -107,8 +111,10 @@ func TestHealthOfEachState(t *testing.T) {
 			func(w *testkit.World) { w.Set(testkit.KeyCluster, k3kRefuses); w.Edit(`{servers: 3}`) }, progressing, "",
 			1,
 		},
-		"Expired": {func(w *testkit.World) { w.Now = w.Now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired",
-			1},
+		"Expired": {
+			func(w *testkit.World) { w.Now = w.Now.Add(2 * testkit.Year) }, "Stalled=True/Expired", "expired",
+			1,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.Running(testkit.OnBlue)

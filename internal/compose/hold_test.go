@@ -7,10 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/record"
-
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/record"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -128,16 +127,24 @@ func TestWhatAHoldDoesToGrants(t *testing.T) {
 		"DefaultAdded":           {held, providers + misspelt(sre, "[", "["+auditors+", "), []string{edit, admin}},
 		"ProviderRemoved":        {held, "identityProviders: [" + ci + "]\n" + sre, []string{admin}},
 		"EveryProviderRemoved":   {held, sre, nil},
-		"ProviderClosed": {held, strings.ReplaceAll(providers, "k8s}", "k8s, namespaces: [a]}") + sre,
-			[]string{admin}},
+		"ProviderClosed": {
+			held, strings.ReplaceAll(providers, "k8s}", "k8s, namespaces: [a]}") + sre,
+			[]string{admin},
+		},
 		"BothAreRefused": {specWith(typo), providers + "polcy: {}\ndefaults: {access: {grants: []}}", nil},
-		"AnotherProviderHasATypo": {held, "identityProviders: [" + misspelt(ci, "clientID", "client") + "]\n" + sre,
-			[]string{admin}},
+		"AnotherProviderHasATypo": {
+			held, "identityProviders: [" + misspelt(ci, "clientID", "client") + "]\n" + sre,
+			[]string{admin},
+		},
 
-		"AccessIsIndented": {misspelt(held, "}}, access:", "}, access:") + "}", providers + sre,
-			[]string{edit, admin}},
-		"ProvidersAreIndented": {held, misspelt(sre, "{access", "{"+strings.TrimSpace(providers)+", access"),
-			[]string{edit, admin}},
+		"AccessIsIndented": {
+			misspelt(held, "}}, access:", "}, access:") + "}", providers + sre,
+			[]string{edit, admin},
+		},
+		"ProvidersAreIndented": {
+			held, misspelt(sre, "{access", "{"+strings.TrimSpace(providers)+", access"),
+			[]string{edit, admin},
+		},
 		"AccessAsAnExtraField": {held, providers + sre + "extraFields: [access]", []string{edit, admin}},
 		"ProviderIsListedTwice": {
 			held, misspelt(providers, "[", "["+misspelt(corp, "}", ", namespaces: [a]}")+", ") + sre,
@@ -150,8 +157,10 @@ func TestWhatAHoldDoesToGrants(t *testing.T) {
 		"TypoForProviders":      {held, misspelt(providers, "Providers", "Provider") + sre, []string{edit, admin}},
 		"ProvidersAreNoList":    {held, "identityProviders: " + corp + "\n" + sre, []string{edit, admin}},
 		"TypoForAProvidersName": {held, misspelt(providers, "name", "nme") + sre, []string{edit, admin}},
-		"TypoInNamespaces": {held, misspelt(providers, "k8s}", "k8s, namespaces: [Testing]}") + sre,
-			[]string{edit, admin}},
+		"TypoInNamespaces": {
+			held, misspelt(providers, "k8s}", "k8s, namespaces: [Testing]}") + sre,
+			[]string{edit, admin},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := withLogins()
@@ -248,11 +257,15 @@ func TestAMistakeInAProfileOrAProviderAffectsOnlyItsUsers(t *testing.T) {
 	const profiles = `profiles: [{name: a, loadBalancer: {serverPort: 1}}, {name: b, cluster: {servers: 1}}]` + "\n"
 	for name, tc := range map[string]struct{ from, to, user, mention string }{
 		"Profile": {"serverPort", "serverport", "{profile: a}", "input.profiles[0].loadBalancer.serverport"},
-		"ProfilesPart": {"loadBalancer", "loadbalancer", testkit.WithLoadBalancer("profile: a"),
-			"input.profiles[0].loadbalancer"},
+		"ProfilesPart": {
+			"loadBalancer", "loadbalancer", testkit.WithLoadBalancer("profile: a"),
+			"input.profiles[0].loadbalancer",
+		},
 		"ProfilesName": {"name: a", "nme: a", "{profile: a}", "input.profiles[0].nme"},
-		"Provider": {"https://sso", "http://sso", specWith("", developers),
-			"input.identityProviders[0].issuerURL"},
+		"Provider": {
+			"https://sso", "http://sso", specWith("", developers),
+			"input.identityProviders[0].issuerURL",
+		},
 		"ProvidersName": {"name: corp", "nme: corp", specWith("", developers), "input.identityProviders[0].nme"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -41,8 +41,10 @@ func TestNoEditTakesAwayAWorkingKubeconfig(t *testing.T) {
 					}
 				}
 			}
-			for _, event := range []string{"held", "revoked in a hold", "a provider edited in a hold",
-				"repaired in a hold", "adopted", "taken back in a hold"} {
+			for _, event := range []string{
+				"held", "revoked in a hold", "a provider edited in a hold",
+				"repaired in a hold", "adopted", "taken back in a hold",
+			} {
 				if seen[event] == 0 {
 					t.Errorf("no history had: %s", event)
 				}

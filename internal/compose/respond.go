@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/servers"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // maxEndpoints is the most entries that the XRD allows in status.endpoints.

@@ -86,10 +86,14 @@ func TestEveryDeadlineIsMetWhateverTheJitter(t *testing.T) {
 	}{
 		"NoAddress":  {func(w *testkit.World) { w.Edit(testkit.OnGreen) }, stalled, 5 * time.Minute},
 		"NoNodePort": {func(w *testkit.World) { w.Edit(`{expose: {nodePort: {}}}`) }, stalled, 5 * time.Minute},
-		"NoAnswer": {func(w *testkit.World) { w.Edit(testkit.Exposing(testkit.SharedGateway)) }, stalled,
-			5 * time.Minute},
-		"NoSource": {func(w *testkit.World) { delete(w.Composed, testkit.KeySecret); w.Others = nil }, stalled,
-			5 * time.Minute},
+		"NoAnswer": {
+			func(w *testkit.World) { w.Edit(testkit.Exposing(testkit.SharedGateway)) }, stalled,
+			5 * time.Minute,
+		},
+		"NoSource": {
+			func(w *testkit.World) { delete(w.Composed, testkit.KeySecret); w.Others = nil }, stalled,
+			5 * time.Minute,
+		},
 		"NoServer": {
 			func(w *testkit.World) { w.Set(testkit.KeyCluster, `{status: {phase: Provisioning}}`) },
 			func(a testkit.Answer) bool { return a.Condition("Stalled").GetReason() == "ServersNotReady" },

@@ -51,8 +51,10 @@ func TestANewServerNameWaitsForARestart(t *testing.T) {
 		"IngressToGateway":  {spec(ingress, oneHost), spec(byHostname), ingressURL, hostnameURL},
 		"BalancerToGateway": {spec(balancer), spec(byHostname), balancerURL, hostnameURL},
 		"BalancerToIngress": {spec(balancer), spec(ingress, oneHost), balancerURL, ingressURL},
-		"NodePortToIngress": {spec(nodePort), spec(ingress, oneHost), "https://" + testkit.NodeHost + ":31000",
-			ingressURL},
+		"NodePortToIngress": {
+			spec(nodePort), spec(ingress, oneHost), "https://" + testkit.NodeHost + ":31000",
+			ingressURL,
+		},
 	} {
 		with := func(field string) string { return "{" + field + ", " + tc.to[1:] }
 		stalled := func(t *testing.T) *testkit.Story {

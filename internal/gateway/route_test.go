@@ -76,8 +76,10 @@ func TestARouteThatIsNotAcceptedIsExplained(t *testing.T) {
 			rejected("Accepted", "NotAllowedByListeners"),
 			[]string{"NotAllowedByListeners", "The controller's own words", "namespace testing", "allowedRoutes"},
 		},
-		"Wildcard": {rejected("Accepted", "NoMatchingListenerHostname"),
-			[]string{testkit.ServiceName, "routeBy to Hostname"}},
+		"Wildcard": {
+			rejected("Accepted", "NoMatchingListenerHostname"),
+			[]string{testkit.ServiceName, "routeBy to Hostname"},
+		},
 		"Listener": {rejected("Accepted", "NoMatchingParent"), []string{"sectionName"}},
 		"Backend":  {rejected("ResolvedRefs", "BackendNotFound"), []string{"ResolvedRefs=False", "ClusterReady"}},
 		"Other":    {rejected("Accepted", "UnsupportedValue"), []string{"UnsupportedValue", "log"}},

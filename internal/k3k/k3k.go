@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -49,7 +48,9 @@ const (
 	// ServerName is in every k3s serving certificate from its first start.
 	ServerName = "kubernetes"
 
-	prefix    = "k3k-"
+	prefix = "k3k-"
+
+	// HTTPSPort is the port of k3k's own Service, and of an Ingress.
 	HTTPSPort = 443
 )
 

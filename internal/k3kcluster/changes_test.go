@@ -5,7 +5,6 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 

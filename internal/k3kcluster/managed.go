@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 )
 
 // Crossplane applies composed resources as a field manager with this prefix.

@@ -1,12 +1,11 @@
 package k3kcluster
 
 import (
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // The Cluster's annotations are a stored format: see docs/stored-format.md.

@@ -3,9 +3,8 @@ package k3kcluster
 import (
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // WakeInterval is the least time between two wake-ups of k3k for one Cluster.

@@ -6,16 +6,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // A Result holds the Secret and KubeconfigReady. It has no Secret only if none is published and

@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/tools/clientcmd"
@@ -21,6 +19,7 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
@@ -73,8 +72,10 @@ func typed(secret testkit.Object) *corev1.Secret {
 func compose(s *scene) result {
 	observed := testkit.Observed(testkit.XR(`{}`).With(s.Owner, "metadata", "name"), s.Now)
 	observed.K3kSecret, observed.Secret.Object = typed(s.Source), typed(s.Published)
-	choice := &endpoint.Choice{Publish: endpoint.Context{Endpoint: "in-cluster",
-		Target: k3kcluster.InCluster(observed)}}
+	choice := &endpoint.Choice{Publish: endpoint.Context{
+		Endpoint: "in-cluster",
+		Target:   k3kcluster.InCluster(observed),
+	}}
 	for _, e := range s.Endpoints {
 		target := endpoint.Target{URL: e.URL, ServerName: "kubernetes"}
 		if e.URL != "" {

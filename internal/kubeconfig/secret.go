@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
@@ -16,7 +13,9 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // The Secret's name, keys and annotation are a stored format.
@@ -141,8 +140,10 @@ func secretData(observed *state.Observed, choice *endpoint.Choice, c *credential
 		contexts = append(contexts, contextOf(e))
 	}
 	current := contextOf(choice.Publish)
-	inCluster := contextOf(endpoint.Context{Endpoint: v1alpha1.EndpointInCluster,
-		Target: k3kcluster.InCluster(observed)})
+	inCluster := contextOf(endpoint.Context{
+		Endpoint: v1alpha1.EndpointInCluster,
+		Target:   k3kcluster.InCluster(observed),
+	})
 	kubeconfig := write(owner, append(contexts, inCluster), c)
 	return map[string][]byte{
 		KeyValue:      withCurrent(kubeconfig, current),

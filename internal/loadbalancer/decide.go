@@ -13,12 +13,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // A Decision is what becomes of the Services of one load balancer.

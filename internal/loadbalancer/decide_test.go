@@ -8,10 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
@@ -19,8 +15,10 @@ import (
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 

@@ -4,12 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // hasIdentity reports whether a Service can take some settings in place and keep

@@ -15,17 +15,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/loadbalancer"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 
@@ -366,14 +364,18 @@ func (m *world) reconcile() (r result) {
 func (m *world) judgeAndReply(r result) testkit.Reply {
 	var next status
 	if len(r.endpoints) > 0 {
-		next = status{service: r.endpoints[0].ServiceName, url: r.endpoints[0].URL,
-			lastServed: m.statusOf(m.XR).lastServed}
+		next = status{
+			service: r.endpoints[0].ServiceName, url: r.endpoints[0].URL,
+			lastServed: m.statusOf(m.XR).lastServed,
+		}
 	}
-	reply := testkit.Reply{Status: testkit.Object{writeKey: float64(len(m.statuses))},
+	reply := testkit.Reply{
+		Status: testkit.Object{writeKey: float64(len(m.statuses))},
 		Resources: map[string]testkit.Object{
 			testkit.KeyCluster: {"kind": "Cluster", "spec": fields.Map{"digest": m.digest()}},
 			testkit.KeySecret:  {"kind": "Secret", "spec": fields.Map{"url": next.url}},
-		}}
+		},
+	}
 	m.statuses = append(m.statuses, next)
 
 	desired := map[string]*corev1.Service{}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // This file keeps each exclusive name on one Service at a time. A DNS name moves with

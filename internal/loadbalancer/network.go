@@ -5,12 +5,11 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/provider"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // OpenFamilies returns the IP families over which everyone could reach a load balancer, through any existing

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // published is where the clients of one load balancer are being sent, as observed.

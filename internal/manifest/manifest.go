@@ -10,8 +10,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	strictjson "github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // The limits of one file: see docs/limits.md.

@@ -3,12 +3,11 @@ package ownership_test
 import (
 	"testing"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/ownership"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 )
 

@@ -155,8 +155,10 @@ func TestLeftoverLoadBalancerIsAWarningWithThePatch(t *testing.T) {
 
 func TestObjectsOfAnEarlierCompositionKeepTheirKeys(t *testing.T) {
 	w := testkit.Running(`{}`)
-	w.Composed = map[string]testkit.Object{"k3k": w.Composed[testkit.KeyCluster],
-		"zz-secret": w.Composed[testkit.KeySecret]}
+	w.Composed = map[string]testkit.Object{
+		"k3k":       w.Composed[testkit.KeyCluster],
+		"zz-secret": w.Composed[testkit.KeySecret],
+	}
 	testkit.Equal(t, "keys", []string{"k3k", "zz-secret"}, w.Call().Accepted(t).Keys())
 }
 

@@ -5,10 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/compose"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 

@@ -4,14 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/kubeconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // secretUnseen reports whether the XR has run, and the plan was given neither its Secret nor k3k's.

@@ -92,8 +92,10 @@ func TestARecordFoundDuringAnAdoptionIsIgnored(t *testing.T) {
 	old.SetField(cluster, nil, "metadata", "labels")
 	w := old.Successor(spec)
 	w.Adopt()
-	for input, reason := range map[string]string{"policy: {maxServers: 1}": "PolicyViolation",
-		"polcy: {}": "InvalidInput"} {
+	for input, reason := range map[string]string{
+		"policy: {maxServers: 1}": "PolicyViolation",
+		"polcy: {}":               "InvalidInput",
+	} {
 		w.Input = testkit.Input(input)
 		w.Call().ExpectRefusal(t, reason)
 	}
@@ -119,8 +121,10 @@ func TestAClusterOfAnEarlierFormatGainsItsRecordUndisturbed(t *testing.T) {
 		"RemovedLogins":      {first: logins, access: `{"enabled":false}`, reason: "Valid"},
 		"RemovedProvider":    {first: logins, then: logins, access: granted, input: "{}", reason: "ValidWithWarnings"},
 		"ImmutableValue":     {first: "mode: virtual", input: "defaults: {cluster: {mode: shared}}", reason: "Valid"},
-		"Violation": {first: "servers: 3", then: "servers: 3", input: "policy: {maxServers: 1}",
-			reason: "ValidWithWarnings"},
+		"Violation": {
+			first: "servers: 3", then: "servers: 3", input: "policy: {maxServers: 1}",
+			reason: "ValidWithWarnings",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const balancer = "expose: {loadBalancer: {}}, "

@@ -350,10 +350,14 @@ func TestThePlanAgreesWithTheFunctionAndTheXRD(t *testing.T) {
 	const labelled = `kubeconfig: {labels: {a: b}}`
 	const size = `persistence: {storageRequestSize: 5Gi}`
 	for name, c := range map[string]struct{ before, after, input, says string }{
-		"ViolationInASecretThatIsNotGiven": {labelled, "agents: 1, " + labelled, "policy: {}",
-			"kubeconfig.labels (policy)"},
-		"MoveToAProfile": {size, "profile: a", "profiles: [{name: a, cluster: {" + size + "}}]",
-			"No changes"},
+		"ViolationInASecretThatIsNotGiven": {
+			labelled, "agents: 1, " + labelled, "policy: {}",
+			"kubeconfig.labels (policy)",
+		},
+		"MoveToAProfile": {
+			size, "profile: a", "profiles: [{name: a, cluster: {" + size + "}}]",
+			"No changes",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := files{xr: xr("a", "{"+c.after+"}"), observed: export(t, files{xr: xr("a", "{"+c.before+"}")})}

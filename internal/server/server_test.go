@@ -148,8 +148,10 @@ func TestHealthAndMetrics(t *testing.T) {
 	refused, held := testkit.NewWorld(`{servers: 0}`), testkit.Running(`{}`)
 	held.Input = testkit.Input("polcy: {}")
 	// The first call for a refused XR only asks Crossplane to look for its Cluster.
-	for _, req := range []*fnv1.RunFunctionRequest{requestFor(`{}`), refused.FirstRequest(), refused.Request(),
-		held.Request()} {
+	for _, req := range []*fnv1.RunFunctionRequest{
+		requestFor(`{}`), refused.FirstRequest(), refused.Request(),
+		held.Request(),
+	} {
 		_, err := call(t, conn, req)
 		testkit.Must(t, err)
 	}

@@ -5,12 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // valuesPerMiB limits the number of values in a request, because its size alone does not limit memory. One MiB

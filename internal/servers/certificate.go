@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // These annotations of the Cluster are a stored format: see docs/stored-format.md.
@@ -56,8 +55,10 @@ type lateGroup struct {
 
 // ReadCertificate reads the record of late names, and forgets each name that a restart has added.
 func ReadCertificate(o *state.Observed, wanted *model.Blueprint) *Certificate {
-	c := &Certificate{cluster: o.Cluster.Object, set: o.StatefulSet,
-		editApplied: k3kcluster.HasEdit(o.Cluster.Object, wanted)}
+	c := &Certificate{
+		cluster: o.Cluster.Object, set: o.StatefulSet,
+		editApplied: k3kcluster.HasEdit(o.Cluster.Object, wanted),
+	}
 	if c.cluster == nil {
 		return c
 	}

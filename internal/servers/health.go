@@ -9,16 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 const (

@@ -3,12 +3,11 @@ package servers
 import (
 	"fmt"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
-
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3k"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/k3kcluster"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
 )
 

@@ -8,18 +8,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
-
-	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
-
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/testing/protocmp"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/blueprint"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/fields"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/model"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/report"
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/state"
 )
 
 // Parse returns the object in some YAML, or panics.
