@@ -21,8 +21,8 @@ const heldNotice = "\nThe cluster keeps the settings that were last accepted, an
 	"A grant that is removed goes at once, and every other edit waits."
 
 // hold returns the Blueprint to compose for a refused XR. It returns nil if the refusal must be fatal.
-func hold(o *state.Observed, last *model.Record, resolution *blueprint.Resolution,
-	earlierKeys []string,
+func hold(
+	o *state.Observed, last *model.Record, resolution *blueprint.Resolution, earlierKeys []string,
 ) *model.Blueprint {
 	// The XR that left a Cluster may take it back as it was, because only the Input can have changed.
 	isTheSameXR := !o.TakesOver() || reflect.DeepEqual(resolution.Blueprint.OwnSpec, last.OwnSpec)

@@ -86,12 +86,12 @@ func (v virtualCluster) expectRepair(reason string) {
 	})
 	url := urlOf(v.waitAddress(stack.Blue), 8888)
 	xr := v.WaitUntil(func(xr *stack.XR) error {
-		if xr.Status.URL != url {
-			return fmt.Errorf("the URL is %q, and not %q", xr.Status.URL, url)
+		// The new Service may get the old address, so status alone could be from before the deletion.
+		if answers := v.waitConnects().URL; xr.Status.URL != url || answers != url {
+			return fmt.Errorf("status has %q and the kubeconfig %q, and not %q", xr.Status.URL, answers, url)
 		}
 		return xr.Holds("Synced", "ClusterReady", "EndpointsReady", "KubeconfigReady")
 	})
-	expect.Equal(t, "the URL that answers", url, v.waitConnects().URL)
 	expect.Equal(t, "Stalled", reason, xr.Condition("Stalled").Reason)
 	for _, conditionType := range []string{"SpecValid", "Ready"} {
 		expect.Equal(t, conditionType, metav1.ConditionFalse, xr.Condition(conditionType).Status)
