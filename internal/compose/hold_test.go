@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/record"
@@ -346,4 +347,12 @@ func TestANameMovesBetweenLoadBalancersDuringAHold(t *testing.T) {
 	for _, key := range fixed.ServiceKeys() {
 		testkit.Equal(t, key, fixed.Applied(key), w.Applied(key))
 	}
+}
+
+func TestAHoldOverrulesAnEarlierStepsReadiness(t *testing.T) {
+	w := testkit.Running(`{}`)
+	w.Edit(`{servers: 0}`)
+	req := w.Request()
+	req.Desired = &fnv1.State{Composite: &fnv1.Resource{Ready: fnv1.Ready_READY_TRUE}}
+	w.Respond(req).ExpectHold(t, "InvalidSpec")
 }

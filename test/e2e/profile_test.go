@@ -107,8 +107,8 @@ func recordURLs(t *testing.T, namespace string) func() map[string][]string {
 func TestTighteningThePolicyDeletesNothing(t *testing.T) {
 	t.Parallel()
 	vc := newVirtualCluster(t, newNamespace(t), "guest")
-	const input = `policy: {enforcement: %s, allowedClasses: [%s]}`
-	applyComposition(t, vc.Namespace, input, "Deny", `"example.com/*"`)
+	const input = `policy: {%s, allowedClasses: [%s]}`
+	applyComposition(t, vc.Namespace, input, "enforcement: Deny", `"example.com/*"`)
 	vc.Apply(`
 crossplane: {compositionRef: {name: %s}}
 expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
@@ -117,21 +117,21 @@ expose: {loadBalancer: {loadBalancerClass: example.com/blue}}`, vc.Namespace)
 	expect.Equal(t, "composed objects", 3, len(before))
 
 	steps := []struct {
-		enforcement, reason string
-		status              metav1.ConditionStatus
+		rule, reason string
+		status       metav1.ConditionStatus
 	}{
-		{"Warn", "ValidWithWarnings", metav1.ConditionTrue},
-		{"Deny", "PolicyViolation", metav1.ConditionFalse},
+		{"enforcement: Deny", "ValidWithWarnings", metav1.ConditionTrue},
+		{"allowExistingViolations: false", "PolicyViolation", metav1.ConditionFalse},
 	}
 	for _, step := range steps {
-		applyComposition(t, vc.Namespace, input, step.enforcement, stack.Green.Class)
+		applyComposition(t, vc.Namespace, input, step.rule, stack.Green.Class)
 		vc.WaitReason("SpecValid", step.reason)
 		vc.Reconcile()
 		xr := vc.WaitReason("SpecValid", step.reason)
-		expect.Equal(t, "SpecValid under "+step.enforcement, step.status, xr.Condition("SpecValid").Status)
+		expect.Equal(t, "SpecValid under "+step.rule, step.status, xr.Condition("SpecValid").Status)
 		expect.Mentions(t, xr.Condition("SpecValid").Message, stack.Blue.Class, stack.Green.Class)
-		expect.Equal(t, "URL under "+step.enforcement, url, xr.Status.URL)
-		expect.Equal(t, "composed objects under "+step.enforcement, before, composed(t, vc.Namespace))
+		expect.Equal(t, "URL under "+step.rule, url, xr.Status.URL)
+		expect.Equal(t, "composed objects under "+step.rule, before, composed(t, vc.Namespace))
 	}
 }
 
