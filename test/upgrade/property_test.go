@@ -5,11 +5,13 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
 
+	"github.com/functionvirtualcluster/function-virtualcluster/internal/testkit"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/checkout"
 	"github.com/functionvirtualcluster/function-virtualcluster/test/expect"
 )
@@ -23,11 +25,7 @@ const (
 
 // This needs no stack.
 func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
-	releasedPackages, err := checkout.ReleasedPackages()
-	expect.NoError(t, err)
-	builtPackages, err := checkout.BuiltPackages()
-	expect.NoError(t, err)
-	released, today := serve(t, releasedPackages), serve(t, builtPackages)
+	released, today := serveBoth(t)
 
 	var accepted, overlapping, draining, failed int
 	reached := map[sample]bool{}
@@ -70,6 +68,15 @@ func TestWhatWasAcceptedKeepsRunning(t *testing.T) {
 	}
 }
 
+func serveBoth(t *testing.T) (released, today program) {
+	t.Helper()
+	releasedPackages, err := checkout.ReleasedPackages()
+	expect.NoError(t, err)
+	builtPackages, err := checkout.BuiltPackages()
+	expect.NoError(t, err)
+	return serve(t, releasedPackages), serve(t, builtPackages)
+}
+
 // survives upgrades a copy of a world. Another copy stays with the released
 // program, to tell what was about to happen anyway.
 func survives(before *world, released, today program) error {
@@ -101,6 +108,17 @@ func survives(before *world, released, today program) error {
 		if !slices.Contains(urls, after.url()) {
 			return fmt.Errorf("reconcile %d moved the URL to %q, not one of %q", i+1, after.url(), slices.Compact(urls))
 		}
+	}
+
+	// Only a record that the function trusts permits a hold.
+	held := after.clone()
+	held.Input = testkit.Input("polcy: {}")
+	if refusal := held.reconcile(today); !strings.Contains(refusal, "still repaired") {
+		return fmt.Errorf("a typo did not lead to a hold: %q", refusal)
+	}
+	after.reconcile(today)
+	if diff := cmp.Diff(after.clusterSpec(), held.clusterSpec()); diff != "" {
+		return fmt.Errorf("a hold changed the Cluster's spec: -accepted, +held:\n%s", diff)
 	}
 	return nil
 }

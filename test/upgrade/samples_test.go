@@ -28,7 +28,7 @@ type sample struct {
 	edit string
 	// twice writes the fields on two load balancers.
 	twice bool
-	// refusedFrom is the first format whose release refuses the sample in a new XR, or 0.
+	// refusedFrom is the first format whose release refuses the sample or its edit, or 0.
 	refusedFrom int
 }
 
@@ -89,6 +89,8 @@ var samples = []sample{
 	{
 		balancer: `{loadBalancerClass: service.k8s.aws/nlb, annotations: {$aws-name: api, $aws-scheme: internal}}`,
 		edit:     `annotations: {$aws-scheme: internet-facing}`,
+
+		refusedFrom: 3,
 	},
 	{balancer: `annotations: {$hetzner/name: api}`, edit: newClass},
 	{balancer: `annotations: {dns.alpha.kubernetes.io/internal: a.example.com}`, edit: newClass},

@@ -52,9 +52,14 @@ func (w *world) clone() *world {
 	return &world{w.Clone(), w.t, w.random}
 }
 
-// reconcile applies a program's answer, or else returns its fatal result.
+// reconcile applies a program's answer, and returns its refusal, whether that is fatal or a hold.
 func (w *world) reconcile(p program) string {
-	return w.ReconcileWith(func(call testkit.Call) testkit.Reply { return testkit.ReplyOf(p(call.Request())) }).Fatal
+	var last testkit.Answer
+	w.ReconcileWith(func(call testkit.Call) testkit.Reply {
+		last.RunFunctionResponse = p(call.Request())
+		return testkit.ReplyOf(last.RunFunctionResponse)
+	})
+	return last.Refusal()
 }
 
 // provision gives k3k, the Gateways and each Service's controller a chance to do its part.
