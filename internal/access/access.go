@@ -3,6 +3,10 @@
 package access
 
 import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/endpoint"
@@ -40,22 +44,33 @@ func SecretFirst(o *state.Observed, wanted *model.Blueprint, record *model.Recor
 // and ca is nil until the cluster has a certificate authority.
 func Compose(o *state.Observed, wanted *model.Access, published endpoint.Target, ca []byte) model.Part {
 	part := model.Part{Condition: model.Condition{OK: true}}
-	if wanted == nil {
-		return part
+	if wanted != nil ||
+		(o.AccessSecret.Object != nil && wouldLeak(o, o.AccessSecret.Ownership, o.AccessSecret.Object)) {
+		admitted := cmp.Or(wanted, &model.Access{})
+		add(&part, o, &o.AccessSecret, fields.Map{
+			"kind": "Secret", "data": authconfig.SecretData(admitted),
+			"metadata": fields.Map{"annotations": fields.Map{annotationGrants: fingerprints(admitted.Grants)}},
+		})
 	}
-	add(&part, o, &o.AccessSecret, fields.Map{
-		"kind": "Secret", "data": authconfig.SecretData(wanted),
-		"metadata": fields.Map{"annotations": fields.Map{annotationGrants: fingerprints(wanted.Grants)}},
-	})
 
-	switch slot := &o.LoginConfigMap; {
-	case wanted.Enabled && ca != nil:
+	switch slot, enabled := &o.LoginConfigMap, wanted != nil && wanted.Enabled; {
+	case enabled && ca != nil:
 		add(&part, o, slot,
 			fields.Map{"kind": "ConfigMap", "data": loginData(o.XR.Name, wanted.Providers, published, ca)})
-	case slot.Object != nil && (wanted.Enabled || state.WouldLeak(slot.Ownership, slot.Object)):
+	case slot.Object != nil && (enabled || wouldLeak(o, slot.Ownership, slot.Object)):
 		add(&part, o, slot, fields.Map{"kind": "ConfigMap", "data": fields.As[fields.Map](slot.Object.Data)})
 	}
 	return part
+}
+
+// wouldLeak reports whether an object that is not wanted must be sent once more, for Crossplane to delete it.
+func wouldLeak(o *state.Observed, ownership state.Ownership, object metav1.Object) bool {
+	return isOurs(o, object) && state.WouldLeak(ownership, object)
+}
+
+// isOurs tells our object from one of the same name that another step of the pipeline made for the XR.
+func isOurs(o *state.Observed, object metav1.Object) bool {
+	return object.GetLabels()[v1alpha1.LabelOwner] == o.XR.Name
 }
 
 // add adds a Secret or a ConfigMap to the part, and marks the part as pending while the object does not exist.

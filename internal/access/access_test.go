@@ -379,3 +379,27 @@ func TestLoginsAreHeldAgainstWhatAnAdoptedClusterKeeps(t *testing.T) {
 		w.Call().ExpectHold(t, "InvalidSpec", mention)
 	}
 }
+
+func TestObjectsOfLoginsThatNeverAppliedDoNotLeak(t *testing.T) {
+	w := withLogins(recent)
+	w.Refuse(testkit.KeyCluster, testkit.ErrInvalid)
+	w.Edit(specOf(recent, developers))
+	w.Reconcile()
+	w.Admit = nil
+	w = w.Successor(specOf(recent))
+	for _, exists := range []bool{true, false} {
+		for _, key := range []string{testkit.KeyAccess, testkit.KeyLogin} {
+			testkit.Equal(t, key+" exists", exists, w.Object(key) != nil)
+		}
+		w.Settle().Accepted(t)
+	}
+}
+
+func TestAnotherStepsSecretIsLeftAloneWhenTheXRLosesItsReferences(t *testing.T) {
+	w := withLogins(recent, "serverArgs: ["+accessArgument+"]")
+	w.Put(testkit.Existing("Secret", `{metadata: {name: guest-access,
+		ownerReferences: [{name: guest, uid: xr-uid, controller: true}]}}`))
+	w.LoseRecord()
+	w.Unlist()
+	testkit.Equal(t, "resources", []string{testkit.KeyCluster, testkit.KeySecret}, w.Call().Accepted(t).Keys())
+}

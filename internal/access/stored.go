@@ -73,7 +73,8 @@ func readFormat3(o *state.Observed) format3 {
 func Provisional(o *state.Observed, claimed bool) *model.Access {
 	cluster := o.Cluster.Object
 	isFormat3 := cluster.Annotations[annotationFormat3] != ""
-	if !authconfig.HasArgument(cluster.Spec) || (!claimed && !isFormat3 && o.AccessSecret.Object == nil) {
+	hasSecret := o.AccessSecret.Object != nil && isOurs(o, o.AccessSecret.Object)
+	if !authconfig.HasArgument(cluster.Spec) || (!claimed && !isFormat3 && !hasSecret) {
 		return nil
 	}
 	stored := readFormat3(o)

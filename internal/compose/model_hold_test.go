@@ -168,7 +168,7 @@ func (m *mistakes) accident() {
 	}
 }
 
-// damageRecord removes the record, or makes it give a role to intruders.
+// damageRecord removes the record, or changes what it says.
 func (m *mistakes) damageRecord() {
 	annotate := func(name, value string) {
 		m.SetField(testkit.KeyCluster, value, "metadata", "annotations", testkit.Ours+name)
@@ -181,7 +181,7 @@ func (m *mistakes) damageRecord() {
 		m.LoseRecord()
 	case "edited":
 		annotate("record",
-			strings.ReplaceAll(forged, `"developers","role":"edit","source"`, `"intruders","role":"edit","source"`))
+			strings.ReplaceAll(forged, `"source":"defaults"`, `"source":"spec"`))
 	default:
 		forged = strings.Replace(forged, `"name":"guest"`, `"name":"other"`, 1)
 		annotate("record", forged)

@@ -49,13 +49,14 @@ func require(o *state.Observed, last *model.Record, wanted *model.Blueprint) map
 	if mayHaveRoute && o.Route.Ownership != state.Composed {
 		all[keyRoute] = Requirement{APIVersion: gateway.APIVersion, Kind: gateway.Kind, Name: o.Route.Name}
 	}
-	// If the record is lost, only the Secret shows that the Cluster's logins are ours.
-	mayHaveLogins := wanted.Access != nil || (!last.Trusted && authconfig.HasArgument(last.Cluster))
-	if mayHaveLogins && o.AccessSecret.Ownership != state.Composed {
+	// An XR that is new to its Cluster may find objects for logins that the record does not mention. And if the
+	// record is lost, only the Secret shows that the Cluster's logins are ours.
+	mayFindLogins := (o.Cluster.Object != nil && mayHaveLostReferences(o)) ||
+		(!last.Trusted && authconfig.HasArgument(last.Cluster))
+	if (wanted.Access != nil || mayFindLogins) && o.AccessSecret.Ownership != state.Composed {
 		all[keyAccess] = Requirement{APIVersion: "v1", Kind: "Secret", Name: o.AccessSecret.Name}
 	}
-	// An XR with no spec.access may find a ConfigMap beside a Cluster that it takes back.
-	mayHaveLogin := wanted.Access != nil && (wanted.Access.Enabled || mayHaveLostReferences(o))
+	mayHaveLogin := mayFindLogins || (wanted.Access != nil && wanted.Access.Enabled)
 	if mayHaveLogin && o.LoginConfigMap.Ownership != state.Composed {
 		all[keyLogin] = Requirement{APIVersion: "v1", Kind: "ConfigMap", Name: o.LoginConfigMap.Name}
 	}

@@ -25,15 +25,15 @@ type Access struct {
 	Given []GivenGrant `json:"-"`
 }
 
-// A GivenGrant is a grant, and the list that has the grant. Its JSON is a stored format.
+// A GivenGrant is a grant, and the list that has the grant.
 type GivenGrant struct {
 	v1alpha1.Grant
 
-	Source    GrantSource `json:"source"`
-	Withdrawn bool        `json:"withdrawn,omitempty"`
+	Source    GrantSource
+	Withdrawn bool
 }
 
-// A GrantSource is a list of grants.
+// A GrantSource is a list of grants. Its values are a stored format.
 type GrantSource string
 
 // The sources of grants.

@@ -4,9 +4,11 @@ package record
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/functionvirtualcluster/function-virtualcluster/input/v1alpha1"
 	"github.com/functionvirtualcluster/function-virtualcluster/internal/authconfig"
@@ -37,13 +39,28 @@ type stored struct {
 	// Blueprint is the very text that was hashed into the Cluster's digest.
 	Blueprint json.RawMessage `json:"blueprint"`
 
-	Spec   fields.Map         `json:"spec"`
-	Grants []model.GivenGrant `json:"grants,omitempty"`
+	Spec   fields.Map    `json:"spec"`
+	Grants []storedGrant `json:"grants,omitempty"`
 
 	// These outlive the XR's asking for them.
 	RestartedAt string                     `json:"restartedAt,omitempty"`
 	Logins      bool                       `json:"logins,omitempty"`
 	IPFamilies  map[string]corev1.IPFamily `json:"ipFamilies,omitempty"`
+}
+
+// A storedGrant gives the source of a grant. It names the grant by its index in the Blueprint's Grants, or in
+// Withdrawn, so that the longest lists of grants fit in a record.
+type storedGrant struct {
+	Source    model.GrantSource `json:"source"`
+	Index     int               `json:"index"`
+	Withdrawn bool              `json:"withdrawn,omitempty"`
+}
+
+func listOf(a *model.Access, withdrawn bool) []v1alpha1.Grant {
+	if withdrawn {
+		return a.Withdrawn
+	}
+	return a.Grants
 }
 
 // A Text is a record, ready to be stored.
@@ -55,8 +72,9 @@ func Write(xr *model.XR, b *model.Blueprint) Text {
 		Namespace: xr.Namespace, Name: xr.Name, Blueprint: b.JSON(), Spec: b.OwnSpec,
 		RestartedAt: b.RestartedAt, Logins: b.AddedEntries != nil, IPFamilies: map[string]corev1.IPFamily{},
 	}
-	if b.Access != nil {
-		s.Grants = b.Access.Given
+	for _, g := range ptr.Deref(b.Access, model.Access{}).Given {
+		s.Grants = append(s.Grants,
+			storedGrant{g.Source, slices.Index(listOf(b.Access, g.Withdrawn), g.Grant), g.Withdrawn})
 	}
 	for _, lb := range b.LoadBalancers {
 		if lb.KeptFamily != "" {
@@ -113,8 +131,10 @@ func Read(o *state.Observed) *model.Record {
 		r.AddedEntries = authconfig.Entries(s.Name)
 	}
 	r.Exposure, r.UsersCluster = model.ReadExposure(r.Cluster), k3k.UsersPart(&r.Blueprint)
-	if r.Access != nil {
-		r.Access.Given = s.Grants
+	for _, g := range s.Grants {
+		grant := listOf(r.Access, g.Withdrawn)[g.Index]
+		r.Access.Given = append(r.Access.Given,
+			model.GivenGrant{Grant: grant, Source: g.Source, Withdrawn: g.Withdrawn})
 	}
 	for i, lb := range r.LoadBalancers {
 		r.LoadBalancers[i].KeptFamily = s.IPFamilies[lb.Name]

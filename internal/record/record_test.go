@@ -39,7 +39,7 @@ func TestTheRecordHasWhatTheDocsSay(t *testing.T) {
 	text := textOf(w)
 	testkit.EqualYAML(t, "the record", `{namespace: testing, name: guest, restartedAt: a, logins: true,
 		ipFamilies: {default: IPv6}, spec: {version: v1.34.1+k3s1, `+logins+`, expose: {loadBalancer: {}}},
-		grants: [{provider: corp, group: developers, role: edit, source: spec}]}`,
+		grants: [{source: spec, index: 0}]}`,
 		testkit.Parse(text).Without("blueprint"))
 
 	var parts struct{ Blueprint json.RawMessage }

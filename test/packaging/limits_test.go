@@ -22,7 +22,7 @@ func TestJustUnderALimitRenderWorksWithinTheMemoryThatTheDocsGive(t *testing.T) 
 		"Values":      {4, []string{other, item, "[", strings.Repeat("0,", 5_999_900), "0]"}},
 		"Nesting":     {1, []string{other, item, strings.Repeat("[", 97), strings.Repeat("]", 97)}},
 		"Aliases":     {1, []string{other, item, "[&a ", mebibyte, strings.Repeat(", *a", 31), "]"}},
-		"RequestSize": {1, []string{head, "  servers: 3\n  sync: {a: ", strings.Repeat("x", 4<<20-1000), "}"}},
+		"RequestSize": {1, []string{head, "  servers: 3\nstatus: {a: ", strings.Repeat("x", 4<<20-1000), "}"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
