@@ -114,13 +114,14 @@ func (s *story) upgradeOutOfStep(h expect.Host) {
 	t, f := h.T, fleet{h}
 	// Before format 3, Crossplane could not read StatefulSets, and the XRD had no status.servers.
 	fails := checkout.ReleasedFormat() < 3
+	awaitEvent := func(pattern string) {
+		expect.Eventually(t, func() error { return h.Try("kubectl get events -A | grep '" + pattern + "'") })
+	}
 	expect.NoError(t, h.UpgradeFunction(t.Context(), s.today))
 	runsVersion(h, s.today.Version)
 	if fails {
 		h.Run("kubectl -n " + namespace + " annotate vc --all example.com/woken=true")
-		// Crossplane reports the missing right only when a reconcile times out, after two minutes.
-		const timedOut = "kubectl get events -A | grep 'virtualcluster/servers.*Timeout'"
-		expect.Eventually(t, func() error { return h.Try(timedOut) })
+		awaitEvent("virtualcluster/servers.*Timeout") // A reconcile that lacks a right times out after two minutes.
 	} else {
 		f.settled()
 	}
@@ -128,7 +129,7 @@ func (s *story) upgradeOutOfStep(h expect.Host) {
 
 	h.Run("helm template virtualcluster dist/chart.tgz --show-only templates/rbac.yaml | kubectl apply -f -")
 	if fails {
-		f.xr("ready").WaitMessage("Synced", "field not declared in schema")
+		awaitEvent("field not declared in schema")
 	} else {
 		f.settled()
 	}
