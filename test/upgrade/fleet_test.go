@@ -111,7 +111,6 @@ func (f fleet) states() map[string]state {
 	return states
 }
 
-// waitForNewStatusFields touches nothing, so that it shows any errors of the upgrade to pass by themselves.
 func (f fleet) waitForNewStatusFields() {
 	f.T.Helper()
 	for _, name := range names {

@@ -22,6 +22,9 @@ type story struct {
 
 	// before is the fleet as the release left it.
 	before map[string]state
+
+	// hadErrors is true once every XR has been left with a reconcile that fails.
+	hadErrors bool
 }
 
 // The three stories also share out the ways to install, and the two major versions of Helm.
@@ -113,13 +116,13 @@ func (s *story) expectUnchanged(h expect.Host) {
 func (s *story) upgradeOutOfStep(h expect.Host) {
 	t, f := h.T, fleet{h}
 	// Before format 3, Crossplane could not read StatefulSets, and the XRD had no status.servers.
-	fails := checkout.ReleasedFormat() < 3
+	s.hadErrors = checkout.ReleasedFormat() < 3
 	awaitEvent := func(pattern string) {
 		expect.Eventually(t, func() error { return h.Try("kubectl get events -A | grep '" + pattern + "'") })
 	}
 	expect.NoError(t, h.UpgradeFunction(t.Context(), s.today))
 	runsVersion(h, s.today.Version)
-	if fails {
+	if s.hadErrors {
 		h.Run("kubectl -n " + namespace + " annotate vc --all example.com/woken=true")
 		awaitEvent("virtualcluster/servers.*Timeout") // A reconcile that lacks a right times out after two minutes.
 	} else {
@@ -128,7 +131,7 @@ func (s *story) upgradeOutOfStep(h expect.Host) {
 	s.expectUnchanged(h)
 
 	h.Run("helm template virtualcluster dist/chart.tgz --show-only templates/rbac.yaml | kubectl apply -f -")
-	if fails {
+	if s.hadErrors {
 		awaitEvent("field not declared in schema")
 	} else {
 		f.settled()
@@ -150,8 +153,16 @@ func (s *story) followChangelog(installTodaysChart func(expect.Host)) func(expec
 		installTodaysChart(h)
 		runsVersion(h, s.today.Version)
 
-		fleet{h}.waitForNewStatusFields()
+		// Nothing touches the XRs yet, so any errors must pass by themselves. An XR that the released function
+		// has reconciled without an error rests until its TTL, and gains the new fields only when it is woken.
+		for _, name := range names {
+			fleet{h}.xr(name).WaitUntil(func(xr *stack.XR) error { return xr.Holds("Synced") })
+		}
+		if s.hadErrors {
+			fleet{h}.waitForNewStatusFields()
+		}
 		fleet{h}.settled()
+		fleet{h}.waitForNewStatusFields()
 		warnings := step("5-find-the-clusters-that-reach-outside-their-namespace", 2)
 		for name, overreach := range overreaches {
 			expect.Mentions(t, warnings, namespace+"/"+name+" ", overreach.warning)
