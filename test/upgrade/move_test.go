@@ -86,7 +86,8 @@ func move(h expect.Host, commands string, to checkout.Packages) {
 func upgradeAfterTheMove(h expect.Host) {
 	// kubectl set the replicas before Helm did, and to the same value, so both own that field.
 	h.Save("values.yaml",
-		"input: {policy: {allowedClasses: [example.com/green]}}\nfunction: {deployment: {replicas: 3}}")
+		"input: {policy: {allowedClasses: [example.com/green], allowExistingViolations: false}}\n"+
+			"function: {deployment: {replicas: 3}}")
 	upgrade := expect.Blocks(h.T, "upgrade.md#upgrade", 1)[0]
 	if checkout.ReleasedFormat() == 1 {
 		upgrade = withHelm3(upgrade)
