@@ -25,7 +25,9 @@ func ConfigMapName(owner string) string {
 // so an existing Cluster is told to mount the Secret only once the Secret is seen to exist. The edits that
 // usually come with logins, such as a newer version, wait too, so that the servers restart only once.
 func SecretFirst(o *state.Observed, wanted *model.Blueprint, record *model.Record) *model.Blueprint {
-	if wanted.Access == nil || o.Cluster.Object == nil || record.HasLogins() || o.AccessSecret.Object != nil {
+	// A Cluster that has lost both its record and the Secret still has our argument, so it has nothing to wait for.
+	isMounted := authconfig.HasArgument(record.Cluster)
+	if wanted.Access == nil || o.Cluster.Object == nil || isMounted || o.AccessSecret.Object != nil {
 		return wanted
 	}
 	first := *wanted

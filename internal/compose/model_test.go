@@ -68,6 +68,14 @@ func TestHistoriesThatOnceFailed(t *testing.T) {
 	}
 }
 
+func TestHistoriesWithMistakesThatOnceFailed(t *testing.T) {
+	for name, seed := range map[string]uint64{"LoginsThatNeverApplied": 3332, "RecordAndSecretBothLost": 31802} {
+		if broken := play(seed, true, nil, func(string, ...any) {}); broken != "" {
+			t.Errorf("%s: %s", name, broken)
+		}
+	}
+}
+
 // A draft is an XR's spec, in a form that is easy to edit. An endpoint is left out if it is "".
 type draft struct {
 	*rand.Rand
