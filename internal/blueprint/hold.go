@@ -27,29 +27,27 @@ func (resolution *Resolution) HeldAccess() *model.Access {
 		sources[model.FromDefaults] = grantList{isRead: true} // The default grants are only for an XR with spec.access.
 	}
 
+	_, isList := itemsOf(r.input.written, fieldProviders)
+	providersAreRead := isList || decode.IsAbsent[v1alpha1.Input](r.input.written, fieldProviders)
+
 	var given []model.GivenGrant
 	var providers []v1alpha1.IdentityProvider
 	for _, g := range recorded.Given {
 		if source := sources[g.Source]; source.isRead && !slices.Contains(source.grants, g.Grant) {
 			continue
 		}
-		switch p, isValid := r.findProvider(g.Provider), r.providerIsRead(g.Provider); {
+		// If isCertain, the Input says what the provider's settings are, or that the provider is gone.
+		mistakes := mistakesFor(r.providers, string(g.Provider))
+		switch p, isCertain := r.findProvider(g.Provider), providersAreRead && mistakes.Len() == 0; {
 		case g.Withdrawn:
 		case !r.serves(p, g.Source):
-			g.Withdrawn = p != nil || isValid
-		case isValid:
+			g.Withdrawn = p != nil || isCertain
+		case isCertain:
 			providers = append(providers, r.settingsOf(p))
 		}
 		given = append(given, g)
 	}
 	return model.NewAccess(recorded.Enabled, given, append(providers, recorded.Providers...))
-}
-
-// providerIsRead reports whether the Input certainly says what a provider's settings are, or that it is gone.
-func (r *resolver) providerIsRead(name v1alpha1.Name) bool {
-	_, isList := itemsOf(r.input.written, fieldProviders)
-	mistakes := mistakesFor(r.providers, string(name))
-	return mistakes.Len() == 0 && (isList || decode.IsAbsent[v1alpha1.Input](r.input.written, fieldProviders))
 }
 
 type grantList struct {

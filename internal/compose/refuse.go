@@ -47,8 +47,9 @@ func refuse(
 
 	result := &Result{Conditions: Conditions(invalid, cluster, endpoints, secret), TTL: WaitingTTL, Observed: o}
 	result.Health = Stalled(invalid)
-	if result.Refused = o.Cluster.Ownership != state.Unknown || o.XR.Name == "" ||
-		o.XR.Namespace == ""; result.Refused {
+	canAsk := o.XR.Name != "" && o.XR.Namespace != ""
+	if o.Cluster.Ownership != state.Unknown || !canAsk {
+		result.Refused = true
 		return result
 	}
 
